@@ -1,0 +1,31 @@
+"""The errors that users meet. Each message is complete, and is shown without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class BadInput(ValueError):
+    """What was asked cannot be done as written. Nothing was changed."""
+
+
+class RunFailed(RuntimeError):
+    """A run started and could not finish. Its finished shards are kept."""
+
+
+class StrategyFailed(RunFailed):
+    """A strategy raised an exception or made an illegal move.
+
+    A batch sets `block` and `seating`, so that the run can name the game to replay.
+    """
+
+    block: int | None = None
+    seating: int | None = None
+
+
+def unknown(what: str, given: str, choices: Iterable[str]) -> BadInput:
+    """The error for a name that is not among `choices`, with the nearest one that is."""
+    names = list(choices)
+    nearest = get_close_matches(given.lower(), names, n=1, cutoff=0.5)
+    hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
+    listing = f" Choices: {', '.join(names)}." if names and (len(names) <= 12 or not hint) else ""
+    return BadInput(f"Unknown {what} {given[:80]!r}.{hint}{listing}")
