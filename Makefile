@@ -1,0 +1,36 @@
+# Needs only Python 3.11+ and make: each target sets up .venv first.
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
+
+.PHONY: demo test lint bench reports
+
+demo: .venv/.product  ## Play a million games at a mixed table and write the report
+	$(BIN)/tienlen simulate greedy random --games 1M --report
+
+# The first line compiles the engine once, where each test process would otherwise do so.
+test: .venv/.tools
+	$(BIN)/python -m tests.warm_cache
+	$(BIN)/python -m pytest -n 2 --dist worksteal
+
+lint: .venv/.tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.product  ## Measure speed, strength and the calibration of intervals
+	$(BIN)/python -m benchmarks
+
+reports: .venv/.product  ## Make the studies in reports/ again
+	$(BIN)/python -m reports
+
+.venv/.product: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"Python 3.11 or newer is needed. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/.tools: .venv/.product
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@

@@ -1,0 +1,45 @@
+"""Fixtures for every test."""
+
+import json
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+from tienlen_sim.cli import main
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
+
+
+@dataclass
+class Finished:
+    """What a command left behind."""
+
+    status: int
+    out: str
+    err: str
+
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+    def refusal(self):
+        """The message, having checked that it came the way bad input must."""
+        assert (self.status, self.out) == (2, ""), self.err
+        assert "Traceback" not in self.err
+        return self.err
+
+
+@pytest.fixture
+def tienlen(tmp_path, monkeypatch, capsys):
+    """Runs the command in this process, from `tmp_path`, on a screen 80 columns wide."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")
+
+    def run(*args):
+        capsys.readouterr()
+        status = main([str(arg) for arg in args])
+        return Finished(status, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,8 @@
+"""Compiles the engine and the built-in strategies into the cache, ahead of the tests."""
+
+from tienlen_sim.drivers.batch import Batch
+from tienlen_sim.kit.loader import builtin_names, load_entrant
+from tienlen_sim.rules import load_rules
+
+if __name__ == "__main__":
+    Batch(load_rules(), 4, [load_entrant(name) for name in builtin_names()]).prepare()
