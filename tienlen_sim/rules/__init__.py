@@ -1,0 +1,27 @@
+"""House rules as data: the settings, the presets, and reading them from files."""
+
+from tienlen_sim.rules.loading import (
+    DEFAULT_PRESET,
+    PRESETS,
+    load_rules,
+    parse_override,
+    rules_from_settings,
+)
+from tienlen_sim.rules.ruleset import INSTANT_WINS, SETTINGS, Rules, Setting, find_setting
+from tienlen_sim.rules.seated import MAX_PLAYERS, MIN_PLAYERS, Seated
+
+__all__ = [
+    "DEFAULT_PRESET",
+    "INSTANT_WINS",
+    "MAX_PLAYERS",
+    "MIN_PLAYERS",
+    "PRESETS",
+    "SETTINGS",
+    "Rules",
+    "Seated",
+    "Setting",
+    "find_setting",
+    "load_rules",
+    "parse_override",
+    "rules_from_settings",
+]
