@@ -1,0 +1,1 @@
+"""Plays the blocks of a plan and stores them. Knows no statistics."""

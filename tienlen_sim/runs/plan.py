@@ -1,0 +1,158 @@
+"""A plan says, as plain data, exactly which games a run plays."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from tienlen_sim.errors import BadInput, unknown
+from tienlen_sim.rules import Rules
+from tienlen_sim.runs.seating import Seating
+
+if TYPE_CHECKING:
+    from tienlen_sim.kit.entrant import Entrant
+
+KEEP_CHOICES = ("rows", "totals")
+MOST_BUCKETS = 1024
+MOST_ENTRANTS = 64
+MOST_GAMES = 10**12
+SEED_LIMIT = 2**53
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What a run records about an entrant: enough to describe it without running its code."""
+
+    name: str
+    spec: str | None
+    values: Mapping[str, Any]
+    fingerprint: str
+    builtin: bool
+    compiled: bool
+    slow: bool
+    function_name: str
+    filename: str | None
+    # None in a plan that was read from a folder.
+    loaded: Entrant | None = field(default=None, compare=False, repr=False)
+
+    @classmethod
+    def of(cls, entrant: Entrant) -> Entry:
+        from_file = entrant.path is not None and not entrant.builtin
+        return cls(
+            name=entrant.name,
+            spec=entrant.spec,
+            values=dict(entrant.values),
+            fingerprint=entrant.fingerprint,
+            builtin=entrant.builtin,
+            compiled=entrant.compiled,
+            slow=entrant.slow,
+            function_name=entrant.function_name,
+            filename=Path(str(entrant.path)).name if from_file else None,
+            loaded=entrant,
+        )
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One rule set and one way of seating entrants. All variants play the same shuffles."""
+
+    name: str
+    rules: Rules
+    seating: Seating
+
+    @property
+    def players(self) -> int:
+        return self.seating.players
+
+    @property
+    def entrants(self) -> tuple[int, ...]:
+        """Indexes into the plan's entrants, which rows and totals also use."""
+        return self.seating.entrants
+
+    @property
+    def games_per_block(self) -> int:
+        return self.seating.games
+
+    @property
+    def rows_per_block(self) -> int:
+        return self.games_per_block * self.rules.deals_per_game * self.players
+
+
+class GameAddress(NamedTuple):
+    variant: int
+    block: int
+    seating: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Every variant plays blocks 0 to `blocks` - 1.
+
+    Games are numbered through the whole run: by block, then variant, then seating.
+    """
+
+    kind: str
+    seed: int
+    entrants: tuple[Entry, ...]
+    variants: tuple[Variant, ...]
+    blocks: int
+    keep: str = "rows"
+    # The experiment's own settings, as JSON. A run stores them and never reads them.
+    options: Mapping[str, Any] = field(default_factory=dict)
+    # An experiment that reads few totals can ask for just those counters, in fewer buckets.
+    counters: tuple[str, ...] | None = None
+    buckets: int = MOST_BUCKETS
+    # Left out, it follows from the cost of a block.
+    shard_blocks: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.keep not in KEEP_CHOICES:
+            raise unknown("value of keep", str(self.keep), KEEP_CHOICES)
+        if not 0 <= self.seed < SEED_LIMIT:
+            raise BadInput(f"A seed is a whole number from 0 to {SEED_LIMIT - 1}.")
+        if len(self.entrants) > MOST_ENTRANTS:
+            raise BadInput(
+                f"A run holds at most {MOST_ENTRANTS} strategies, not {len(self.entrants)}."
+            )
+        if not 0 <= self.games <= MOST_GAMES:
+            raise BadInput(f"A run plays at most {MOST_GAMES:,} games, over all its variants.")
+
+    @cached_property
+    def _first_games(self) -> list[int]:
+        return [0, *accumulate(variant.games_per_block for variant in self.variants)]
+
+    @property
+    def games_per_block(self) -> int:
+        """Over all variants."""
+        return self._first_games[-1]
+
+    @property
+    def games(self) -> int:
+        return self.blocks * self.games_per_block
+
+    @property
+    def rows_per_block(self) -> int:
+        return sum(variant.rows_per_block for variant in self.variants)
+
+    def game_number(self, address: GameAddress) -> int:
+        first = address.block * self.games_per_block + self._first_games[address.variant]
+        return first + address.seating
+
+    def locate(self, game: int) -> GameAddress:
+        block, within = divmod(game, self.games_per_block)
+        variant = bisect_right(self._first_games, within) - 1
+        return GameAddress(variant, block, within - self._first_games[variant])
+
+    def bucket_width(self, blocks: int) -> int:
+        """The smallest power of two that fits so many blocks into the plan's buckets."""
+        return 1 << (max(blocks - 1, 0) // self.buckets).bit_length()
+
+
+def blocks_for(games: int, variants: Sequence[Variant]) -> int:
+    """The fewest blocks in which these variants together play at least so many games."""
+    return -(-games // sum(variant.games_per_block for variant in variants))
