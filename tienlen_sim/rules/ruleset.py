@@ -1,5 +1,7 @@
 """Every setting, declared once. Validation, `rules show` and the manual derive from this."""
 
+# ruff: noqa: RUF009  (_setting only wraps dataclasses.field)
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from types import MappingProxyType
