@@ -48,6 +48,8 @@ def test_encoding_and_line_ends_do_not_change_the_rules(write, encoding, line_en
     [
         CLEAN.upper(),
         CLEAN.title(),
+        f"```toml\n{CLEAN}```",
+        CLEAN.replace("southern", "ｓｏｕｔｈｅｒｎ"),
         CLEAN.replace("_", "-"),
         CLEAN.replace("_", " "),
         CLEAN.replace('"', ""),

@@ -3,6 +3,7 @@
 import math
 import re
 import reprlib
+import unicodedata
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from numbers import Real
@@ -16,7 +17,7 @@ _FALSE = ("false", "no", "n", "off", "0", "không")
 
 def plain_word(text: str) -> str:
     """One spelling of a key or a value: `Last-Player` and `last player` are `last_player`."""
-    return re.sub(r"[\s_\-‐‑–—]+", "_", text.strip().casefold())
+    return re.sub(r"[\s_\-‐‑–—]+", "_", unicodedata.normalize("NFKC", text).strip().casefold())
 
 
 def items_of(value: object) -> list[object]:

@@ -4,7 +4,6 @@ import codecs
 import json
 import re
 import tomllib
-import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +19,7 @@ _MARKS = (
 # What word processors and web pages put in place of plain characters.
 _PLAIN = str.maketrans("“”„‘’\xa0\u202f\u3000", '"""\'\'   ', "\ufeff\u200b\x1a")
 _TOKEN = re.compile(
-    r"""(?P<comment>\#.*)
+    r"""(?P<comment>(?:\#|```).*)  # or the fence of a Markdown block
       | "(?P<quoted>[^"\n]*)"
       | '[^'\n]*'
       | (?i:chops\.)  # the one dotted key
@@ -43,7 +42,7 @@ def read_text(path: Path) -> str:
     text = data.decode(_encoding(data), errors="replace")
     if "\0" in text:
         raise BadInput("This is not a text file. Save the rules as plain text.")
-    return unicodedata.normalize("NFC", text)
+    return text
 
 
 def _encoding(data: bytes) -> str:
