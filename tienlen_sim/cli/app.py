@@ -38,6 +38,8 @@ COMMANDS = (
 
 def main(args: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
+    # Work is spread over processes. A pool of BLAS threads in each only slows the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     _write_utf8()
     try:
         status = _invoke(list(sys.argv[1:] if args is None else args) or ["--help"])

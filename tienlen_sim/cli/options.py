@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from tienlen_sim.rules import Rules
 
 DEFAULT_RULES = "playpendium"
+STRATEGY_HELP = "A name such as greedy, a file my_bot.py, bots.py:hoarder or search:rollouts=500."
 
 _COUNT = re.compile(
     r"(?P<number>(\d{1,3}(,\d{3})+|\d+(_\d+)*)(\.\d+)?(e\+?\d{1,2})?) ?(?P<unit>[kmb]?)", re.ASCII

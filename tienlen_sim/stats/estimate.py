@@ -34,6 +34,10 @@ class Estimate:
             return 0
         return (self.low > 0) - (self.high < 0)
 
+    def __neg__(self) -> "Estimate":
+        mean, low, high = (None if x is None else -x for x in (self.mean, self.high, self.low))
+        return Estimate(mean, low, high, self.error, self.freedom)
+
     def within(self, margin: float) -> bool:
         """Whether the whole interval lies within `margin` of zero."""
         if self.low is None or self.high is None:
@@ -55,6 +59,10 @@ class Ratio:
     @property
     def base(self) -> float:
         return float(self.bases.sum())
+
+    @property
+    def count(self) -> int:
+        return round(float(self.amounts.sum()))
 
     @property
     def mean(self) -> float:

@@ -58,6 +58,8 @@ class Ratings:
         return tiers
 
     def _contrast(self, weights: Floats) -> Estimate:
+        if not self._buckets:
+            return Estimate(None)
         mean = float(self._strengths @ weights)
         if self._resampled is None:
             return Estimate(mean)

@@ -23,7 +23,7 @@ def verdict(difference: Estimate, margin: float) -> Verdict:
     return "undecided"
 
 
-def at_any_time(difference: Estimate, blocks: int) -> Estimate:
+def at_any_time(difference: Estimate, blocks: int, alpha: float = ALPHA) -> Estimate:
     """Widen an interval to a confidence sequence, which holds however often it is looked at.
 
     This is Robbins's normal mixture, with the measured variance in place of the true one.
@@ -33,7 +33,7 @@ def at_any_time(difference: Estimate, blocks: int) -> Estimate:
     if not difference.error:
         return difference
     growth = 1 + blocks / _PRIOR_BLOCKS
-    half = difference.error * math.sqrt(growth / (growth - 1) * math.log(growth / ALPHA**2))
+    half = difference.error * math.sqrt(growth / (growth - 1) * math.log(growth / alpha**2))
     return replace(difference, low=difference.mean - half, high=difference.mean + half)
 
 

@@ -1,0 +1,65 @@
+"""Plays a plan with a progress bar, and prints any kind of result."""
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import typer
+from rich.text import Text
+
+from tienlen_sim.cli.app import INTERRUPTED
+from tienlen_sim.cli.output import console, note, print_json, safe
+from tienlen_sim.cli.progress import show_progress
+from tienlen_sim.experiments.opening import execute, result_of
+from tienlen_sim.experiments.result import Result
+from tienlen_sim.runs.folder import new_folder
+from tienlen_sim.runs.plan import Plan
+from tienlen_sim.runs.run import Interrupted
+
+
+def play_and_show(
+    plan: Plan, out: Path | None, *, as_json: bool, report: bool, **machine: Any
+) -> None:
+    """`machine` is what a Runner takes: workers, scheduler and time_limit."""
+    folder = out or new_folder(plan.kind)
+    watch_and_show(
+        lambda progress: result_of(execute(plan, out=folder, progress=progress, **machine)),
+        as_json=as_json,
+        report=report,
+    )
+
+
+def watch_and_show(play: Callable[[Any], Result], *, as_json: bool, report: bool = False) -> None:
+    """Call `play(progress)` and print its result or, after Ctrl-C, the result so far."""
+    try:
+        with show_progress() as progress:
+            result = play(progress)
+    except Interrupted as stop:
+        show(result_of(stop.run), as_json=as_json)
+        note(f"Interrupted. To finish the run: {stop.run.resume_command}")
+        raise typer.Exit(INTERRUPTED) from None
+    show(result, as_json=as_json)
+    note(f"Saved in {result.folder}")
+    if report:
+        from tienlen_sim.cli.report import write_and_name
+
+        write_and_name(result)
+
+
+def show(result: Result, *, as_json: bool) -> None:
+    if as_json:
+        print_json(result.summary())
+        return
+    screen = console()
+    screen.print(Text(safe(result.title), "bold"))
+    screen.print(Text(safe(result.subtitle), "dim"), end="\n\n")
+    screen.print(Text(safe(result.findings()[0]), "bold cyan"), end="\n\n")
+    if result.blocks:
+        draw = import_module(f"tienlen_sim.cli.screens.{result.kind}").draw
+        for part in draw(result, screen.width):
+            screen.print(part)
+            screen.line()
+        screen.print(Text("± and (low–high) are 95% intervals.", "dim"))
+    for caveat in result.notes():
+        screen.print(Text(safe(caveat), "yellow"))

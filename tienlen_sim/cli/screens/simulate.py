@@ -1,0 +1,95 @@
+"""A simulation on the screen: points, places, bombs, and what the house rules add."""
+
+from collections.abc import Iterator, Mapping
+
+import polars as pl
+from rich.table import Table
+
+from tienlen_sim.cli.screens.grid import Row, figures, grids
+from tienlen_sim.cli.screens.standings import by_strategy, ends_of, place_grids
+from tienlen_sim.experiments.bombs import ANY_KIND
+from tienlen_sim.experiments.metrics import OF_HOUSE_RULES
+from tienlen_sim.experiments.simulation import Simulation
+from tienlen_sim.experiments.tables import estimates
+
+Tables = Mapping[str, pl.DataFrame]
+
+_MOST_STRATEGIES_APART = 6  # beyond this, bombs are shown for all seats together
+_MOST_CHOPS_LISTED = 4
+_FATES = {
+    "chopped": "chopped with",
+    "played": "played ordinarily",
+    "broken": "broken up",
+    "held": "still held at the end",
+}
+
+
+def draw(result: Simulation, width: int) -> Iterator[Table]:
+    made = result.tables()
+    yield from grids(["Strategy", "Seats", "Points per deal"], _points(made["points"]), width)
+    if result.alike:
+        yield from place_grids("Places by position", _positions(made, result.players), width)
+    else:
+        yield from place_grids("Places per deal", by_strategy(made["places"]), width)
+    yield from place_grids("Places per game", by_strategy(made["game_places"]), width)
+    if len(result.strategies) > _MOST_STRATEGIES_APART:
+        made = result.pooled_tables()
+    names = made["points"]["strategy"].to_list()
+    yield from grids(["Bombs", *names], [*_bombs(made, names), *_chops(made)], width)
+    if rows := list(_house_rules(made["metrics"])):
+        yield from grids(["House rules", *names], rows, width)
+
+
+def _points(points: pl.DataFrame) -> list[Row]:
+    cells = figures(estimates(points))
+    return list(zip(points["strategy"], map(str, points["seats"]), cells, strict=True))
+
+
+def _positions(made: Tables, players: int) -> dict[str, pl.DataFrame]:
+    return {
+        f"opener + {position}" if position else "opener": rows
+        for position in ends_of(players, first=6)
+        for rows in [made["position_places"].filter(position=position)]
+    }
+
+
+def _per_hundred(label: str, frame: pl.DataFrame, **where: str) -> Row:
+    return [f"  {label}", *figures(estimates(frame, **where), scale=100)]
+
+
+def _bombs(made: Tables, names: list[str]) -> Iterator[Row]:
+    dealt = made["bombs_dealt"]
+    yield ["Dealt, per 100 hands"]
+    for kind in dealt["kind"].unique(maintain_order=True):
+        yield _per_hundred(kind, dealt, kind=kind)
+    yield ["What became of them"]
+    for fate, label in _FATES.items():
+        met = made["bomb_fates"].filter(kind=ANY_KIND, fate=fate)
+        # A strategy that was dealt no bomb has no row.
+        everyone = pl.DataFrame({"strategy": names}).join(
+            met, on="strategy", how="left", maintain_order="left"
+        )
+        yield [f"  {label}", *figures(estimates(everyone), percent=True)]
+
+
+def _chops(made: Tables) -> Iterator[Row]:
+    metrics, chops = made["metrics"], made["chops"]
+    counts = chops.group_by("target", "bomb", maintain_order=True).agg(pl.sum("count"))
+    commonest = counts.sort("count", descending=True, maintain_order=True).head(_MOST_CHOPS_LISTED)
+    yield ["Chops, per 100 hands"]
+    for role, metric in (("made", "chops_per_deal"), ("suffered", "chopped_per_deal")):
+        yield _per_hundred(role, metrics, metric=metric)
+        for target, bomb, _ in commonest.iter_rows():
+            yield _per_hundred(f"  {bomb} on {target}", chops, role=role, target=target, bomb=bomb)
+    yield _per_hundred("made after passing", metrics, metric="chops_after_pass_per_deal")
+    yield _per_hundred("over-chops", metrics, metric="over_chops_per_deal")
+    twos = estimates(metrics, metric="twos_chopped_share")
+    yield ["Its 2s that got chopped", *figures(twos, percent=True)]
+
+
+def _house_rules(metrics: pl.DataFrame) -> Iterator[Row]:
+    found = [(metric, estimates(metrics, metric=metric.name)) for metric in OF_HOUSE_RULES]
+    rows = [[each.label, *figures(row, percent=each.is_share)] for each, row in found if row]
+    yield from rows
+    if rows:
+        yield ["Dragons per deal", *figures(estimates(metrics, metric="dragons_per_deal"))]

@@ -1,0 +1,31 @@
+"""The tables of places that several kinds of result show."""
+
+from collections.abc import Iterator, Mapping
+
+import polars as pl
+from rich.table import Table
+
+from tienlen_sim.cli.screens.grid import figures, grids
+from tienlen_sim.experiments.tables import estimates
+from tienlen_sim.experiments.wording import ordinal
+
+
+def ends_of(count: int, first: int) -> list[int]:
+    """Indexes for all of a short list, or else for its `first` few and its last."""
+    return list(range(count)) if count <= first + 2 else [*range(first), count - 1]
+
+
+def place_grids(title: str, rows: Mapping[str, pl.DataFrame], width: int) -> Iterator[Table]:
+    """A line for each label, from its frame of one row a place."""
+    players = max(frame.height for frame in rows.values())
+    shown = ends_of(players, first=3)
+    cells = figures([e for frame in rows.values() for e in estimates(frame[shown])], percent=True)
+    lines = [
+        [label, *cells[line * len(shown) : (line + 1) * len(shown)]]
+        for line, label in enumerate(rows)
+    ]
+    return grids([title, *(ordinal(index + 1) for index in shown)], lines, width)
+
+
+def by_strategy(frame: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    return {name: rows for (name,), rows in frame.partition_by("strategy", as_dict=True).items()}

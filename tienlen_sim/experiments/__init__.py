@@ -1,0 +1,1 @@
+"""Experiments choose which blocks to play, and turn a run's totals into results."""

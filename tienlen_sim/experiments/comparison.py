@@ -1,0 +1,290 @@
+"""Is A better than B, by how much, and how sure is that?"""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from numbers import Real
+from pathlib import Path
+from typing import Any, ClassVar
+
+import polars as pl
+
+from tienlen_sim.errors import BadInput
+from tienlen_sim.experiments import tables
+from tienlen_sim.experiments.metrics import FIRST_PLACES, POINTS, Metric
+from tienlen_sim.experiments.opening import Folder, execute
+from tienlen_sim.experiments.planning import StrategyLike, enter, make_plan, table_size
+from tienlen_sim.experiments.result import Result, play_alike
+from tienlen_sim.experiments.tables import table
+from tienlen_sim.experiments.wording import figure, series
+from tienlen_sim.rules import DEFAULT_PRESET, Rules, load_rules
+from tienlen_sim.runs.plan import Plan, Variant
+from tienlen_sim.runs.run import Run
+from tienlen_sim.runs.seating import MOST_SEATS_TO_PERMUTE, Lineup
+from tienlen_sim.stats import verdicts
+from tienlen_sim.stats.estimate import ALPHA, MIN_BLOCKS, Estimate
+from tienlen_sim.stats.intervals import difference
+
+DEFAULT_MARGIN = 0.01  # points per deal
+A, B, FIELD = range(3)  # the entrants
+
+
+def compare(
+    a: StrategyLike,
+    b: StrategyLike,
+    *,
+    field: StrategyLike | None = None,
+    margin: float = DEFAULT_MARGIN,
+    until_decided: bool = False,
+    rules: str | Path | Rules = DEFAULT_PRESET,
+    players: int | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    time_limit: float | None = None,
+    out: Folder | None = None,
+    keep: str = "rows",
+) -> "Comparison":
+    """Play `a` against `b`, or each of them in turn against a `field`, on the same shuffles.
+
+    A difference within `margin` points per deal is called equivalent. With `until_decided` the
+    run stops at its verdict, and `games` is the most that it may play.
+    """
+    plan = plan_comparison(
+        [a, b] if field is None else [a, b, field],
+        rules,
+        players,
+        margin=margin,
+        until_decided=until_decided,
+        games=games,
+        seed=seed,
+        keep=keep,
+    )
+    run = execute(plan, out=out, workers=workers, scheduler=scheduler, time_limit=time_limit)
+    return Comparison(run)
+
+
+def plan_comparison(
+    strategies: list[StrategyLike],
+    rules: str | Path | Rules,
+    players: int | None,
+    *,
+    margin: float,
+    until_decided: bool,
+    games: int | None,
+    seed: int | None,
+    keep: str,
+) -> Plan:
+    """`strategies` is A, B and, if there is one, the field."""
+    if not isinstance(margin, Real) or not 0 <= margin < math.inf:
+        raise BadInput(f"The margin is 0 or more points per deal, not {margin!r:.40}.")
+    seated = load_rules(rules).for_table(table_size(players))
+    seats = seated.players
+    if len(strategies) > FIELD:
+        others = (FIELD,) * (seats - 1)
+        lineups = {"A against the field": (A, *others), "B against the field": (B, *others)}
+    else:
+        lineups = {f"{n} against {seats - n}": (A,) * n + (B,) * (seats - n) for n in _mixes(seats)}
+    variants = [Variant(name, seated.rules, Lineup(lineup)) for name, lineup in lineups.items()]
+    options = {"margin": float(margin), "until_decided": bool(until_decided)}
+    return make_plan(
+        "compare", enter(strategies), variants, games=games, seed=seed, keep=keep, options=options
+    )
+
+
+def _mixes(players: int) -> list[int]:
+    """How many seats A takes at each table. Each has its mirror image, so neither side gains."""
+    return sorted({1, players // 2, players - players // 2, players - 1})
+
+
+class Comparison(Result):
+    """The result of `compare`. Every difference is A minus B."""
+
+    kind = "compare"
+    _CAPTIONS: ClassVar = {
+        **tables.CAPTIONS,
+        "differences": "A minus B, over all tables.",
+        "mixes": "A minus B in points per deal, by how many seats each side held.",
+        "convergence": "A minus B in points per deal, as estimated after the first so many games.",
+    }
+    _SHOWN_IN_NOTEBOOKS = ("differences", "mixes", "points")
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        self.margin: float = run.plan.options["margin"]
+        self._watched: bool = run.plan.options["until_decided"]
+        self.a, self.b, *field = self.strategies
+        self.field: str | None = field[0] if field else None
+
+    @classmethod
+    def stop_rule(cls, plan: Plan) -> Callable[[Run], bool] | None:
+        if plan.options["until_decided"]:
+            return lambda so_far: cls(so_far).verdict != "undecided"
+        return None
+
+    @property
+    def strategies(self) -> list[str]:
+        names = [entry.name for entry in self._plan.entrants]
+        roles = zip(names, ("A", "B", "field"), strict=False)
+        return [name if names.count(name) == 1 else f"{name} ({role})" for name, role in roles]
+
+    @property
+    def title(self) -> str:
+        field = f", each in a field of {self._plan.entrants[FIELD].name}" if self.field else ""
+        return f"{self.a} compared with {self.b}{field}"
+
+    @property
+    def verdict(self) -> verdicts.Verdict:
+        """`a`, `b`, `equivalent` or `undecided`."""
+        return verdicts.verdict(self._lead, self.margin)
+
+    @cached_property
+    def _lead(self) -> Estimate:
+        return self._difference(POINTS)
+
+    def _difference(
+        self,
+        metric: Metric,
+        *,
+        mix: int | None = None,
+        upto: tuple[int, int] | None = None,
+        alpha: float = ALPHA,
+    ) -> Estimate:
+        """Over all tables or one `mix`; over the whole run or `upto` a checkpoint."""
+        tallies = [self._totals.of([side], None if mix is None else [mix]) for side in (A, B)]
+        buckets, blocks = upto or (self._totals.buckets, self.blocks)
+        a, b = (metric.ratio(tally).first(buckets, blocks) for tally in tallies)
+        span = 0.0 if play_alike(self._plan.entrants[:FIELD]) else metric.span(tallies[A])
+        found = difference(a, b, span=span, alpha=alpha)
+        return verdicts.at_any_time(found, blocks, alpha) if self._watched else found
+
+    @property
+    def _tables_of_both(self) -> list[tuple[int, Variant, int]]:
+        """Each mix's index, its variant and A's seats. With a field the two never meet."""
+        mixes = [] if self.field else _mixes(self.players)
+        return [(index, self._plan.variants[index], seats) for index, seats in enumerate(mixes)]
+
+    def _arguments(self) -> list[str]:
+        a, b, *field = (entry.name for entry in self._plan.entrants)
+        words = [a, b, *(["--field", *field] if field else [])]
+        if self.margin != DEFAULT_MARGIN:
+            words += ["--margin", str(self.margin)]
+        return words + ["--until-decided"] * self._watched
+
+    def _make_tables(self) -> dict[str, pl.DataFrame]:
+        overall = ((m.name, m.label, self._difference(m)) for m in (POINTS, FIRST_PLACES))
+        made = {"differences": table(overall, metric=str, label=str)}
+        if not self.field:
+            mixes = (
+                (variant.name, seats, self.players - seats, self._difference(POINTS, mix=index))
+                for index, variant, seats in self._tables_of_both
+            )
+            made["mixes"] = table(mixes, mix=str, a_seats=int, b_seats=int)
+        history = (
+            (blocks * self._plan.games_per_block, self._difference(POINTS, upto=(buckets, blocks)))
+            for buckets, blocks in self._totals.checkpoints()
+        )
+        return made | {
+            "points": tables.points(self._sides),
+            "places": tables.places(self._sides),
+            "convergence": table(history, games=int),
+        }
+
+    def _summary(self) -> dict[str, Any]:
+        names = [entry.name for entry in self._plan.entrants]
+        mixes = self._tables.get("mixes", table([], a_seats=int, b_seats=int))
+        return {
+            "a": names[A],
+            "b": names[B],
+            "field": names[FIELD] if self.field else None,
+            "margin": self.margin,
+            "until_decided": self._watched,
+            "verdict": self.verdict,
+            "difference": self._lead.as_json(),
+            "first_places_difference": self._difference(FIRST_PLACES).as_json(),
+            "games_to_decide": self._games_to_decide(),
+            "mixes": mixes.select("a_seats", "b_seats", difference=tables.ESTIMATE).to_dicts(),
+            "mixes_disagree": bool(self._disagreement()),
+            "strategies": [
+                {"name": name} | tables.standing_json(self._tables, label)
+                for name, label in zip(names, self.strategies, strict=True)
+            ],
+        }
+
+    def _games_to_decide(self) -> int | None:
+        growth = verdicts.growth_to_decide(self._lead, self.margin)
+        if self.verdict != "undecided" or growth is None:
+            return None
+        return int(float(f"{growth * self.games:.2g}"))
+
+    def _findings(self) -> list[str]:
+        wins = self._difference(FIRST_PLACES)
+        gap = figure(wins, signed=True, scale=100)
+        return [
+            self._verdict_sentence(),
+            f"In deals won, {self.a} stands at {gap} percentage points against {self.b}.",
+        ]
+
+    def _verdict_sentence(self) -> str:
+        gap = f"{figure(self._lead, signed=True)} points per deal"
+        if self.verdict == "a":
+            return f"{self.a} is better than {self.b}, by {figure(self._lead)} points per deal."
+        if self.verdict == "b":
+            return f"{self.b} is better than {self.a}, by {figure(-self._lead)} points per deal."
+        if self.verdict == "equivalent":
+            return (
+                f"{self.a} and {self.b} are equivalent: the difference of {gap} "
+                f"lies within the margin of {self.margin:g}."
+            )
+        needed = self._games_to_decide()
+        advice = f" About {needed:,} games would settle it." if needed else ""
+        return f"Undecided: {self.a} stands at {gap} against {self.b}.{advice}"
+
+    def _disagreement(self) -> list[str]:
+        """What each mix decides, if they do not all decide the same."""
+        mixes = self._tables_of_both
+        said = {"a": f"favours {self.a}", "b": f"favours {self.b}", "equivalent": "is level"}
+        decided = {}
+        for index, variant, _ in mixes:
+            found = self._difference(POINTS, mix=index, alpha=ALPHA / len(mixes))
+            if (verdict := verdicts.verdict(found, self.margin)) in said:
+                decided[variant.name] = said[verdict]
+        if len(set(decided.values())) < 2:
+            return []
+        return [f"{mix} {outcome}" for mix, outcome in decided.items()]
+
+    def _notes(self) -> list[str]:
+        notes = []
+        if self._watched and MIN_BLOCKS <= self.blocks < verdicts.MIN_WATCHED_BLOCKS:
+            notes.append(
+                f"Too few blocks for a confidence sequence: {self.blocks} played and "
+                f"{verdicts.MIN_WATCHED_BLOCKS} needed."
+            )
+        if outcomes := self._disagreement():
+            notes.append(
+                f"The mixes disagree, so which is better depends on the table: {series(outcomes)}."
+            )
+        return notes
+
+    def _method(self) -> list[str]:
+        return list(self._paragraphs())
+
+    def _paragraphs(self) -> Iterator[str]:
+        if self.field:
+            yield "In each block A and B take turns in every seat, with the same cards and field."
+        elif self.players <= MOST_SEATS_TO_PERMUTE:
+            yield "Each block plays every seating that holds both A and B."
+        else:
+            mixes = series([variant.name for variant in self._plan.variants])
+            yield f"Each block plays {mixes}, each in every rotation of a random order of seats."
+        yield (
+            "The difference is A's points per deal over all its seats minus B's, paired block by "
+            f"block. If its whole interval lies within {self.margin:g} of zero the two are "
+            "equivalent. Otherwise a side is better if the interval excludes zero."
+        )
+        if self._watched:
+            yield (
+                "The run could stop at its verdict, so the intervals of differences are "
+                "confidence sequences: wider than usual, and valid wherever it stopped."
+            )

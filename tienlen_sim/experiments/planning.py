@@ -1,0 +1,97 @@
+"""Checks what a user asked for, and makes a plan of it."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
+from typing import Any
+
+from tienlen_sim.errors import BadInput
+from tienlen_sim.runs.plan import MOST_ENTRANTS, Entry, Plan, Variant, blocks_for
+
+# A name such as "search:rollouts=500", a file's path, or a function marked with @strategy.
+StrategyLike = Any
+
+DEFAULT_PLAYERS = 4
+DEFAULT_GAMES = 100_000
+SLOW_GAMES = 300
+_SHORT_SEEDS = 10**9  # a drawn seed should be easy to type again
+
+
+def listed(strategies: StrategyLike | Iterable[StrategyLike]) -> list[StrategyLike]:
+    """One strategy or several, as a list."""
+    several = isinstance(strategies, Iterable) and not isinstance(strategies, str)
+    named = list(strategies) if several else [strategies]
+    if len(named) > MOST_ENTRANTS:
+        raise BadInput(f"Name at most {MOST_ENTRANTS} strategies, not {len(named)}.")
+    return [os.fspath(each) if isinstance(each, os.PathLike) else each for each in named]
+
+
+def enter(strategies: Iterable[StrategyLike]) -> tuple[Entry, ...]:
+    """Load each strategy as an entrant of its own, even where two are the same."""
+    from tienlen_sim.kit.loader import load_entrant  # imports Numba, which reading a run must not
+
+    return tuple(Entry.of(load_entrant(each)) for each in listed(strategies))
+
+
+def table_size(players: int | None, named: int = 0) -> int:
+    """The seats asked for, or else four, or as many as there are strategies to seat."""
+    return max(DEFAULT_PLAYERS, named) if players is None else whole("players", players)
+
+
+def line_up(
+    strategies: Sequence[StrategyLike], players: int
+) -> tuple[tuple[Entry, ...], tuple[int, ...]]:
+    """The distinct entrants, and which of them takes each seat. The last fills the table."""
+    if len(strategies) > players:
+        raise BadInput(
+            f"{len(strategies)} strategies do not fit {players} seats. "
+            "Raise --players, or rank them with 'tienlen tournament'."
+        )
+    keys = [each if isinstance(each, str) else id(each) for each in strategies]
+    distinct = dict(zip(keys, strategies, strict=True))
+    seats = [list(distinct).index(key) for key in keys]
+    return enter(distinct.values()), (*seats, *seats[-1:] * (players - len(seats)))
+
+
+def make_plan(
+    kind: str,
+    entrants: tuple[Entry, ...],
+    variants: Sequence[Variant],
+    *,
+    games: int | None,
+    seed: int | None,
+    keep: str,
+    options: Mapping[str, Any] | None = None,
+) -> Plan:
+    """A plan for at least `games` games over all the variants together."""
+    return Plan(
+        kind=kind,
+        seed=choose_seed(seed),
+        entrants=entrants,
+        variants=tuple(variants),
+        blocks=blocks_for(choose_games(games, entrants), variants),
+        keep=keep,
+        options=options or {},
+    )
+
+
+def choose_games(games: int | None, entrants: Iterable[Entry]) -> int:
+    if games is None:
+        return SLOW_GAMES if any(entry.slow for entry in entrants) else DEFAULT_GAMES
+    if whole("games", games) < 1:
+        raise BadInput(f"games must be at least 1, not {games}.")
+    return int(games)
+
+
+def choose_seed(seed: int | None) -> int:
+    return secrets.randbelow(_SHORT_SEEDS) if seed is None else whole("seed", seed)
+
+
+def whole(name: str, value: Any) -> int:
+    """`value` as an int. Takes 1e6 and NumPy's integers; refuses True, 2.5 and text."""
+    if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0:
+        raise BadInput(f"{name} must be a whole number, not {value!r:.40}.")
+    return int(value // 1)

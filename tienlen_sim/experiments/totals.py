@@ -1,0 +1,98 @@
+"""Reads a run's totals as arrays with one sum for each bucket of blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+import polars as pl
+
+from tienlen_sim.rules import Seated
+from tienlen_sim.runs.run import Run
+from tienlen_sim.stats.estimate import Floats, Ratio
+
+_CHECKPOINTS = 40
+
+
+class Totals:
+    """Everything that a run counted."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.buckets = -(-run.blocks // run.bucket_width)
+        frame = run.totals()
+        self._nothing = frame.clear()
+        self._counters = {
+            name: rows for (name,), rows in frame.partition_by("counter", as_dict=True).items()
+        }
+
+    def of(
+        self, entrants: Iterable[int] | None = None, variants: Iterable[int] | None = None
+    ) -> Tally:
+        """The totals of some entrants in some variants; by default, of all."""
+        plan = self.run.plan
+        chosen = tuple(range(len(plan.variants)) if variants is None else variants)
+        seated = {entrant for index in chosen for entrant in plan.variants[index].entrants}
+        counted = seated if entrants is None else set(entrants)
+        first = plan.variants[chosen[0]]
+        table = first.rules.for_table(first.players)
+        return Tally(self, tuple(sorted(counted)), chosen, table, whole_table=counted >= seated)
+
+    def rows(self, counter: str) -> pl.DataFrame:
+        return self._counters.get(counter, self._nothing)
+
+    def checkpoints(self) -> list[tuple[int, int]]:
+        """(buckets, blocks) at points of the run that are evenly spaced on a log scale."""
+        if not self.buckets:
+            return []
+        counts = np.unique(np.geomspace(1, self.buckets, _CHECKPOINTS).round().astype(int))
+        return [(n, min(n * self.run.bucket_width, self.run.blocks)) for n in counts.tolist()]
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """The totals of some seats, added up. drivers/counters.py says what each counter counts."""
+
+    totals: Totals
+    entrants: tuple[int, ...]
+    variants: tuple[int, ...]
+    table: Seated
+    whole_table: bool
+    _read: dict[str, dict[int, Floats]] = field(default_factory=dict, repr=False)
+
+    @property
+    def par(self) -> float:
+        """The table's mean points per deal. Payments only move points between seats."""
+        return sum(self.table.place_points) / self.table.players
+
+    @property
+    def points_span(self) -> float:
+        """From the worst place's points to the best's."""
+        points = self.table.place_points
+        return max(points) - min(points) or self.table.hand_size
+
+    def by_key(self, counter: str) -> dict[int, Floats]:
+        """The sums for each key that occurred, in the order of the keys."""
+        if counter not in self._read:
+            rows = self.totals.rows(counter).filter(
+                pl.col("entrant").is_in(self.entrants), pl.col("variant").is_in(self.variants)
+            )
+            keys, slots = np.unique(rows["key"].to_numpy(), return_inverse=True)
+            sums = np.zeros((len(keys), self.totals.buckets))
+            np.add.at(sums, (slots, rows["bucket"].to_numpy()), rows["value"].to_numpy())
+            self._read[counter] = dict(zip(keys.tolist(), sums, strict=True))
+        return self._read[counter]
+
+    def sum(self, counter: str, keys: int | Iterable[int] | None = None) -> Floats:
+        """A counter in each bucket, over one key, several, or all."""
+        sums = self.by_key(counter)
+        wanted = sums if keys is None else [keys] if isinstance(keys, int) else keys
+        return sum((sums[key] for key in wanted if key in sums), np.zeros(self.totals.buckets))
+
+    def ratio(self, amounts: Floats, bases: Floats) -> Ratio:
+        return Ratio(amounts, bases, self.totals.run.blocks)
+
+    def per(self, counter: str, base: str, keys: int | Iterable[int] | None = None) -> Ratio:
+        """`counter` for each one of `base`: `tally.per("chops", "deals")`."""
+        return self.ratio(self.sum(counter, keys), self.sum(base))

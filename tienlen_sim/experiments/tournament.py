@@ -1,0 +1,181 @@
+"""How do these strategies rank, when there may be more than a table holds?"""
+
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import combinations, permutations
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+import polars as pl
+
+from tienlen_sim.errors import BadInput
+from tienlen_sim.experiments import tables
+from tienlen_sim.experiments.opening import Folder, execute
+from tienlen_sim.experiments.planning import StrategyLike, enter, listed, make_plan, table_size
+from tienlen_sim.experiments.result import Result
+from tienlen_sim.experiments.tables import table
+from tienlen_sim.experiments.wording import figure, series
+from tienlen_sim.rules import DEFAULT_PRESET, Rules, load_rules
+from tienlen_sim.runs.plan import Plan, Variant
+from tienlen_sim.runs.seating import Schedule
+from tienlen_sim.stats.estimate import Estimate, Floats, Ratio
+from tienlen_sim.stats.intervals import difference, estimate
+from tienlen_sim.stats.multiplicity import holm
+from tienlen_sim.stats.ratings import RESAMPLES, Ratings, circles
+
+_MOST_CIRCLES_NAMED = 3
+
+
+def tournament(
+    strategies: Iterable[StrategyLike],
+    *,
+    rules: str | Path | Rules = DEFAULT_PRESET,
+    players: int | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    time_limit: float | None = None,
+    out: Folder | None = None,
+    keep: str = "rows",
+) -> "Tournament":
+    """Rate and rank two or more strategies over a balanced schedule of tables."""
+    plan = plan_tournament(strategies, rules, players, games=games, seed=seed, keep=keep)
+    run = execute(plan, out=out, workers=workers, scheduler=scheduler, time_limit=time_limit)
+    return Tournament(run)
+
+
+def plan_tournament(
+    strategies: Iterable[StrategyLike],
+    rules: str | Path | Rules,
+    players: int | None,
+    *,
+    games: int | None,
+    seed: int | None,
+    keep: str,
+) -> Plan:
+    named = listed(strategies)
+    if len(named) < 2:
+        raise BadInput("A tournament needs two or more strategies, such as: greedy random")
+    seated = load_rules(rules).for_table(table_size(players))
+    variant = Variant("base", seated.rules, Schedule(tuple(range(len(named))), seated.players))
+    return make_plan("tournament", enter(named), [variant], games=games, seed=seed, keep=keep)
+
+
+class Tournament(Result):
+    """The result of `tournament`."""
+
+    kind = "tournament"
+    _CAPTIONS: ClassVar = {
+        **tables.CAPTIONS,
+        "ratings": "Plackett–Luce ratings, with a mean of 0. A lead of 1 means finishing ahead "
+        "73% of the time. Strategies that the games cannot separate share a rank.",
+        "head_to_head": "How often a strategy finished ahead of an opponent at the same table. "
+        "A tie counts half.",
+    }
+    _SHOWN_IN_NOTEBOOKS = ("ratings", "points")
+
+    @property
+    def title(self) -> str:
+        return f"A tournament of {len(self.strategies)} strategies"
+
+    @cached_property
+    def _ahead(self) -> Floats:
+        """[bucket, i, j]: how often a seat of i finished ahead of a seat of j."""
+        sides = self._sides.values()
+        counts = [[tally.sum("ahead_of", other) for other in range(len(sides))] for tally in sides]
+        return np.array(counts).transpose(2, 0, 1)
+
+    def _meetings(self, side: int, other: int) -> Ratio:
+        won = self._ahead[:, side, other]
+        return Ratio(won, won + self._ahead[:, other, side], self.blocks)
+
+    @cached_property
+    def _ratings(self) -> Ratings:
+        return Ratings(self._ahead, self.seed)
+
+    @cached_property
+    def _tiers(self) -> list[list[int]]:
+        return self._ratings.tiers()
+
+    @cached_property
+    def _circles(self) -> list[list[str]]:
+        names = self.strategies
+        pairs = list(combinations(range(len(names)), 2))
+        leads = [difference(self._meetings(a, b), self._meetings(b, a)) for a, b in pairs]
+        beats = np.zeros((len(names), len(names)), bool)
+        for (a, b), lead, real in zip(pairs, leads, holm(leads), strict=True):
+            beats[a, b], beats[b, a] = real and lead.sign > 0, real and lead.sign < 0
+        return [[names[side] for side in circle] for circle in circles(beats)]
+
+    def _arguments(self) -> list[str]:
+        return [entry.name for entry in self._plan.entrants]
+
+    def _make_tables(self) -> dict[str, pl.DataFrame]:
+        names = self.strategies
+        ranked: list[tuple[int, bool, str, Estimate]] = []
+        for tier in self._tiers:
+            rank, tied = len(ranked) + 1, len(tier) > 1
+            ranked += [(rank, tied, names[side], self._ratings.rating(side)) for side in tier]
+        order = [side for tier in self._tiers for side in tier]
+        meetings = (
+            (names[a], names[b], estimate(self._meetings(a, b), share=True))
+            for a, b in permutations(order, 2)
+        )
+        return {
+            "ratings": table(ranked, rank=int, tied=bool, strategy=str),
+            "head_to_head": table(meetings, strategy=str, opponent=str),
+            "points": tables.points(self._sides),
+            "places": tables.places(self._sides),
+        }
+
+    def _summary(self) -> dict[str, Any]:
+        def entry(rank: int, tied: bool, name: str, rating: dict[str, float]) -> dict[str, Any]:
+            met = self._tables["head_to_head"].filter(strategy=name)
+            return {
+                "name": name,
+                "rank": rank,
+                "tied": tied,
+                "rating": rating,
+                **tables.standing_json(self._tables, name),
+                "ahead_of": dict(zip(met["opponent"], tables.as_json(met), strict=True)),
+            }
+
+        rows = self._tables["ratings"].select("rank", "tied", "strategy", tables.ESTIMATE).rows()
+        return {"strategies": [entry(*row) for row in rows], "circles": self._circles}
+
+    def _findings(self) -> list[str]:
+        names = self.strategies
+        top, *rest = tiers = [[names[side] for side in tier] for tier in self._tiers]
+        if not rest:
+            return [f"These games cannot separate {series(top)}."]
+        order = " > ".join(" = ".join(tier) for tier in tiers)
+        if len(top) > 1:
+            return [f"{series(top)} share first rank.", f"The order is {order}."]
+        ahead = estimate(self._meetings(self._tiers[0][0], self._tiers[1][0]), share=True)
+        return [
+            f"{top[0]} ranks first. It finishes ahead of the next, {rest[0][0]}, in "
+            f"{figure(ahead, percent=True)} of their meetings.",
+            f"The order is {order}.",
+        ]
+
+    def _notes(self) -> list[str]:
+        notes = [
+            f"{a} beats {b}, {b} beats {c} and {c} beats {a}: no single ranking shows that."
+            for a, b, c in self._circles[:_MOST_CIRCLES_NAMED]
+        ]
+        if more := self._circles[_MOST_CIRCLES_NAMED:]:
+            notes.append(f"There are {len(more)} more such circles.")
+        return notes
+
+    def _method(self) -> list[str]:
+        return [
+            "Each block stands the strategies in a random circle and seats every stretch of "
+            f"{self.players} neighbours, so each plays every seat's cards once. A circle smaller "
+            "than the table goes round again.",
+            "Each deal's finishing order is broken into all its pairs, and Plackett–Luce "
+            f"strengths are fitted to those. Their intervals come from {RESAMPLES} resamples of "
+            "the buckets. Ranks differ only where every strategy above is rated higher than every "
+            "one below, with Holm's correction over all pairs.",
+        ]
