@@ -33,6 +33,10 @@ class Seated:
     def chop_table(self) -> ChopTable:
         return chop_table(self.rules.chops)
 
+    @property
+    def decks_in_words(self) -> str:
+        return "one deck" if self.decks == 1 else f"{self.decks} decks"
+
     def copies(self, card: int) -> int:
         """How many of this card are in the pack."""
         return 1 if card == THREE_OF_SPADES else self.decks
@@ -45,8 +49,9 @@ class Seated:
             given = f"{card_symbol(card)} appears {count} times"
             if card == THREE_OF_SPADES:
                 raise BadInput(f"{given}, but there is only one, however many decks are used.")
-            decks = "one deck" if self.decks == 1 else f"{self.decks} decks"
-            raise BadInput(f"{given}, but this table has {decks}. Remove a copy, or raise decks.")
+            raise BadInput(
+                f"{given}, but this table has {self.decks_in_words}. Remove a copy, or raise decks."
+            )
 
 
 def seat_table(rules: "Rules", players: int) -> Seated:

@@ -3,8 +3,10 @@
 import json
 import re
 import textwrap
+from pathlib import Path
 from typing import Any
 
+from tienlen_sim.errors import BadInput
 from tienlen_sim.rules.loading import DEFAULT_PRESET, PRESETS, load_rules
 from tienlen_sim.rules.ruleset import SETTINGS, Rules
 
@@ -60,6 +62,17 @@ def commented_toml(rules: Rules) -> str:
             lines += ['# For example: { "2" = ["4 of a kind", "3 pairs"], "22" = ["4 pairs"] }']
         lines += [f"{key} = {toml_value(value)}"]
     return "\n".join(lines) + "\n"
+
+
+def write_rules(rules: Rules, path: Path) -> None:
+    """Writes a new commented rules file, never over an old one."""
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(commented_toml(rules))
+    except FileExistsError:
+        raise BadInput(f"{path} already exists. Choose another name, or delete it first.") from None
+    except OSError as error:
+        raise BadInput(f"{path} cannot be written: {error.strerror}.") from None
 
 
 def _base_preset(rules: Rules) -> str:

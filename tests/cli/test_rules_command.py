@@ -1,0 +1,45 @@
+from tienlen_sim.rules import SETTINGS
+
+
+def test_list_names_the_five_presets(tienlen):
+    presets = ["playpendium", "fayetteville", "new-orleans", "southern", "northern"]
+    assert list(tienlen("rules", "list", "--json").json()) == presets
+    assert all(preset in tienlen("rules", "list").out for preset in presets)
+
+
+def test_show_gives_every_setting_flat(tienlen):
+    shown = tienlen("rules", "show", "southern", "--set", "Frozen=no", "--json").json()
+    assert list(shown) == list(SETTINGS)
+    assert (shown["chops"], shown["frozen"], shown["price_instant_win"]) == ("southern", False, 4)
+
+
+def test_show_explains_the_settings_the_chops_and_the_table(tienlen):
+    screen = " ".join(tienlen("rules", "show", "--rules", "southern", "--players", 8).out.split())
+    assert "deals_per_game 5 How many deals make a game." in screen
+    assert "2 twos 4 of a kind, 4 pairs" in screen
+    assert "8 players get 12 cards each from 2 decks" in screen
+
+
+def test_show_writes_a_file_to_start_from_but_never_over_another(tienlen, tmp_path):
+    assert tienlen("rules", "show", "northern", "--out", "ours.toml").status == 0
+    assert "already exists" in tienlen("rules", "show", "--out", "ours.toml").refusal()
+    assert "the same rules" in tienlen("rules", "diff", "ours.toml", "northern").out
+
+
+def test_diff_lists_only_what_differs(tienlen):
+    assert tienlen("rules", "diff", "fayetteville", "new-orleans", "--json").json() == {
+        "after_going_out": ["beatable", "clear"],
+        "deal_ends": ["first_out", "last_player"],
+        "scoring": ["winner", "places"],
+        "shots": [False, True],
+    }
+
+
+def test_a_file_name_stays_text(tienlen, tmp_path):
+    (tmp_path / "[red]x.toml").write_text("frozen = true", encoding="utf-8")
+    assert "[red]x.toml" in tienlen("rules", "diff", "[red]x.toml", "playpendium").out
+    assert "[red]x.toml" in tienlen("rules", "show", "[red]x.toml").out
+
+
+def test_an_unknown_preset_gets_the_nearest_one(tienlen):
+    assert "Did you mean 'southern'?" in tienlen("rules", "show", "sourthern").refusal()

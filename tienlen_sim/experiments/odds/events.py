@@ -1,0 +1,67 @@
+"""The events that `odds` reports for one hand. Their names are keys of its JSON."""
+
+from typing import NamedTuple
+
+from tienlen_sim.cards import ACE, TWO
+from tienlen_sim.experiments.odds import patterns
+from tienlen_sim.experiments.odds.patterns import DRAGON, ONE_COLOUR, Pattern, any_of, run
+from tienlen_sim.rules import Rules, Seated
+from tienlen_sim.rules.shapes import SHAPES, Shape
+
+_INSTANT_WINS_BY_RANK = {
+    "dragon": DRAGON,
+    "four_twos": patterns.twos(4),
+    "six_pairs": patterns.pairs(6),
+    "five_pair_run": run(2, 5, top_rank=ACE),
+}
+
+
+class Event(NamedTuple):
+    label: str
+    pattern: Pattern
+
+
+def hand_events(table: Seated) -> dict[str, Event]:
+    rules = table.rules
+    pair_runs = {
+        f"run_of_{shape.ranks}_pairs": Event(f"{shape} in a row", holding(shape, rules))
+        for shape in SHAPES
+        if shape.width == 2 and shape.ranks > 1
+    }
+    return {
+        "dragon": Event("a dragon (3 to A)", DRAGON),
+        "all_ranks": Event("all 13 ranks", run(1, 13)),
+        "four_twos": Event("four 2s", _INSTANT_WINS_BY_RANK["four_twos"]),
+        "bomb": Event("a bomb that can chop", _any_bomb(table)),
+        "quad": Event("4 of a kind", run(4, 1)),
+        "five_of_a_kind": Event("5 of a kind", run(5, 1)),
+        "six_of_a_kind": Event("6 of a kind", run(6, 1)),
+        **pair_runs,
+        "six_pairs": Event("any six pairs", _INSTANT_WINS_BY_RANK["six_pairs"]),
+        "five_pair_run": Event("5 pairs in a row, no 2s", _INSTANT_WINS_BY_RANK["five_pair_run"]),
+        "one_colour": Event("only one colour", ONE_COLOUR),
+        "instant_win": Event("an instant win", _any_instant_win(rules)),
+    }
+
+
+def holding(shape: Shape, rules: Rules) -> Pattern:
+    """The ranks for a shape, with 2s only where the rules let them in."""
+    twos_in_runs = rules.twos_in_sequences if shape.width == 1 else rules.twos_in_pair_runs
+    return run(shape.width, shape.ranks, TWO if shape.ranks == 1 or twos_in_runs else ACE)
+
+
+def _any_bomb(table: Seated) -> Pattern:
+    choppers = sorted(frozenset[Shape]().union(*table.chop_table.values()))
+    kinds = [shape for shape in choppers if shape.ranks == 1]
+    sequences = [shape for shape in choppers if shape.ranks > 1 and shape.width == 1]
+    pair_runs = [shape for shape in choppers if shape.ranks > 1 and shape.width == 2]
+    # A hand with a larger bomb also holds the smallest of that family.
+    smallest = kinds[:1] + sequences[:1] + (pair_runs[:1] if table.rules.pair_runs else [])
+    return any_of([holding(shape, table.rules) for shape in smallest])
+
+
+def _any_instant_win(rules: Rules) -> Pattern:
+    listed = [each for name, each in _INSTANT_WINS_BY_RANK.items() if name in rules.instant_wins]
+    if "one_colour" in rules.instant_wins:
+        return patterns.or_one_colour(any_of(listed))
+    return any_of(listed)
