@@ -41,7 +41,8 @@ def presets_table():
 def with_current_tables(text):
     for name, table in {"settings": settings_table(), "presets": presets_table()}.items():
         start = f"<!-- {name}: written by tests/rules/test_manual.py -->\n"
-        text, found = re.subn(f"(?<={start}).*?(?=<!-- end -->)", f"\n{table}\n", text, flags=re.S)
+        end = "<!-- end -->"
+        text, found = re.subn(f"{start}.*?{end}", f"{start}\n{table}\n{end}", text, flags=re.S)
         assert found == 1
     return text
 
