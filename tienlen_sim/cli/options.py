@@ -17,13 +17,17 @@ STRATEGY_HELP = "A name such as greedy, a file my_bot.py, bots.py:hoarder or sea
 _COUNT = re.compile(
     r"(?P<number>(\d{1,3}(,\d{3})+|\d+(_\d+)*)(\.\d+)?(e\+?\d{1,2})?) ?(?P<unit>[kmb]?)", re.ASCII
 )
+_LONGEST_COUNT = 30
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 
 
 def parse_count(text: str | int) -> int:
     """A count as people write it: 1000000, 1_000_000, 1,000,000, 1e6, 1M or 50k."""
-    typed = str(text)[:40]
-    if match := _COUNT.fullmatch(typed.strip().lower()):
+    typed = str(text)[: _LONGEST_COUNT + 1]
+    # Much of the world writes a thousand as 1.000, which must not pass for 1.
+    dotted = typed.strip().replace(".", "").isdigit() and not typed.strip().isdigit()
+    match = _COUNT.fullmatch(typed.strip().lower())
+    if match and not dotted and len(typed) <= _LONGEST_COUNT:
         count = Decimal(match["number"].replace(",", "")) * _UNITS[match["unit"]]
         if count >= 1 and count == int(count):
             return int(count)

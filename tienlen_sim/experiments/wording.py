@@ -38,7 +38,7 @@ def figure(
         return mean
     below, above = (found.mean - found.low) * scale, (found.high - found.mean) * scale
     step = 10.0**-places
-    if abs(above - below) <= max(step, above / 5) and found.mean != found.low:
+    if abs(above - below) <= max(step, above / 5) and min(above, below) > 0:
         return f"{mean} ±{max(above, below, step):.{places}f}"
     # Rounded outward, so that a rare event's interval never looks like none.
     low, high = math.floor(found.low * scale / step), math.ceil(found.high * scale / step - 1e-9)

@@ -1,0 +1,130 @@
+"""Do 95% intervals cover 95% of the time? Run with `python -m benchmarks.calibration`.
+
+Blocks are independent, so one long run cut into stretches is many short runs, and its overall
+mean stands in for the truth. The tests make the same measurements on fewer games.
+"""
+
+import math
+import sys
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+import tienlen_sim as tl
+from tienlen_sim.stats.estimate import ALPHA, Ratio
+from tienlen_sim.stats.intervals import difference, estimate
+from tienlen_sim.stats.ratings import Ratings
+from tienlen_sim.stats.verdicts import at_any_time
+
+RUNS = 1000
+SEED = 20200823
+
+# Label, what a row adds, whether that is a share, and whether it is rare in a short run.
+_MEASURES = (
+    ("points per deal", pl.col("points"), False, False),
+    ("first places", pl.col("place") == 1, True, False),
+    ("second places", pl.col("place") == 2, True, False),
+    ("chops per deal", pl.col("chops"), False, True),
+    ("chops after passing", pl.col("chops_after_pass"), False, True),
+    ("dragons", pl.col("dragon"), False, True),
+)
+
+
+class Rate(NamedTuple):
+    """How often something happened over many runs, and the limits that it should keep."""
+
+    label: str
+    measured: float
+    least: float = 0.0
+    most: float = 1.0
+
+    @property
+    def holds(self) -> bool:
+        return self.least <= self.measured <= self.most
+
+
+def coverage(blocks: int, runs: int = RUNS, workers: int | None = None) -> Iterator[Rate]:
+    """Of greedy's intervals against three random, in runs of so many blocks."""
+    games = 4 * blocks * runs
+    rows = tl.simulate(["greedy", "random"], games=games, seed=SEED, workers=workers).deals
+    noise = 3 * math.sqrt(ALPHA * (1 - ALPHA) / runs)
+    for label, amount, share, rare in _MEASURES:
+        short = _short_runs(rows, 0, amount, runs)
+        truth = np.mean([ratio.mean for ratio in short])
+        found = [estimate(ratio, share=share) for ratio in short]
+        covered = float(np.mean([each.low <= truth <= each.high for each in found]))
+        if rare:
+            yield Rate(f"{label} covered, {blocks} blocks", covered, least=1 - ALPHA)
+        else:
+            yield Rate(f"{label} covered, {blocks} blocks", covered, 0.95 - noise, 0.95 + noise)
+
+
+def false_winners(
+    blocks: int, every: int, players: int, runs: int = RUNS, workers: int | None = None
+) -> Iterator[Rate]:
+    """Between two `random` sides, looking `every` so many blocks and with no margin to stop at."""
+    rules = tl.load_rules(deals_per_game=1)
+    games = (2**players - 2) * blocks * runs
+    rows = tl.compare(
+        "random", "random", rules=rules, players=players, games=games, seed=SEED, workers=workers
+    ).deals
+    sides = [_short_runs(rows, entrant, pl.col("points"), runs) for entrant in (0, 1)]
+    looks = range(every, blocks + 1, every)
+    watched = ordinary = 0
+    for a, b in zip(*sides, strict=True):
+        seen = {n: difference(a.first(n, n), b.first(n, n)) for n in looks}
+        ordinary += any(found.sign for found in seen.values())
+        watched += any(at_any_time(found, n).sign for n, found in seen.items())
+    yield Rate("false winners, confidence sequence", watched / runs, most=ALPHA)
+    # The control: this experiment does catch a method that peeking breaks.
+    yield Rate("false winners, ordinary interval", ordinary / runs, least=2 * ALPHA)
+
+
+def planted_ratings(runs: int, blocks: int = 60) -> Iterator[Rate]:
+    """Of ratings fitted to finishing orders drawn from a known Plackett-Luce model."""
+    planted = np.array([0.9, 0.3, -0.3, -0.9])
+    generator = np.random.default_rng(SEED)
+    in_order = covered = 0
+    for seed in range(runs):
+        # Sorting strengths plus Gumbel noise draws a Plackett-Luce order.
+        scores = planted + generator.gumbel(size=(blocks, 20, len(planted)))
+        ahead = (scores[..., :, None] > scores[..., None, :]).sum(axis=1).astype(float)
+        ratings = Ratings(ahead, seed)
+        in_order += ratings.tiers() == [[0], [1], [2], [3]]
+        covered += (best := ratings.rating(0)).low <= planted[0] <= best.high
+    noise = 3 * math.sqrt(ALPHA * (1 - ALPHA) / runs)
+    yield Rate("planted order recovered", in_order / runs, least=0.99)
+    yield Rate("planted rating covered", covered / runs, least=1 - ALPHA - noise)
+
+
+def _short_runs(rows: pl.LazyFrame, entrant: int, amount: pl.Expr, runs: int) -> list[Ratio]:
+    sums = (
+        rows.filter(entrant=entrant)
+        .group_by("block")
+        .agg(amount=amount.cast(pl.Float64).sum(), base=pl.len().cast(pl.Float64))
+        .sort("block")
+        .collect()
+    )
+    amounts, bases = (sums[column].to_numpy().reshape(runs, -1) for column in ("amount", "base"))
+    return [Ratio(each, base, len(base)) for each, base in zip(amounts, bases, strict=True)]
+
+
+def main() -> int:
+    rates = [
+        *coverage(blocks=10),
+        *coverage(blocks=100),
+        *false_winners(blocks=200, every=2, players=4),
+        *planted_ratings(runs=200),
+    ]
+    for rate in rates:
+        outcome = "ok" if rate.holds else "MISSED"
+        print(
+            f"{rate.label:42}{rate.measured:7.1%}   {rate.least:.1%} to {rate.most:.1%}  {outcome}"
+        )
+    return 0 if all(rate.holds for rate in rates) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

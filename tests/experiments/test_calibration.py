@@ -1,0 +1,21 @@
+"""The measurements of benchmarks/calibration.py, on fewer games."""
+
+from benchmarks.calibration import coverage, false_winners, planted_ratings
+
+
+def missed(rates):
+    rates = list(rates)
+    assert rates
+    return [rate for rate in rates if not rate.holds]
+
+
+def test_intervals_of_a_thousand_short_runs_cover_the_long_runs_value():
+    assert missed(coverage(blocks=12, workers=1)) == []
+
+
+def test_watching_two_random_sides_names_a_winner_at_most_one_time_in_twenty():
+    assert missed(false_winners(blocks=120, every=10, players=2, workers=1)) == []
+
+
+def test_a_planted_order_of_ratings_is_recovered():
+    assert missed(planted_ratings(runs=10)) == []

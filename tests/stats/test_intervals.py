@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from tienlen_sim.stats.estimate import MIN_BLOCKS, Estimate, Ratio
+from tienlen_sim.stats.intervals import difference, estimate
+
+
+def ratio(amounts, bases=1.0, blocks=None):
+    amounts = np.array(amounts, float)
+    return Ratio(amounts, np.broadcast_to(bases, amounts.shape) * 1.0, blocks or len(amounts))
+
+
+SAMPLE = [3, 1, 4, 1, 5, 9, 2, 6, 5, 3]
+OTHER = [2, 1, 3, 2, 4, 7, 1, 6, 3, 3]
+
+
+def test_equal_buckets_give_students_interval():
+    found = estimate(ratio(SAMPLE))
+    expected = stats.ttest_1samp(SAMPLE, 0).confidence_interval()
+    assert (found.mean, found.low, found.high) == pytest.approx((3.9, *expected))
+
+
+def test_unequal_buckets_give_the_ratio_of_sums_not_the_mean_of_ratios():
+    assert estimate(ratio([10] * 9 + [0], [10] * 9 + [1])).mean == pytest.approx(90 / 91)
+
+
+def test_too_few_blocks_give_a_mean_and_no_interval():
+    assert estimate(ratio(SAMPLE[: MIN_BLOCKS - 1])) == Estimate(25 / 7)
+    assert estimate(ratio(SAMPLE[:MIN_BLOCKS])).low is not None
+
+
+def test_buckets_with_nothing_to_average_are_not_evidence():
+    assert estimate(ratio([2, 3] + [0] * 98, [1, 1] + [0] * 98)) == Estimate(2.5)
+    assert estimate(ratio([0] * 100, 0)) == Estimate(None)
+
+
+def test_no_events_in_n_blocks_allow_a_rate_of_3_689_in_n():
+    found = estimate(ratio([0] * 500, 40, blocks=1000))
+    assert (found.mean, found.low) == (0, 0)
+    assert found.high == pytest.approx(-np.log(0.025) / 1000)
+
+
+def test_a_share_that_never_failed_is_not_certain():
+    found = estimate(ratio([20] * 100, 20), share=True)
+    assert (found.low, found.high) == pytest.approx((1 + np.log(0.025) / 100, 1))
+
+
+def test_single_rare_events_get_the_exact_poisson_interval():
+    found = estimate(ratio([1] * 5 + [0] * 99_995))
+    expected = stats.chi2.ppf([0.025, 0.975], [10, 12]) / 2 / 100_000
+    assert (found.low, found.high) == pytest.approx(expected, rel=1e-3)
+
+
+def test_one_event_repeated_in_every_seating_counts_as_one():
+    once, repeated = (estimate(ratio([n] + [0] * 99, n)) for n in (1, 24))
+    assert (repeated.low, repeated.high) == pytest.approx((once.low, once.high))
+
+
+def test_only_what_cannot_vary_has_no_width():
+    constant = ratio([30] * 50, 20)
+    fixed, unseen = estimate(constant, span=0), estimate(constant, span=3)
+    assert (fixed.low, fixed.high) == (1.5, 1.5)
+    assert unseen.high == pytest.approx(1.5 + 3 * (1 - 0.025 ** (1 / 50)))
+
+
+def test_a_paired_difference_is_students_paired_interval():
+    found = difference(ratio(SAMPLE), ratio(OTHER))
+    expected = stats.ttest_rel(SAMPLE, OTHER).confidence_interval()
+    assert (found.low, found.high) == pytest.approx(tuple(expected))
+
+
+def test_an_unpaired_difference_adds_the_variances():
+    found = difference(ratio(SAMPLE), ratio(OTHER), paired=False)
+    assert found.error == pytest.approx(np.hypot(stats.sem(SAMPLE), stats.sem(OTHER)))
+
+
+def test_thirds_summed_in_another_order_differ_by_exactly_zero():
+    a, b = ratio([0.1 + 0.2 + 1 / 3] * 20), ratio([1 / 3 + 0.2 + 0.1] * 20)
+    assert difference(a, b, span=0).as_json() == {"mean": 0, "low": 0, "high": 0}
+
+
+@given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5)), min_size=1, max_size=40))
+def test_a_shares_interval_holds_its_mean_has_width_and_stays_between_0_and_1(buckets):
+    hits, misses = np.array(buckets, float).T
+    found = estimate(ratio(hits, hits + misses), share=True)
+    if np.count_nonzero(hits + misses) >= MIN_BLOCKS:
+        assert 0 <= found.low <= found.mean <= found.high <= 1
+        assert found.low < found.high
+    else:
+        assert found.low is found.high is None
+
+
+@pytest.mark.parametrize("expected_clumps", [0.3, 2, 8, 40])
+def test_rare_events_in_uneven_clumps_are_covered_at_least_95_times_in_100(expected_clumps):
+    generator = np.random.default_rng(1)
+    blocks, sizes = 200, [1, 1, 2, 6, 24]
+    truth = expected_clumps / blocks * np.mean(sizes) / 120
+    happened = generator.random((1000, blocks)) < expected_clumps / blocks
+    found = [
+        estimate(ratio(run, 120)) for run in happened * generator.choice(sizes, happened.shape)
+    ]
+    assert np.mean([each.low <= truth <= each.high for each in found]) >= 0.95
