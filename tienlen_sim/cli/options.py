@@ -88,3 +88,7 @@ TimeLimit = Annotated[
 Report = Annotated[bool, Option("--report", help="Also write charts and report.html.")]
 Json = Annotated[bool, Option("--json", help="Print JSON and nothing else.")]
 RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder.", show_default=False)]
+StoredSource = Annotated[
+    bool,
+    Option("--stored-source", help="Run the run's own copies of plug-ins, not today's files."),
+]

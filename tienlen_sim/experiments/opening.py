@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tienlen_sim.errors import BadInput
+from tienlen_sim.runs.manifest import read_manifest
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.run import Run, open_folder
 
@@ -46,7 +47,7 @@ def resume(folder: Folder, *, stored_source: bool = False, **machine: Any) -> Re
     """Finish an interrupted run, stopping where it would have stopped."""
     from tienlen_sim.runs.runner import Runner
 
-    plan = open_folder(Path(folder)).plan
+    plan = read_manifest(Path(folder)).plan
     stop = _result_class(plan.kind).stop_rule(plan)
     with Runner(**machine) as runner:
         return result_of(runner.resume(Path(folder), stop=stop, stored_source=stored_source))

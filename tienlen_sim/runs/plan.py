@@ -139,6 +139,11 @@ class Plan:
     def rows_per_block(self) -> int:
         return sum(variant.rows_per_block for variant in self.variants)
 
+    def loaded_entrants(self) -> list[Entrant]:
+        loaded = [entry.loaded for entry in self.entrants if entry.loaded is not None]
+        assert len(loaded) == len(self.entrants), "a stored plan's strategies must be loaded first"
+        return loaded
+
     def game_number(self, address: GameAddress) -> int:
         first = address.block * self.games_per_block + self._first_games[address.variant]
         return first + address.seating

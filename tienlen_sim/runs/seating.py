@@ -133,7 +133,7 @@ def _random_orders(size: int, seed: int, blocks: range) -> NDArray[np.intp]:
     """
     numbers = np.arange(blocks.start, blocks.stop, dtype=np.uint64)
     of_block = _mix(_mix(np.array([seed], np.uint64)) ^ numbers)
-    keys = _mix(of_block[:, None] + np.arange(size, dtype=np.uint64))
+    keys = _mix(np.add.outer(of_block, np.arange(size, dtype=np.uint64)))
     return np.argsort(keys, axis=1, kind="stable")
 
 

@@ -1,0 +1,64 @@
+"""`tienlen replay`"""
+
+import re
+from typing import Annotated
+
+from typer import Option
+
+from tienlen_sim.cli.options import Json, RunFolder, StoredSource
+from tienlen_sim.cli.output import note, print_json
+from tienlen_sim.errors import BadInput
+
+_GAMES = re.compile(r"(\d{1,15})(?:\s*[-–]\s*(\d{1,15}))?", re.ASCII)
+
+
+def replay(
+    run: RunFolder,
+    game: Annotated[
+        str | None, Option("--game", metavar="K|K-L", help="A game, or a range. They count from 0.")
+    ] = None,
+    worst: Annotated[
+        str | None,
+        Option("--worst", metavar="STRATEGY", help="The games that this strategy did worst in."),
+    ] = None,
+    count: Annotated[
+        int, Option("--count", metavar="N", min=1, max=10_000, help="How many of the worst games.")
+    ] = 3,
+    variant: Annotated[
+        str | None,
+        Option("--variant", metavar="NAME", help="The same cards, as this variant played them."),
+    ] = None,
+    stored_source: StoredSource = False,
+    as_json: Json = False,
+) -> None:
+    """Show games of a run, move by move."""
+    if (game is None) == (worst is None):
+        raise BadInput("Choose the games with either --game K, --game K-L or --worst STRATEGY.")
+    from tienlen_sim.cli.screens.replay import describe_bad_game, print_game
+    from tienlen_sim.runs.replay import Replay
+
+    span = None if game is None else _span(game)
+    stored = Replay(run, stored_source)
+    chosen = None if variant is None else stored.variant_named(variant)
+    bad_games = {} if worst is None else {b.game: b for b in stored.worst(worst, count, chosen)}
+    for replayed in stored.games(*span, chosen) if span else map(stored.game, bad_games):
+        remark = describe_bad_game(worst, bad_games[replayed.number]) if worst else ""
+        if as_json:
+            if remark:
+                note(f"Game {replayed.number}: {remark}")
+            for deal in replayed.deals:
+                print_json(deal, one_line=True)
+        else:
+            print_game(stored.plan, replayed, remark)
+        if replayed.failure:
+            raise replayed.failure
+
+
+def _span(text: str) -> tuple[int, int]:
+    match = _GAMES.fullmatch(re.sub(r"(?<=\d)[_,](?=\d{3}(?!\d))", "", text.strip()))
+    if not match:
+        raise BadInput(f"{text[:40]!r} is not a game, such as 12, or a range, such as 0-9.")
+    first, last = int(match[1]), int(match[2] or match[1])
+    if last < first:
+        raise BadInput(f"The range {first}-{last} runs backwards. Did you mean {last}-{first}?")
+    return first, last

@@ -1,0 +1,143 @@
+"""A replayed game, for people to read."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from rich.cells import cell_len, set_cell_size
+from rich.text import Text
+
+from tienlen_sim.cards import format_cards, parse_cards
+from tienlen_sim.cli.output import console, safe
+from tienlen_sim.rules.writing import rules_label
+from tienlen_sim.runs.plan import Plan
+from tienlen_sim.runs.replay import BadGame, ReplayedGame
+
+Record = dict[str, Any]
+
+_WIDEST_NAME = 24
+_SHOT_REASONS = {
+    "glass": "the glass reached its end",
+    "losses": "last again",
+    "caught": "caught cheating",
+}
+_PAYMENT_REASONS = {
+    "chop": "a chop",
+    "rotten": "rotten cards",
+    "frozen": "being frozen",
+    "instant_win": "the instant win",
+}
+
+
+def describe_bad_game(strategy: str, bad: BadGame) -> str:
+    return f"{strategy} scored {bad.points:g} in seat {bad.seat}"
+
+
+def print_game(plan: Plan, game: ReplayedGame, remark: str = "") -> None:
+    text = Text("\n").join(_game_lines(plan, game, remark))
+    text.highlight_regex(r"\w+[♦♥]", "red")
+    console().print(text, soft_wrap=True)
+
+
+def _game_lines(plan: Plan, game: ReplayedGame, remark: str) -> Iterator[Text]:
+    variant = plan.variants[game.address.variant]
+    facts = [rules_label(variant.rules), f"seed {plan.seed}", f"block {game.address.block}"]
+    if len(plan.variants) > 1:
+        facts.insert(0, f"variant {variant.name}")
+    title = f"Game {game.number}: {remark}" if remark else f"Game {game.number}"
+    yield Text.assemble((safe(title), "bold"), safe(f" ({', '.join(facts)})"))
+    seats = _seat_labels(game.deals[0]["strategies"])
+    for deal in game.deals:
+        yield Text()
+        yield Text(f"Deal {deal['deal']}", "bold")
+        for seat, hand in zip(seats, deal["hands"], strict=True):
+            yield Text(f"  {seat}  {_cards(hand)}")
+        yield from _move_lines(deal, seats)
+        if game.failure and deal is game.deals[-1]:
+            return
+        yield from _result_lines(deal, seats)
+    yield Text()
+    yield Text(f"Game {game.number} in all", "bold")
+    for index, seat in enumerate(seats):
+        yield Text(f"  {seat}  {_points(sum(deal['points'][index] for deal in game.deals))}")
+    yield Text()
+
+
+def _seat_labels(names: list[str]) -> list[str]:
+    shown = [" ".join(safe(name).split()) for name in names]
+    width, digits = min(max(map(cell_len, shown)), _WIDEST_NAME), len(str(len(names) - 1))
+    fitted = [
+        set_cell_size(name, width) if cell_len(name) <= width else f"…{name[1 - width :]}"
+        for name in shown
+    ]
+    return [f"seat {seat:<{digits}} {name}" for seat, name in enumerate(fitted)]
+
+
+def _move_lines(deal: Record, seats: list[str]) -> Iterator[Text]:
+    events = defaultdict(list)
+    for event in deal["events"]:
+        events[event["turn"]].append(Text(f"  {seats[event['seat']]}  {_event(event)}", "italic"))
+    turn = 0
+    for pile in deal["piles"]:
+        yield Text()
+        for move in pile:
+            yield from events.pop(turn, [])
+            yield _move_line(move, seats[move["seat"]], leads=move is pile[0])
+            turn += 1
+    for lines in events.values():
+        yield from lines
+
+
+def _move_line(move: Record, seat: str, *, leads: bool) -> Text:
+    if not move["play"]:
+        return Text(f"  {seat}  passes", "dim")
+    if move.get("chop"):
+        return Text(f"  {seat}  chops  {_cards(move['play'])}", "bold")
+    return Text(f"  {seat}  {'leads' if leads else 'plays'}  {_cards(move['play'])}")
+
+
+def _result_lines(deal: Record, seats: list[str]) -> Iterator[Text]:
+    yield Text()
+    for seat in sorted(range(len(seats)), key=deal["places"].__getitem__):
+        shots = deal["shots"][seat]
+        drinks = f", {shots} shot{'s' * (shots != 1)}" if shots else ""
+        points = _points(deal["points"][seat])
+        yield Text(f"  {seats[seat]}  place {deal['places'][seat]}, {points}{drinks}")
+
+
+def _event(event: Record) -> str:
+    caught = ", and is caught" if event.get("caught") else ""
+    match event["type"]:
+        case "peek":
+            return f"peeks at seat {event['target']}{caught}"
+        case "sneak":
+            return f"sneaks {_cards([event['card']])} under its play{caught}"
+        case "pocket":
+            return f"pockets {_cards([event['card']])}{caught}"
+        case "swap":
+            holder = "the cards set aside" if event["target"] is None else f"seat {event['target']}"
+            return f"swaps {_cards([event['gave']])} for {_cards([event['card']])} with {holder}"
+        case "shot":
+            return f"drinks: {_SHOT_REASONS[event['reason']]}"
+        case "courtesy_shot":
+            return "takes a courtesy shot"
+        case "blunder":
+            return "blunders, and misses its turn"
+        case "dragon":
+            return "holds a dragon"
+        case "instant_win":
+            return f"wins at once with {event['hand'].replace('_', ' ')}"
+        case "frozen":
+            return "is frozen"
+        case "payment":
+            reason = _PAYMENT_REASONS[event["reason"]]
+            return f"pays seat {event['to']} {_points(event['amount'])} for {reason}"
+    raise AssertionError(f"no words for the event {event['type']}")
+
+
+def _cards(codes: list[str]) -> str:
+    return format_cards(parse_cards(codes))
+
+
+def _points(amount: float) -> str:
+    return f"{round(amount, 3) + 0:g} point{'s' * (abs(amount) != 1)}"

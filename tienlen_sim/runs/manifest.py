@@ -1,0 +1,144 @@
+"""run.json: a run's plan, and how far it has got."""
+
+import json
+import zlib
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from tienlen_sim.errors import BadInput
+from tienlen_sim.rules import rules_from_settings
+from tienlen_sim.runs.plan import Entry, Plan, Variant
+from tienlen_sim.runs.seating import seating_from_json, seating_to_json
+from tienlen_sim.version import __version__
+
+MANIFEST = "run.json"
+FORMAT_VERSION = 1
+
+
+@dataclass
+class Manifest:
+    plan: Plan
+    version: str = __version__
+    finished: bool = False
+    # Where the experiment chose to stop, short of the plan's blocks.
+    stopped_at_block: int | None = None
+    # The game in which a strategy last failed: it can be replayed, though it is in no shard.
+    failed_game: int | None = None
+    seconds: float = 0.0
+    # What a run of several rounds concluded.
+    outcome: dict[str, Any] | None = None
+    # A digest of the cards played in the first shard, which a resumed run must be able to repeat.
+    first_digest: int | None = None
+    # The totals of this many leading shards are in one file.
+    merged_shards: int = 0
+    # The stamp of every Parquet file that is part of the run.
+    files: dict[str, str] = field(default_factory=dict)
+
+    def to_json(self) -> bytes:
+        state = {name: getattr(self, name) for name in _STATE}
+        stored = {"format_version": FORMAT_VERSION, **plan_to_json(self.plan), **state}
+        # A file name need not be valid Unicode; its escape is valid JSON.
+        return json.dumps(stored, ensure_ascii=False, indent=1).encode(errors="backslashreplace")
+
+
+_STATE = [each.name for each in fields(Manifest) if each.name != "plan"]
+_ENTRY = [each.name for each in fields(Entry) if each.name != "loaded"]
+
+
+def stamp(content: bytes) -> str:
+    """A file's size and checksum."""
+    return f"{len(content)} {zlib.crc32(content):08x}"
+
+
+def stamped_size(file_stamp: str) -> int:
+    return int(file_stamp.split()[0])
+
+
+def plan_to_json(plan: Plan) -> dict[str, Any]:
+    return {
+        "kind": plan.kind,
+        "seed": plan.seed,
+        "blocks": plan.blocks,
+        "games_per_block": plan.games_per_block,
+        "shard_blocks": plan.shard_blocks,
+        "keep": plan.keep,
+        "counters": plan.counters,
+        "buckets": plan.buckets,
+        "options": dict(plan.options),
+        "entrants": [{name: getattr(entry, name) for name in _ENTRY} for entry in plan.entrants],
+        "variants": [
+            {
+                "name": variant.name,
+                "rules_name": variant.rules.name,
+                "rules": variant.rules.settings(),
+                "seating": seating_to_json(variant.seating),
+            }
+            for variant in plan.variants
+        ],
+    }
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """The manifest of the run in `folder`. This executes nothing that the run stored."""
+    path = folder / MANIFEST
+    if not folder.is_dir():
+        raise BadInput(f"There is no run folder at {folder}.")
+    try:
+        stored = json.loads(path.read_bytes())
+        version = stored["format_version"]
+        if version <= FORMAT_VERSION:
+            return _checked(Manifest(_plan(stored), **{name: stored[name] for name in _STATE}))
+    except FileNotFoundError:
+        raise BadInput(f"{folder} holds no run: it has no {MANIFEST}.") from None
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
+        raise BadInput(f"{path} is damaged ({cause}). The run must be played anew.") from None
+    raise BadInput(
+        f"{folder} has format version {version}, from a newer release of tienlen-sim. This one "
+        f"({__version__}) reads up to version {FORMAT_VERSION}: upgrade it to open the run."
+    )
+
+
+def _plan(stored: dict[str, Any]) -> Plan:
+    return Plan(
+        kind=stored["kind"],
+        seed=stored["seed"],
+        entrants=tuple(Entry(**{key: each[key] for key in _ENTRY}) for each in stored["entrants"]),
+        variants=tuple(
+            Variant(
+                each["name"],
+                rules_from_settings(each["rules"], each["rules_name"]),
+                seating_from_json(each["seating"]),
+            )
+            for each in stored["variants"]
+        ),
+        blocks=stored["blocks"],
+        keep=stored["keep"],
+        options=dict(stored["options"]),
+        counters=None if stored["counters"] is None else tuple(stored["counters"]),
+        buckets=stored["buckets"],
+        shard_blocks=stored["shard_blocks"],
+    )
+
+
+def _checked(manifest: Manifest) -> Manifest:
+    """Find now what would otherwise go wrong far from here."""
+    plan = manifest.plan
+    counts = plan.seed, plan.blocks, manifest.merged_shards, manifest.stopped_at_block or 0
+    sizes = plan.buckets, plan.shard_blocks
+    if not all(type(n) is int and n >= 0 for n in counts + sizes) or 0 in sizes:
+        raise ValueError("a count is out of range")
+    names = [each.name for each in plan.entrants] + [each.name for each in plan.variants]
+    if not all(isinstance(name, str) for name in names):
+        raise ValueError("a name is not text")
+    for variant in plan.variants:
+        variant.rules.for_table(variant.players)
+        if not set(variant.entrants) <= set(range(len(plan.entrants))):
+            raise ValueError("a seat has no entrant")
+    for file_stamp in manifest.files.values():
+        stamped_size(file_stamp)
+    manifest.seconds = float(manifest.seconds)
+    return manifest

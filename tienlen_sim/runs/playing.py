@@ -1,0 +1,102 @@
+"""Playing one shard. The same code runs in the command's process, a worker or a cluster."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+import polars as pl
+
+from tienlen_sim.drivers.batch import Batch, Played
+from tienlen_sim.errors import StrategyFailed
+from tienlen_sim.runs.logs import log
+from tienlen_sim.runs.plan import GameAddress, Plan
+from tienlen_sim.runs.rows import encode_rows
+from tienlen_sim.runs.shards import Shard
+from tienlen_sim.runs.totals import encode_totals, totals_frame
+
+
+class Pulse(NamedTuple):
+    """How a shard is getting on."""
+
+    games: int = 0
+    # Changes with every move. None while no game is being played.
+    move: tuple[int, int, int] | None = None
+    entrant: int = 0
+
+
+class GameFailed(StrategyFailed):
+    """A strategy's failure, with the number of the game in the run."""
+
+    game: int
+
+
+class ShardPlayer:
+    def __init__(self, plan: Plan) -> None:
+        """Compiles, or loads what was compiled, so that playing never has to."""
+        self._plan = plan
+        entrants = plan.loaded_entrants()
+        for entrant in entrants:
+            entrant.prepare()
+        self._batches = [Batch(each.rules, each.players, entrants) for each in plan.variants]
+        for batch in self._batches:
+            batch.prepare()
+        self._games = 0
+        self._playing: tuple[int, int] | None = None
+
+    def pulse(self) -> Pulse:
+        """Safe to call from another thread."""
+        if (playing := self._playing) is None:
+            return Pulse(self._games)
+        variant, first_block = playing
+        ticks, entrant = self._batches[variant].heartbeat()
+        return Pulse(self._games, (variant, first_block, ticks), entrant)
+
+    def play(self, blocks: range, on_progress: Callable[[int], None] | None = None) -> Shard:
+        plan, started = self._plan, time.perf_counter()
+        try:
+            played = [self._play_variant(n, blocks, on_progress) for n in range(len(self._batches))]
+            shard = self._encode(blocks, played)
+        finally:
+            self._games = 0
+        games, seconds = len(blocks) * plan.games_per_block, time.perf_counter() - started
+        log.info("played blocks %d-%d: %d games in %.2f s", blocks[0], blocks[-1], games, seconds)
+        return shard
+
+    def _play_variant(
+        self, index: int, blocks: range, on_progress: Callable[[int], None] | None
+    ) -> Played:
+        plan, seating, games_before = self._plan, self._plan.variants[index].seating, self._games
+
+        def count(games: int) -> None:
+            self._games = games_before + games
+            if on_progress:
+                on_progress(self._games)
+
+        self._playing = index, blocks.start
+        try:
+            played = self._batches[index].play(
+                plan.seed,
+                blocks.start,
+                len(blocks),
+                seating.seatings(plan.seed, blocks),
+                bucket_width=plan.bucket_width(blocks.stop),
+                keep_rows=plan.keep == "rows",
+                on_progress=count,
+            )
+        except StrategyFailed as error:
+            failed = GameFailed(str(error))
+            failed.game = plan.game_number(GameAddress(index, error.block or 0, error.seating or 0))
+            raise failed from error.__cause__
+        finally:
+            self._playing = None
+        count(len(blocks) * seating.games)
+        return played
+
+    def _encode(self, blocks: range, played: list[Played]) -> Shard:
+        totals = pl.concat(totals_frame(index, each.totals) for index, each in enumerate(played))
+        digests = totals.filter(counter="play_digest")["value"]
+        if self._plan.counters is not None:
+            totals = totals.filter(pl.col("counter").is_in(self._plan.counters))
+        columns = [each.rows for each in played if each.rows is not None]
+        rows = encode_rows(self._plan, blocks, columns) if columns else None
+        return Shard(blocks, encode_totals(totals), rows, sum(map(int, digests)) % 2**53)

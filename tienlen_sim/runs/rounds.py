@@ -1,0 +1,94 @@
+"""A run of several rounds, each planned from the results of those before it.
+
+Each round is a whole run in rounds/NNNN. To resume, the experiment simply starts over: it is
+handed the stored result of every round that it has played, so it plans the same rounds again.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from tienlen_sim.errors import BadInput
+from tienlen_sim.runs.manifest import MANIFEST, Manifest
+from tienlen_sim.runs.plan import Plan
+from tienlen_sim.runs.plug_ins import keep_sources, with_strategies
+from tienlen_sim.runs.run import Interrupted, Run, round_folder
+from tienlen_sim.runs.runner import Folder, Runner, held_store, new_store
+from tienlen_sim.runs.shards import with_shard_size
+from tienlen_sim.runs.store import Store
+
+
+class Rounds:
+    def __init__(self, runner: Runner, store: Store) -> None:
+        self._runner, self._store = runner, store
+        self._played: list[Run] = []
+
+    @property
+    def plan(self) -> Plan:
+        """The plan of the whole, with its strategies loaded."""
+        return self._store.plan
+
+    def play(self, plan: Plan) -> Run:
+        """The next round: read if it is stored, finished if it was begun, and otherwise played."""
+        home = self._store.folder
+        folder = home and round_folder(home, len(self._played))
+        if folder and (folder / MANIFEST).exists():
+            run = self._stored_round(with_shard_size(plan), folder)
+        else:
+            run = self._runner.execute(plan, folder, home=home)
+        self._played.append(run)
+        return run
+
+    def finish(self, outcome: Mapping[str, Any]) -> Run:
+        """Store what the experiment concluded, as JSON."""
+        self._store.manifest.outcome = dict(outcome)
+        self._store.manifest.seconds = round(sum(run.seconds for run in self._played), 3)
+        self._store.finish()
+        return self.so_far()
+
+    def so_far(self) -> Run:
+        return Run(self._store, rounds=list(self._played))
+
+    def _stored_round(self, plan: Plan, folder: Path) -> Run:
+        with held_store(folder) as store:
+            if Manifest(plan).to_json() != Manifest(store.plan).to_json():
+                raise BadInput(
+                    f"The round in {folder} is not the one that would be played now, so the run "
+                    f"cannot be continued. It was played by tienlen-sim {store.manifest.version}."
+                )
+            store.manifest.plan = plan
+            damaged = store.damaged(read_rows=True)
+            # Mending also checks that the strategies still play as they did: once is enough.
+            if store.manifest.finished and not damaged and self._played:
+                return Run(store)
+            return self._runner.mend(store, damaged, None, self._store.folder)
+
+
+@contextmanager
+def start_rounds(runner: Runner, plan: Plan, out: Folder | None = None) -> Iterator[Rounds]:
+    """Begin a run of rounds. `plan` has no blocks: it records the strategies, rules and options."""
+    for entrant in plan.loaded_entrants():
+        entrant.prepare()
+    with new_store(with_shard_size(plan), None if out is None else Path(out)) as store:
+        store.save()
+        keep_sources(store)
+        with _interruptible(Rounds(runner, store)) as rounds:
+            yield rounds
+
+
+@contextmanager
+def resume_rounds(runner: Runner, folder: Folder, stored_source: bool = False) -> Iterator[Rounds]:
+    with held_store(Path(folder)) as store:
+        store.manifest.plan = with_strategies(store, stored_source)
+        keep_sources(store)
+        with _interruptible(Rounds(runner, store)) as rounds:
+            yield rounds
+
+
+@contextmanager
+def _interruptible(rounds: Rounds) -> Iterator[Rounds]:
+    try:
+        yield rounds
+    except KeyboardInterrupt:
+        raise Interrupted(rounds.so_far()) from None

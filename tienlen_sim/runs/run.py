@@ -1,0 +1,115 @@
+"""A run, as far as it has been played."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from tienlen_sim.errors import BadInput
+from tienlen_sim.runs.commands import resume_command
+from tienlen_sim.runs.files import FolderFiles
+from tienlen_sim.runs.manifest import MANIFEST, read_manifest
+from tienlen_sim.runs.store import Store
+
+
+class Run:
+    """The results of a plan's leading blocks: all of them, once it is finished."""
+
+    def __init__(
+        self, store: Store, shards: int | None = None, rounds: Sequence[Run] | None = None
+    ) -> None:
+        self._store = store
+        self._shards = store.counted_shards() if shards is None else shards
+        self._totals = store.totals(self._shards)
+        self._rounds = rounds
+        manifest = store.manifest
+        self.plan = manifest.plan
+        self.folder = store.folder
+        self.blocks = store.blocks_in(self._shards)
+        self.games = self.blocks * self.plan.games_per_block
+        self.bucket_width = self.plan.bucket_width(self.blocks)
+        self.finished = manifest.finished
+        self.stopped_early = manifest.stopped_at_block is not None
+        self.seconds = manifest.seconds
+        self.version = manifest.version
+        self.outcome: Mapping[str, Any] | None = manifest.outcome
+
+    @property
+    def resume_command(self) -> str | None:
+        return None if self.folder is None else resume_command(self.folder)
+
+    def totals(self) -> pl.DataFrame:
+        """A row for each variant, bucket, counter, entrant and key whose value is not zero."""
+        return self._totals
+
+    @property
+    def deals(self) -> pl.LazyFrame:
+        """A row for each seat in each deal."""
+        if self.plan.keep == "totals":
+            raise BadInput("This run kept only totals. For its rows, play it again keeping rows.")
+        if not self._shards:
+            raise BadInput("This run has no rows yet: it stopped before its first shard.")
+        return self._store.files.scan([self._store.rows_name(n) for n in range(self._shards)])
+
+    @property
+    def rounds(self) -> Sequence[Run]:
+        """The finished rounds of a run that has several."""
+        if self._rounds is None:
+            self._rounds = [] if self.folder is None else _finished_rounds(self.folder)
+        return self._rounds
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a run. `run` holds what was finished by then."""
+
+    def __init__(self, run: Run) -> None:
+        super().__init__()
+        self.run = run
+
+
+def open_folder(folder: str | os.PathLike[str]) -> Run:
+    """The run in `folder`, finished or not. This executes nothing that the run stored."""
+    # A run that is still playing may merge its totals between our reading of two files.
+    for _ in range(2):
+        try:
+            return Run(open_store(Path(folder)))
+        except (BadInput, FileNotFoundError):
+            continue
+    return Run(open_store(Path(folder)))
+
+
+def read_store(folder: Path) -> Store:
+    return Store(read_manifest(folder), FolderFiles(folder), folder)
+
+
+def open_store(folder: Path) -> Store:
+    """As `read_store`, but refuses a run that has damaged files."""
+    store = read_store(folder)
+    if damaged := store.damaged():
+        raise BadInput(
+            f"The run in {folder} is incomplete. {describe_damage(damaged)} "
+            f"To play those games again: {resume_command(folder)}"
+        )
+    return store
+
+
+def describe_damage(names: Sequence[str]) -> str:
+    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
+    return f"Missing or damaged: {', '.join(names[:5])}{more}."
+
+
+def round_folder(folder: Path, number: int) -> Path:
+    return folder / "rounds" / f"{number:04}"
+
+
+def _finished_rounds(folder: Path) -> list[Run]:
+    rounds: list[Run] = []
+    while ((place := round_folder(folder, len(rounds))) / MANIFEST).exists():
+        if not (run := open_folder(place)).finished:
+            break
+        rounds.append(run)
+    return rounds

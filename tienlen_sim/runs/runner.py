@@ -1,0 +1,167 @@
+"""The way in: execute a plan, or resume a stored run."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+from tienlen_sim.engine.native.cache import on_compile
+from tienlen_sim.errors import BadInput
+from tienlen_sim.runs.execution import Execution, Stop
+from tienlen_sim.runs.files import FolderFiles
+from tienlen_sim.runs.folder import check_room, check_unused, claim, hold, scratch_files
+from tienlen_sim.runs.in_process import InProcess, can_be_stopped_here
+from tienlen_sim.runs.logs import log
+from tienlen_sim.runs.manifest import Manifest, read_manifest
+from tienlen_sim.runs.plan import Plan
+from tienlen_sim.runs.plug_ins import with_strategies
+from tienlen_sim.runs.pool import Pool
+from tienlen_sim.runs.progress import Progress
+from tienlen_sim.runs.repeating import check_repeatable
+from tienlen_sim.runs.rows import estimated_bytes
+from tienlen_sim.runs.run import Run, describe_damage, read_store
+from tienlen_sim.runs.shards import SHORTEST_SHARD, block_cost, with_shard_size
+from tienlen_sim.runs.store import Store
+from tienlen_sim.runs.time_limit import DEFAULT_TIME_LIMIT
+
+LONGEST_TIME_LIMIT = 1_000_000
+MOST_WORKERS = 1024
+
+# Nominal seconds of play below which starting workers takes longer than they save.
+_WORTH_WORKERS = 1.0
+
+Folder = str | os.PathLike[str]
+
+
+class Runner:
+    """Plays any number of plans, one after another, on the same workers. Use it in `with`."""
+
+    def __init__(
+        self,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        time_limit: float | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        if workers is not None and not (isinstance(workers, int) and 1 <= workers <= MOST_WORKERS):
+            raise BadInput(f"The number of workers must be 1 to {MOST_WORKERS}, not {workers!r}.")
+        if time_limit is not None and not 0 < time_limit <= LONGEST_TIME_LIMIT:
+            raise BadInput(
+                f"The time limit must be above 0 and at most {LONGEST_TIME_LIMIT:,} seconds, "
+                f"not {time_limit:g}."
+            )
+        self._workers, self._scheduler = workers, scheduler
+        self._time_limit = time_limit or DEFAULT_TIME_LIMIT
+        self._progress = progress or Progress()
+        self._elsewhere: Pool | None = None
+        self._cost_so_far = 0.0
+        if progress:
+            on_compile(progress.compiling)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._elsewhere:
+            self._elsewhere.close()
+            self._elsewhere = None
+
+    def execute(
+        self,
+        plan: Plan,
+        out: Folder | None = None,
+        stop: Stop | None = None,
+        *,
+        home: Path | None = None,
+    ) -> Run:
+        """Play `plan` into the folder `out`, or leaving nothing behind.
+
+        Ctrl-C raises `Interrupted`, which holds the run so far. `home` is for rounds.
+        """
+        plan, folder = with_shard_size(plan), None if out is None else Path(out)
+        if folder:
+            check_unused(folder)
+        check_room(folder, estimated_bytes(plan, plan.blocks))
+        pool = self._pool_for(plan, plan.blocks)
+        with new_store(plan, folder) as store:
+            return Execution(store, pool, self._progress, stop, home or folder).complete()
+
+    def resume(self, folder: Folder, stop: Stop | None = None, stored_source: bool = False) -> Run:
+        """Play whatever the run in `folder` lacks, to the very files of an unbroken run."""
+        with held_store(Path(folder)) as store:
+            damaged = store.damaged(read_rows=True)
+            if store.manifest.finished and not damaged:
+                return Run(store)
+            store.manifest.plan = with_strategies(store, stored_source)
+            return self.mend(store, damaged, stop, store.folder)
+
+    def mend(self, store: Store, damaged: list[str], stop: Stop | None, home: Path | None) -> Run:
+        """Complete a held run whose strategies are loaded."""
+        blocks_left = store.blocks_in(store.shard_count) - store.stored_blocks()
+        check_room(store.folder, estimated_bytes(store.plan, blocks_left))
+        pool = self._pool_for(store.plan, store.plan.blocks if damaged else blocks_left)
+        check_repeatable(store, pool)
+        if damaged:
+            self._progress.note(f"{describe_damage(damaged)} Playing those games again.")
+            store.manifest.finished = False
+            store.forget(damaged)
+        return Execution(store, pool, self._progress, stop, home).complete()
+
+    def _pool_for(self, plan: Plan, blocks: int) -> Pool:
+        for variant in plan.variants:
+            variant.rules.for_table(variant.players)
+        self._cost_so_far += blocks * block_cost(plan)
+        pool: Pool
+        if self._plays_here(plan):
+            pool = InProcess(self._time_limit)
+        else:
+            pool = self._elsewhere = self._elsewhere or self._start_pool()
+        pool.load(plan)
+        return pool
+
+    def _plays_here(self, plan: Plan) -> bool:
+        if self._scheduler is not None or not can_be_stopped_here(plan):
+            return False
+        too_little = SHORTEST_SHARD if self._workers else _WORTH_WORKERS
+        if self._cost_so_far <= too_little and all(entry.builtin for entry in plan.entrants):
+            return True
+        return self._worker_count() == 1
+
+    def _worker_count(self) -> int:
+        if self._workers:
+            return self._workers
+        from loky import cpu_count  # knows of affinity and of a container's quota
+
+        return int(cpu_count())
+
+    def _start_pool(self) -> Pool:
+        if self._scheduler is not None:
+            from tienlen_sim.runs.cluster import Cluster
+
+            return Cluster(self._scheduler, self._time_limit, self._warn)
+        from tienlen_sim.runs.workers import WorkerPool
+
+        return WorkerPool(self._worker_count(), self._time_limit, self._warn)
+
+    def _warn(self, message: str) -> None:
+        log.warning("%s", message)
+        self._progress.note(message)
+
+
+@contextmanager
+def new_store(plan: Plan, folder: Path | None) -> Iterator[Store]:
+    if folder is None:
+        yield Store(Manifest(plan), scratch_files(estimated_bytes(plan, plan.blocks)), None)
+        return
+    with claim(folder):
+        yield Store(Manifest(plan), FolderFiles(folder), folder)
+
+
+@contextmanager
+def held_store(folder: Path) -> Iterator[Store]:
+    read_manifest(folder)  # so that no lock file appears in a folder that is not a run's
+    with hold(folder):
+        yield read_store(folder)

@@ -1,0 +1,59 @@
+"""How a plan's blocks are cut into shards, the units of work and of storage.
+
+The cut depends on the plan alone, never on the workers or on a clock, so that every way of
+playing a run stores the same files and stops at the same game.
+"""
+
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from tienlen_sim.runs.plan import Entry, Plan
+
+# Nominal seconds for one seat to play one deal, by what its strategy declares.
+COMPILED_COST, PLAIN_COST, SLOW_COST = 1e-6, 1e-4, 2e-2
+
+# Many shards keep the workers evenly busy, but each has an overhead. The longest bounds both what
+# an interruption loses and, as no row is cheaper than COMPILED_COST, the rows in memory.
+WANTED_SHARDS = 32
+SHORTEST_SHARD, LONGEST_SHARD = 0.1, 1.0
+
+
+@dataclass(frozen=True)
+class Shard:
+    """A played shard, as the Parquet files that store it."""
+
+    blocks: range
+    totals: bytes
+    rows: bytes | None
+    digest: int
+
+
+def block_cost(plan: Plan) -> float:
+    """Nominal seconds to play one block of every variant."""
+    return sum(
+        variant.rows_per_block * fmean(_cost(plan.entrants[index]) for index in variant.entrants)
+        for variant in plan.variants
+    )
+
+
+def with_shard_size(plan: Plan) -> Plan:
+    if plan.shard_blocks:
+        return plan
+    cost = block_cost(plan) or COMPILED_COST
+    seconds = min(max(cost * plan.blocks / WANTED_SHARDS, SHORTEST_SHARD), LONGEST_SHARD)
+    return replace(plan, shard_blocks=max(1, round(seconds / cost)))
+
+
+def is_checkpoint(shards: int) -> bool:
+    """Whether an experiment may stop after this many shards.
+
+    It may after each of the first 16, then eight times for every doubling, so looking costs
+    little and a run overshoots by at most an eighth.
+    """
+    return shards % (1 << max(shards.bit_length() - 4, 0)) == 0
+
+
+def _cost(entry: Entry) -> float:
+    if entry.slow:
+        return SLOW_COST
+    return COMPILED_COST if entry.compiled else PLAIN_COST

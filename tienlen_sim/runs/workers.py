@@ -1,0 +1,189 @@
+"""Playing shards in worker processes on this machine."""
+
+import os
+import signal
+import sys
+import threading
+from collections import Counter, deque
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from multiprocessing import Pipe, current_process
+from multiprocessing.connection import wait
+
+from loky.backend import get_context
+
+from tienlen_sim.runs.logs import Sink, WorkerLog, log
+from tienlen_sim.runs.plan import Plan
+from tienlen_sim.runs.playing import Pulse, ShardPlayer
+from tienlen_sim.runs.pool import MOST_ATTEMPTS, OnPulse, kept_dying, pack
+from tienlen_sim.runs.shards import Shard
+from tienlen_sim.runs.time_limit import PULSE_SECONDS, MoveClock
+from tienlen_sim.runs.worker import serve
+
+# The workers already use every core; thread pools inside them would only spin.
+_ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+
+_STARTING = threading.Lock()
+
+
+class _Worker:
+    """The parent's end of one worker process."""
+
+    def __init__(self, name: str, time_limit: float, sink: Sink) -> None:
+        self.name = name
+        self.pipe, their_pipe = Pipe()
+        records, their_records = Pipe(duplex=False)
+        # Unlike spawn, loky does not import the main script again; unlike fork, it suits Polars.
+        self._process = get_context("loky").Process(
+            target=serve, args=(their_pipe, their_records, time_limit), name=name, env=_ONE_THREAD
+        )
+        self._process.daemon = True  # or Python would wait for it at exit
+        with _STARTING, _ctrl_c_held_back(), _children_allowed():
+            self._process.start()
+        their_pipe.close()
+        their_records.close()
+        self.log = WorkerLog(name, records, sink)
+        self._packed_plan: bytes | None = None
+
+    def send(self, packed_plan: bytes, blocks: range) -> None:
+        is_new = packed_plan != self._packed_plan
+        self._packed_plan = packed_plan
+        with suppress(OSError):  # a death is noticed when the pipe is read
+            self.pipe.send((packed_plan if is_new else None, blocks))
+
+    def receive(self) -> Pulse | Shard | Exception | None:
+        """None if the worker has died."""
+        try:
+            message: Pulse | Shard | Exception = self.pipe.recv()
+        except (EOFError, OSError):
+            return None
+        return message
+
+    def end(self) -> str:
+        """End the process, which holds nothing worth a goodbye, and say how it ended."""
+        if self._process.is_alive():
+            _kill(self._process.pid)
+        self._process.join()
+        self.pipe.close()
+        self.log.close()
+        code = self._process.exitcode or 0
+        return f"signal {-code}" if code < 0 else f"exit status {code}"
+
+
+class WorkerPool:
+    """Starts workers as they are needed, and keeps them from one plan to the next."""
+
+    def __init__(
+        self, size: int, time_limit: float, warn: Callable[[str], None], sink: Sink = log.handle
+    ) -> None:
+        self._size, self._time_limit, self._warn, self._sink = size, time_limit, warn, sink
+        self._idle: list[_Worker] = []
+        self._busy: dict[_Worker, tuple[range, MoveClock]] = {}
+        self._numbers = count(1)
+
+    def load(self, plan: Plan) -> None:
+        self.load_packed(plan, pack(plan))
+        shards = -(-plan.blocks // (plan.shard_blocks or 1))
+        while len(self._idle) < min(self._size, shards):
+            self._start_worker()
+        # While the workers import, compile once for all of them.
+        ShardPlayer(plan)
+
+    def load_packed(self, plan: Plan, packed_plan: bytes) -> None:
+        """Leave it to the workers to load the strategies, which `plan` need not hold."""
+        self._plan, self._packed_plan = plan, packed_plan
+
+    def play(self, shards: Iterator[range], on_pulse: OnPulse) -> Generator[Shard, None, None]:
+        again: deque[range] = deque()
+        deaths: Counter[range] = Counter()
+        try:
+            self._hand_out(again, shards)
+            while self._busy:
+                ready = wait([worker.pipe for worker in self._busy], PULSE_SECONDS)
+                for worker in [worker for worker in self._busy if worker.pipe in ready]:
+                    shard = self._hear(worker, again, deaths)
+                    self._hand_out(again, shards)  # first, so that nobody waits for the disk
+                    if shard:
+                        yield shard
+                for _, clock in self._busy.values():
+                    if clock.expired():
+                        raise clock.error()
+                on_pulse(sum(clock.pulse.games for _, clock in self._busy.values()))
+        finally:
+            while self._busy:
+                self._busy.popitem()[0].end()
+            for worker in self._idle:
+                worker.log.drain()
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().end()
+
+    def _start_worker(self) -> None:
+        name = f"worker-{next(self._numbers)}"
+        self._idle.append(_Worker(name, self._time_limit, self._sink))
+
+    def _hand_out(self, again: deque[range], shards: Iterator[range]) -> None:
+        while len(self._busy) < self._size:
+            blocks = again.popleft() if again else next(shards, None)
+            if blocks is None:
+                return
+            if not self._idle:
+                self._start_worker()
+            worker = self._idle.pop(0)
+            self._busy[worker] = blocks, MoveClock(self._plan, blocks, self._time_limit)
+            worker.send(self._packed_plan, blocks)
+
+    def _hear(self, worker: _Worker, again: deque[range], deaths: Counter[range]) -> Shard | None:
+        blocks, clock = self._busy[worker]
+        match worker.receive():
+            case Pulse() as pulse:
+                clock.hear(pulse)
+            case Shard() as shard:
+                self._idle.append(worker)
+                del self._busy[worker]
+                return shard
+            case Exception() as error:
+                raise error
+            case None:
+                del self._busy[worker]
+                how = worker.end()
+                deaths[blocks] += 1
+                if deaths[blocks] == MOST_ATTEMPTS:
+                    raise kept_dying(blocks, how)
+                self._warn(f"{worker.name} died ({how}). Its games will be played again.")
+                again.append(blocks)
+        return None
+
+
+def _kill(pid: int) -> None:
+    with suppress(OSError):
+        os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+
+
+@contextmanager
+def _children_allowed() -> Iterator[None]:
+    """A daemon, such as a Dask worker, may have none, lest it orphan them. Ours end with it."""
+    process = current_process()
+    was_daemon, process.daemon = process.daemon, False
+    try:
+        yield
+    finally:
+        process.daemon = was_daemon
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A child inherits this, so a terminal's Ctrl-C cannot catch it while it is still importing."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # starting it later would let the signal through again
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
