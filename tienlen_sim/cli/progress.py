@@ -1,11 +1,11 @@
 """Progress on standard error: a bar on a terminal, and plain lines anywhere else."""
 
 import sys
-import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
+from time import monotonic
 
 from tienlen_sim.cli.output import console, note
 from tienlen_sim.runs.progress import Progress
@@ -33,7 +33,7 @@ class _Display(Progress):
         self._done = self._total = 0
         self._starts = 0
         self._samples: deque[tuple[float, int]] = deque()
-        self._drawn_at = time.monotonic()
+        self._drawn_at = monotonic()
         self._interval = 0.0
 
     def compiling(self) -> None:
@@ -42,14 +42,14 @@ class _Display(Progress):
     def start(self, done: int, total: int, folder: Path | None) -> None:
         self._done, self._total = done, total
         self._starts += 1
-        self._samples = deque([(time.monotonic(), done)])
+        self._samples = deque([(monotonic(), done)])
         if self._starts == 1:
-            self._drawn_at = time.monotonic()
+            self._drawn_at = monotonic()
             if folder:
                 self.note(f"Playing into {folder}")
 
     def advance(self, done: int) -> None:
-        now = time.monotonic()
+        now = monotonic()
         if done == self._samples[-1][1] and len(self._samples) == 1:
             self._samples.clear()  # the wait for workers to start is no part of the rate
         self._done = done

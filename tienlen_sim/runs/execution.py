@@ -98,14 +98,10 @@ class Execution:
             raise RunFailed(f"Cannot store the run in {place}: {reason}.{self._kept()}") from error
 
     def _again(self, game: int) -> str:
-        folder = self._store.folder
-        if folder is None:
-            return (
-                f"This was game {game}. To see it again, repeat with seed={self._store.plan.seed}."
-            )
-        in_memory = any(entry.spec is None for entry in self._store.plan.entrants)
-        flag = " --stored-source" if in_memory else ""
-        return f"Finished shards are kept. To see it again: {replay_command(folder, game)}{flag}"
+        folder, plan = self._store.folder, self._store.plan
+        if folder is None or any(entry.spec is None for entry in plan.entrants):
+            return f"This was game {game}. To see it again, repeat with seed={plan.seed}."
+        return f"Finished shards are kept. To see it again: {replay_command(folder, game)}"
 
     def _kept(self) -> str:
         if self._home is None:

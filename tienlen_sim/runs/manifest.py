@@ -131,6 +131,8 @@ def _checked(manifest: Manifest) -> Manifest:
     sizes = plan.buckets, plan.shard_blocks
     if not all(type(n) is int and n >= 0 for n in counts + sizes) or 0 in sizes:
         raise ValueError("a count is out of range")
+    if not plan.variants or manifest.merged_shards > plan.blocks:
+        raise ValueError("its parts do not agree")
     names = [each.name for each in plan.entrants] + [each.name for each in plan.variants]
     if not all(isinstance(name, str) for name in names):
         raise ValueError("a name is not text")

@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tienlen_sim.errors import BadInput, unknown
@@ -36,13 +35,12 @@ class Entry:
     compiled: bool
     slow: bool
     function_name: str
-    filename: str | None
+    path: str | None  # of a plug-in's file
     # None in a plan that was read from a folder.
     loaded: Entrant | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def of(cls, entrant: Entrant) -> Entry:
-        from_file = entrant.path is not None and not entrant.builtin
         return cls(
             name=entrant.name,
             spec=entrant.spec,
@@ -52,7 +50,7 @@ class Entry:
             compiled=entrant.compiled,
             slow=entrant.slow,
             function_name=entrant.function_name,
-            filename=Path(str(entrant.path)).name if from_file else None,
+            path=str(entrant.path) if entrant.path and not entrant.builtin else None,
             loaded=entrant,
         )
 

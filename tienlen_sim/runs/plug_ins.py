@@ -38,6 +38,8 @@ def _from_origin(store: Store, index: int, entry: Entry) -> Entrant:
     advice = _advice(store, index, entry, has_copy=copy is not None)
     if entry.spec is None:
         raise BadInput(f"Strategy {entry.name!r} was a function given in Python. {advice}")
+    if _is_in_the_run(entry.spec, store):
+        raise BadInput(f"Strategy {entry.name!r} is a file in the run's own folder. {advice}")
     try:
         entrant = load_entrant(entry.spec)
     except BadInput as error:
@@ -53,12 +55,20 @@ def _from_copy(store: Store, index: int, entry: Entry) -> Entrant:
     if copy is None:
         raise BadInput(f"The run holds no copy of strategy {entry.name!r}.")
     path = (store.folder or Path()) / _copy_name(index, entry)
+    # It stands in for the original file, so that it finds the modules and data beside that.
     entrant = entrant_from_source(
-        copy, str(path), entry.function_name, dict(entry.values), entry.name
+        copy, entry.path or str(path), entry.function_name, dict(entry.values), entry.name
     )
     if entrant.fingerprint != entry.fingerprint:
-        raise BadInput(f"{path} is not the code that played: it has changed since the run.")
+        raise BadInput(f"{path} or a module that it uses has changed since the run.")
     return entrant
+
+
+def _is_in_the_run(spec: str, store: Store) -> bool:
+    file = re.match(r"(?is)(.+?\.py)(:|$)", spec.strip())
+    if not file or not store.folder:
+        return False
+    return Path(file[1]).expanduser().resolve().is_relative_to(store.folder.resolve())
 
 
 def _advice(store: Store, index: int, entry: Entry, *, has_copy: bool) -> str:
@@ -72,7 +82,7 @@ def _advice(store: Store, index: int, entry: Entry, *, has_copy: bool) -> str:
 
 def _copy_name(index: int, entry: Entry) -> str:
     # The name comes from run.json, so it must not be able to point anywhere.
-    stem = re.sub(r"[^\w-]", "_", Path(entry.filename or entry.function_name).stem)
+    stem = re.sub(r"[^\w-]", "_", entry.function_name)
     return f"strategies/{index}-{stem[:50]}.py"
 
 

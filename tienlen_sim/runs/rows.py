@@ -13,7 +13,7 @@ from tienlen_sim.runs.plan import GameAddress, Plan
 Columns = Mapping[str, NDArray[Any]]
 
 _BYTES_PER_ROW = 3
-_BYTES_PER_DIGEST = 9
+_BYTES_PER_DIGEST = 5
 
 
 def estimated_bytes(plan: Plan, blocks: int) -> int:

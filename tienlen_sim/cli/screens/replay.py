@@ -76,7 +76,7 @@ def _seat_labels(names: list[str]) -> list[str]:
 def _move_lines(deal: Record, seats: list[str]) -> Iterator[Text]:
     events = defaultdict(list)
     for event in deal["events"]:
-        events[event["turn"]].append(Text(f"  {seats[event['seat']]}  {_event(event)}", "italic"))
+        events[event["turn"]].append(Text(f"  {seats[event['seat']]}  {describe_event(event)}", "italic"))
     turn = 0
     for pile in deal["piles"]:
         yield Text()
@@ -105,7 +105,7 @@ def _result_lines(deal: Record, seats: list[str]) -> Iterator[Text]:
         yield Text(f"  {seats[seat]}  place {deal['places'][seat]}, {points}{drinks}")
 
 
-def _event(event: Record) -> str:
+def describe_event(event: Record) -> str:
     caught = ", and is caught" if event.get("caught") else ""
     match event["type"]:
         case "peek":
