@@ -1,1 +1,73 @@
-"""Tiến Lên, simulated."""
+"""Tiến Lên (Thirteen), simulated. The names here are the whole public API.
+
+Each is imported on first use, so that the command line starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from tienlen_sim.version import __version__ as __version__
+
+_HOMES = {
+    "ACE": "cards",
+    "TWO": "cards",
+    "BadInput": "errors",
+    "RunFailed": "errors",
+    "Rules": "rules",
+    "load_rules": "rules",
+    "Verdict": "drivers.judge",
+    "judge": "drivers.judge",
+    "legal_plays": "drivers.judge",
+    # Writing a strategy
+    "Card": "engine.cardset",
+    "Cards": "engine.cardset",
+    "Move": "engine.move",
+    "PASS": "engine.move",
+    "Param": "kit.parameters",
+    "View": "kit.view",
+    "load_strategy": "kit.loader",
+    "strategy": "kit.strategy",
+    # Experiments
+    "Result": "experiments.result",
+    "compare": "experiments.comparison",
+    "odds": "experiments.odds.ask",
+    "open_run": "experiments.opening",
+    "simulate": "experiments.simulation",
+    "tournament": "experiments.tournament",
+}
+__all__ = list(_HOMES)
+
+if TYPE_CHECKING:
+    from tienlen_sim.cards import ACE as ACE
+    from tienlen_sim.cards import TWO as TWO
+    from tienlen_sim.drivers.judge import Verdict as Verdict
+    from tienlen_sim.drivers.judge import judge as judge
+    from tienlen_sim.drivers.judge import legal_plays as legal_plays
+    from tienlen_sim.engine.cardset import Card as Card
+    from tienlen_sim.engine.cardset import Cards as Cards
+    from tienlen_sim.engine.move import PASS as PASS
+    from tienlen_sim.engine.move import Move as Move
+    from tienlen_sim.errors import BadInput as BadInput
+    from tienlen_sim.errors import RunFailed as RunFailed
+    from tienlen_sim.experiments.comparison import compare as compare
+    from tienlen_sim.experiments.odds.ask import odds as odds
+    from tienlen_sim.experiments.opening import open_run as open_run
+    from tienlen_sim.experiments.result import Result as Result
+    from tienlen_sim.experiments.simulation import simulate as simulate
+    from tienlen_sim.experiments.tournament import tournament as tournament
+    from tienlen_sim.kit.loader import load_strategy as load_strategy
+    from tienlen_sim.kit.parameters import Param as Param
+    from tienlen_sim.kit.strategy import strategy as strategy
+    from tienlen_sim.kit.view import View as View
+    from tienlen_sim.rules import Rules as Rules
+    from tienlen_sim.rules import load_rules as load_rules
+else:
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return value
+
+    def __dir__():
+        return [*_HOMES, "__version__"]

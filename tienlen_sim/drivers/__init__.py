@@ -1,0 +1,1 @@
+"""Loops above the engine: batches of games, one steppable game, and single positions."""

@@ -1,0 +1,167 @@
+"""Playing many blocks at one table, to rows and totals."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tienlen_sim.drivers import columns
+from tienlen_sim.drivers.contestant import Contestant
+from tienlen_sim.drivers.counters import CELLS, COUNTERS, MAX_ENTRANTS, score_step
+from tienlen_sim.drivers.loop import FINISHED, PAUSED, REFUSED, Loop, Player, run
+from tienlen_sim.drivers.tally import Tally
+from tienlen_sim.engine.codes import NOBODY
+from tienlen_sim.engine.move import NO_MOVE, Move
+from tienlen_sim.engine.native.functions import entry_point
+from tienlen_sim.engine.native.structs import Array, Byte
+from tienlen_sim.errors import BadInput, StrategyFailed
+from tienlen_sim.kit.entrant import Entrant
+from tienlen_sim.kit.scene import new_scene
+from tienlen_sim.kit.view import View
+from tienlen_sim.rules import MAX_PLAYERS, Rules
+
+_SECONDS_A_STRETCH = 0.05  # signals wait while compiled code runs
+_FIRST_CELLS = np.array([counter.first_cell for counter in COUNTERS])
+
+
+class Played(NamedTuple):
+    rows: dict[str, NDArray[Any]] | None  # in the order block, seating, deal, seat
+    totals: dict[str, NDArray[Any]]  # bucket, counter, entrant, key, value; without zeros
+
+
+class Batch:
+    """A table under one rule set, and the entrants that may be seated at it."""
+
+    def __init__(self, rules: Rules, players: int, entrants: Sequence[Entrant]) -> None:
+        if len(entrants) > MAX_ENTRANTS:
+            raise BadInput(f"At most {MAX_ENTRANTS} strategies can meet in one run.")
+        self._rules, self._players, self._entrants = rules, players, entrants
+        self._scene = new_scene(rules, players)
+        self._views = [View(self._scene, self._scene.state, seat) for seat in range(players)]
+        self._contestants: list[Contestant] = []
+        self._loop = Loop.zeros()
+        self._turns_granted, self._stretch = 0, 8
+
+    def prepare(self) -> None:
+        """Compile the loop and the strategies, or load them from the cache."""
+        self._contestants = self._contestants or [Contestant(each) for each in self._entrants]
+        entry_point(run)
+
+    def heartbeat(self) -> tuple[int, int]:
+        """A number that changes with every turn, and the entrant to move. For any thread."""
+        state = self._scene.state
+        ticks = self._turns_granted - self._loop.turns_left
+        return ticks, state.seats[max(state.turn, 0)].entrant
+
+    def play(
+        self,
+        seed: int,
+        first_block: int,
+        blocks: int,
+        seatings: ArrayLike,
+        *,
+        bucket_width: int,
+        keep_rows: bool,
+        on_progress: Callable[[int], None] | None = None,
+    ) -> Played:
+        """Block `first_block + i` is played in each seating of `seatings[i % len(seatings)]`."""
+        self.prepare()
+        layouts = np.ascontiguousarray(seatings, np.int64)
+        known = layouts.min() >= 0 and layouts.max() < len(self._entrants)
+        if not known or layouts.shape[2:] != (self._players,) or min(blocks, bucket_width) < 1:
+            raise ValueError("the blocks, seatings and entrants do not fit together")
+        rows = blocks * layouts[0].size * self._rules.deals_per_game if keep_rows else 0
+        length = rows + 72  # columns a power of two apart would fight over the processor's cache
+        narrow = np.zeros((len(columns.NARROW), length), np.int8)
+        wide = np.zeros((len(columns.WIDE), length))
+
+        loop = self._loop = self._new_loop(layouts)
+        loop.seed, loop.bucket_width = seed, bucket_width
+        loop.block, loop.first_block, loop.end_block = (
+            first_block,
+            first_block,
+            first_block + blocks,
+        )
+        tally = loop.tally
+        tally.narrow, tally.wide = Array.over(Byte, narrow), Array.over(float, wide)
+        tally.keep_rows, tally.column_length = keep_rows, length
+        try:
+            totals = self._drive(loop, on_progress)
+        except StrategyFailed as failure:
+            failure.block, failure.seating = loop.block, loop.seating
+            raise
+        if not keep_rows:
+            return Played(None, totals)
+        kept = narrow[:, :rows], wide[:, :rows]
+        return Played(columns.named_columns(*kept, self._rules, tally.keep_digest), totals)
+
+    def _new_loop(self, layouts: NDArray[np.int64]) -> Loop:
+        count = len(self._entrants)
+        tally, loop = Tally.zeros(), Loop.zeros()
+        tally.state, tally.cells = self._scene.state, Array.zeros(float, count * CELLS)
+        tally.score_step = score_step(self._rules, self._players)
+        tally.entrants_differ = count > 1
+        tally.keep_digest = not all(entrant.builtin for entrant in self._entrants)
+        loop.scene, loop.tally, loop.entrant_count = self._scene, tally, count
+        loop.entrants = Array.zeros(Player, count)
+        for index, contestant in enumerate(self._contestants):
+            player = loop.entrants[index]
+            player.code, player.values = contestant.code, contestant.values
+        loop.seatings, loop.seating = Array.over(int, layouts), -1
+        loop.layouts, loop.games_per_block = layouts.shape[:2]
+        self._scene.state.turn = NOBODY
+        return loop
+
+    def _drive(
+        self, loop: Loop, on_progress: Callable[[int], None] | None
+    ) -> dict[str, NDArray[Any]]:
+        buffer = np.empty((2 * loop.entrant_count * CELLS + 1, 3))
+        loop.totals = Array.over(float, buffer)
+        chunks, status = [], PAUSED
+        while status != FINISHED:
+            started = time.perf_counter()
+            self._turns_granted += self._stretch
+            loop.turns_left = self._stretch
+            status = self._play_a_stretch(loop)
+            if loop.turns_left <= 0:
+                share = (time.perf_counter() - started) / _SECONDS_A_STRETCH
+                self._stretch = max(int(self._stretch / max(share, 0.25)), 1)
+            chunks.append(buffer[: loop.totals_written].copy())
+            loop.totals_written = 0
+            if on_progress is not None:
+                on_progress(loop.games_done)
+        return _named_totals(np.concatenate(chunks))
+
+    def _play_a_stretch(self, loop: Loop) -> int:
+        play_on, move = entry_point(run), NO_MOVE
+        views, choosers = self._views, [each.in_python for each in self._contestants]
+        try:
+            while (status := play_on(loop, move)) >= 0:
+                move = choosers[status // MAX_PLAYERS](views[status % MAX_PLAYERS])
+                if type(move) is not Move:
+                    break
+        except (Exception, SystemExit) as error:
+            contestant, view = self._to_move()
+            raise contestant.raised(view, error) from error
+        if status >= 0 or status == REFUSED:
+            contestant, view = self._to_move()
+            raise contestant.returned(view, move if status >= 0 else loop.refused)
+        return status
+
+    def _to_move(self) -> tuple[Contestant, View]:
+        state = self._scene.state
+        return self._contestants[state.seats[state.turn].entrant], self._views[state.turn]
+
+
+def _named_totals(totals: NDArray[np.float64]) -> dict[str, NDArray[Any]]:
+    entrant, cell = np.divmod(totals[:, 1].astype(np.int64), CELLS)
+    counter = np.searchsorted(_FIRST_CELLS, cell, side="right") - 1
+    return {
+        "bucket": totals[:, 0].astype(np.int64),
+        "counter": counter,
+        "entrant": entrant,
+        "key": cell - _FIRST_CELLS[counter],
+        "value": totals[:, 2].copy(),
+    }

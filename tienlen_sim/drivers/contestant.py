@@ -1,0 +1,74 @@
+"""An entrant made ready to move, and what is said when it fails to."""
+
+import traceback
+from pathlib import Path
+
+import numpy as np
+
+from tienlen_sim.cards import format_cards
+from tienlen_sim.drivers.refusals import refusal
+from tienlen_sim.engine.move import Move
+from tienlen_sim.engine.native.structs import Array
+from tienlen_sim.errors import StrategyFailed
+from tienlen_sim.kit.compiler import ask
+from tienlen_sim.kit.entrant import Entrant
+from tienlen_sim.kit.view import View
+
+_PACKAGE = Path(__file__).parents[1]
+_OWN_LAYERS = {_PACKAGE / name for name in ("drivers", "engine", "engine/native", "kit")}
+
+
+class Contestant:
+    def __init__(self, entrant: Entrant) -> None:
+        self.entrant = entrant
+        self.code = entrant.prepare()
+        self.in_python = entrant.in_python()
+        numbers = [entrant.values[each.name] for each in entrant.parameters] if self.code else []
+        self.values = Array.over(float, np.array([*numbers, 0], np.float64))
+
+    def decide(self, view: View) -> Move:
+        """The strategy's move, which is legal."""
+        try:
+            move = ask(self.code, view, self.values) if self.code else self.in_python(view)
+        except (Exception, SystemExit) as error:
+            raise self.raised(view, error) from error
+        if refusal(view, move) is not None:
+            raise self.returned(view, move)
+        return move
+
+    def returned(self, view: View, move: object) -> StrategyFailed:
+        shown = str(move) or "no cards" if isinstance(move, Move) else repr(move)[:200]
+        return self._failure(f"made an illegal move: {shown}. {refusal(view, move)}", view)
+
+    def raised(self, view: View, error: BaseException) -> StrategyFailed:
+        if self.code:
+            error = self._raise_again_in_python(view, error)
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [frame for frame in frames if Path(frame.filename).parent not in _OWN_LAYERS]
+        lines = ["Traceback (most recent call last):\n", *traceback.format_list(theirs)]
+        text = "".join([*(lines if theirs else []), *traceback.format_exception_only(error)])
+        return self._failure(f"raised {type(error).__name__}.\n{text.rstrip()}", view)
+
+    def _raise_again_in_python(self, view: View, error: BaseException) -> BaseException:
+        """Compiled code leaves no traceback, but the same source in the same position does."""
+        try:
+            self.in_python(view)
+        except Exception as again:
+            return again
+        return error  # it depended on chance or on memory, which have moved on
+
+    def _failure(self, what: str, view: View) -> StrategyFailed:
+        return StrategyFailed(f"The strategy {self.entrant.name} {what}\n{describe_position(view)}")
+
+
+def describe_position(view: View) -> str:
+    seats = range(view.players)
+    passed = ", ".join(str(seat) for seat in seats if view.has_passed(seat)) or "nobody"
+    pile = f"{view.pile}, from seat {view.pile_owner}" if view.pile else "clear"
+    return (
+        f"Position: deal {view.deal}, seat {view.seat} to move\n"
+        f"  hand: {format_cards(view.hand)}\n"
+        f"  pile: {pile}\n"
+        f"  cards left: {' '.join(str(view.cards_left(seat)) for seat in seats)}\n"
+        f"  passed: {passed}"
+    )

@@ -1,0 +1,105 @@
+"""What a batch counts. Stored totals hold each counter's name and keys, so neither may change.
+
+Every entrant has a stretch of cells. A constant here is a counter's first cell in that stretch,
+and a key is an offset from there.
+"""
+
+import math
+from typing import NamedTuple
+
+from tienlen_sim.rules import MAX_PLAYERS, Rules
+from tienlen_sim.rules.shapes import SHAPES, TARGETS, Shape, Twos
+
+MAX_ENTRANTS = 64
+BOMB_KINDS = ("4 of a kind", "5+ of a kind", "3 pairs", "4 pairs", "5+ pairs")
+BOMB_FATES = ("chopped", "played", "broken", "held")
+CHEATS = ("peek", "sneak", "pocket")
+SCORE_STEPS = 512  # of the histogram of game scores, on each side of zero
+_MOST_DEALS = 100
+
+
+class Counter(NamedTuple):
+    name: str
+    first_cell: int
+    keys: int
+
+
+_declared: list[Counter] = []
+
+
+def _counter(name: str, keys: int = 1) -> int:
+    first_cell = sum(counter.keys for counter in _declared)
+    _declared.append(Counter(name, first_cell, keys))
+    return first_cell
+
+
+DEALS = _counter("deals")
+GAMES = _counter("games")
+POINTS = _counter("points")
+TURNS = _counter("turns")
+CARDS_LEFT = _counter("cards_left")
+TWOS_DEALT = _counter("twos_dealt")
+TWOS_PLAYED = _counter("twos_played")
+TWOS_CHOPPED = _counter("twos_chopped")
+CHOPS = _counter("chops")
+CHOPPED = _counter("chopped")
+CHOPS_AFTER_PASS = _counter("chops_after_pass")
+OVER_CHOPS = _counter("over_chops")
+DRAGON = _counter("dragon")
+INSTANT_WIN = _counter("instant_win")
+FROZEN = _counter("frozen")
+PAID = _counter("paid")
+RECEIVED = _counter("received")
+SHOTS = _counter("shots")
+COURTESY_SHOTS = _counter("courtesy_shots")
+CHEATS_TRIED = _counter("cheats")
+CHEATS_CAUGHT = _counter("cheats_caught")
+BLUNDERS = _counter("blunders")
+REPEAT_CHANCES = _counter("repeat_chances")  # deals that follow one it won
+REPEAT_WINS = _counter("repeat_wins")
+PLAY_DIGEST = _counter("play_digest")  # equal when two variants played the same cards
+
+TWOS_DEALS = _counter("twos_deals", 5)  # by 2s dealt; 4 means four or more
+TWOS_POINTS = _counter("twos_points", 5)
+BOMB_DEALS = _counter("bomb_deals", 4)  # dealt no bomb, one of a kind, one of pairs, or both
+BOMB_POINTS = _counter("bomb_points", 4)
+BOMB_FATE = _counter("bomb_fate", len(BOMB_KINDS) * len(BOMB_FATES))
+CHEAT_TRIED = _counter("cheat_tried", len(CHEATS))
+CHEAT_CAUGHT = _counter("cheat_caught", len(CHEATS))
+PLACE = _counter("place", MAX_PLAYERS)  # by place - 1
+GAME_PLACE = _counter("game_place", MAX_PLAYERS)
+AHEAD_OF = _counter("ahead_of", MAX_ENTRANTS)  # by the other entrant; a tie counts a half
+OPENER_DEALS = _counter("opener_deals", _MOST_DEALS)  # by deal
+OPENER_POINTS = _counter("opener_points", _MOST_DEALS)
+OPENER_WINS = _counter("opener_wins", _MOST_DEALS)
+OPENER_PLACES = _counter("opener_places", _MOST_DEALS)
+POSITION_PLACE = _counter("position_place", MAX_PLAYERS**2)  # position * players + place - 1
+GAME_SCORE = _counter("game_score", 2 * SCORE_STEPS + 1)  # see `score_of`
+CHOP_MADE = _counter("chop_made", len(TARGETS) * len(SHAPES))  # see `chop_of`
+CHOP_SUFFERED = _counter("chop_suffered", len(TARGETS) * len(SHAPES))
+
+COUNTERS = tuple(_declared)
+CELLS = sum(counter.keys for counter in COUNTERS)
+
+
+def chop_of(key: int) -> tuple[Shape | Twos, Shape]:
+    """What was chopped, and with what."""
+    target, shape = divmod(key, len(SHAPES))
+    return TARGETS[target], SHAPES[shape]
+
+
+def score_step(rules: Rules, players: int) -> float:
+    """The width of a bar of game scores: half a point, doubled until a large score fits."""
+    seated = rules.for_table(players)
+    from_each_opponent = float(seated.hand_size if rules.scoring == "cards_left" else 0)
+    if rules.chop_payments or rules.rotten_payments or rules.frozen or rules.instant_wins:
+        prices = (value for key, value in rules.settings().items() if key.startswith("price_"))
+        from_each_opponent += 2 * max(prices)
+    large_deal = max(map(abs, seated.place_points)) + (players - 1) * from_each_opponent
+    needed = max(large_deal * rules.deals_per_game / SCORE_STEPS, 0.5)
+    return 2.0 ** math.ceil(math.log2(needed))
+
+
+def score_of(key: int, rules: Rules, players: int) -> float:
+    """The middle of a bar of game scores. The outermost two bars take all that lies beyond."""
+    return (key - SCORE_STEPS) * score_step(rules, players)

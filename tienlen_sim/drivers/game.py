@@ -1,0 +1,129 @@
+"""One game, a move at a time: for replays, live play and tests."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from tienlen_sim.cards import parse_cards
+from tienlen_sim.drivers.contestant import Contestant
+from tienlen_sim.drivers.record import record_of
+from tienlen_sim.drivers.refusals import refusal
+from tienlen_sim.drivers.tally import deal_digest
+from tienlen_sim.engine.cardset import Cards, cards_of
+from tienlen_sim.engine.codes import NOBODY
+from tienlen_sim.engine.dealing import open_deal, start_deal, start_game
+from tienlen_sim.engine.move import Move
+from tienlen_sim.engine.turns import step
+from tienlen_sim.errors import BadInput
+from tienlen_sim.kit.entrant import Entrant
+from tienlen_sim.kit.scene import new_scene
+from tienlen_sim.kit.view import View
+from tienlen_sim.rules import Rules
+
+
+class Game:
+    """The very game that a batch plays for this seed, block and seating.
+
+    A seat without an entrant is moved by the caller. `entrant_ids` are the seats' entrants as
+    the batch numbers them, on which their random streams depend.
+    """
+
+    def __init__(
+        self,
+        rules: Rules,
+        seats: Sequence[Entrant | None],
+        seed: int,
+        block: int = 0,
+        seating: int = 0,
+        entrant_ids: Sequence[int] | None = None,
+    ) -> None:
+        self.rules, self.players = rules, len(seats)
+        self._scene = new_scene(rules, self.players)
+        self._state = self._scene.state
+        self._names = [entrant.name if entrant else "" for entrant in seats]
+        ready = {entrant: Contestant(entrant) for entrant in set(seats) if entrant}
+        self._contestants = [ready[entrant] if entrant else None for entrant in seats]
+        self._views = [View(self._scene, self._state, seat) for seat in range(self.players)]
+        for seat, entrant in enumerate([] if entrant_ids is None else entrant_ids):
+            self._state.seats[seat].entrant = int(entrant)
+        start_game(self._state, seed, block, seating)
+
+    @property
+    def deal(self) -> int:
+        """-1 before the first."""
+        return self._state.deal
+
+    @property
+    def deal_over(self) -> bool:
+        return self._state.turn == NOBODY
+
+    @property
+    def over(self) -> bool:
+        return self.deal_over and self.deal + 1 == self.rules.deals_per_game
+
+    @property
+    def turn(self) -> int:
+        """The seat to move; -1 between deals."""
+        return self._state.turn
+
+    @property
+    def view(self) -> View:
+        """What the seat to move sees."""
+        return self._views[self.turn]
+
+    @property
+    def digest(self) -> int:
+        """A small hash of the deal's plays."""
+        return deal_digest(self._state)
+
+    @property
+    def glass(self) -> int:
+        """Stations from the middle toward seat 1, at a table of two with `shots`."""
+        return self._state.glass
+
+    def view_of(self, seat: int) -> View:
+        return self._views[seat]
+
+    def hand(self, seat: int) -> Cards:
+        return self._views[seat].hand
+
+    def start_deal(self, hands: Sequence[str | Iterable[str]] | None = None) -> None:
+        """Open the next deal: from the shuffle, or with the hands given."""
+        if self.over or not self.deal_over:
+            raise BadInput("The game is over." if self.over else "The deal is not over yet.")
+        if hands is None:
+            start_deal(self._state)
+            return
+        cards = [parse_cards(hand) for hand in hands]
+        seated = self.rules.for_table(self.players)
+        if len(cards) != self.players or not all(0 < len(c) <= seated.hand_size for c in cards):
+            raise BadInput(f"Each of the {self.players} seats needs 1 to {seated.hand_size} cards.")
+        seated.check_copies([card for hand in cards for card in hand])
+        for seat, hand in enumerate(cards):
+            self._state.seats[seat].hand = cards_of(hand)
+        open_deal(self._state)
+
+    def decide(self) -> Move:
+        """Ask the strategy of the seat to move."""
+        contestant = None if self.deal_over else self._contestants[self.turn]
+        if contestant is None:
+            raise BadInput("No strategy is to move.")
+        return contestant.decide(self.view)
+
+    def refusal(self, move: Move) -> str | None:
+        """Why the seat to move may not do this; None if it may."""
+        return refusal(self.view, move)
+
+    def step(self, move: Move) -> None:
+        if step(self._state, move) < 0:
+            raise BadInput(self.refusal(move))
+
+    def play_deal(self) -> None:
+        """Let the strategies finish the deal under way, or play the next one whole."""
+        if self.deal_over:
+            self.start_deal()
+        while not self.deal_over:
+            self.step(self.decide())
+
+    def record(self) -> dict[str, Any]:
+        """The deal so far, as JSON."""
+        return record_of(self._state, list(self._names))

@@ -1,0 +1,106 @@
+"""May I play this? The engine's answer for one play or one hand."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tienlen_sim.cards import parse_cards
+from tienlen_sim.drivers.position import face_pile, lone_view
+from tienlen_sim.drivers.refusals import named, refusal, sentence, shape_of
+from tienlen_sim.engine.move import PASS, Move
+from tienlen_sim.errors import BadInput
+from tienlen_sim.kit.view import View
+from tienlen_sim.rules import DEFAULT_PRESET, Rules, load_rules
+
+Written = str | Iterable[str] | Move
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether a play is legal, and why. It is true if the play is."""
+
+    legal: bool
+    reason: str
+    combination: str | None  # such as "3 pairs"; None if the cards make none
+    chop: bool
+
+    def __bool__(self) -> bool:
+        return self.legal
+
+
+def judge(
+    play: Written,
+    pile: Written | None = None,
+    rules: Rules | str | Path | None = None,
+    *,
+    passed: bool = False,
+    chopped: bool = False,
+    players: int | None = None,
+) -> Verdict:
+    """Whether `play` may be led, or played on `pile`. No cards are a pass.
+
+    `passed`: the seat has passed on this pile. `chopped`: the pile's play was itself a chop.
+    `players` matters only for the number of decks, and defaults to 4.
+    """
+    view = _view(play, pile, rules, passed, chopped, players)
+    move = view.move(view.hand) if view.hand else PASS
+    shape, why_not = shape_of(view, move.cards), refusal(view, move)
+    reason = why_not or sentence(_why(view, move))
+    return Verdict(not why_not, reason, shape and str(shape), view.is_chop(move))
+
+
+def legal_plays(
+    hand: Written,
+    pile: Written | None = None,
+    rules: Rules | str | Path | None = None,
+    *,
+    passed: bool = False,
+    chopped: bool = False,
+    players: int | None = None,
+) -> list[Move]:
+    """Every distinct play that the hand can make, without the pass. The options are `judge`'s."""
+    return [
+        move for move in _view(hand, pile, rules, passed, chopped, players).legal_moves() if move
+    ]
+
+
+def _cards(written: Written | None) -> tuple[int, ...]:
+    if isinstance(written, Move):
+        return tuple(written.cards)
+    return () if written is None else parse_cards(written)
+
+
+def _view(
+    hand: Written,
+    pile: Written | None,
+    rules: Rules | str | Path | None,
+    passed: bool,
+    chopped: bool,
+    players: int | None,
+) -> View:
+    chosen = load_rules(DEFAULT_PRESET if rules is None else rules)
+    if players is None:
+        players = len(chosen.scoring) if isinstance(chosen.scoring, tuple) else 4
+    held, faced = _cards(hand), _cards(pile)
+    seated = chosen.for_table(players)
+    # Apart, since "does this beat that?" makes sense even for plays that share a card.
+    seated.check_copies(held)
+    seated.check_copies(faced)
+    view = lone_view(chosen, players, held)
+    if faced:
+        face_pile(view, faced, players - 1, chopped)
+        view._state.passed = passed and chosen.pass_locks_out
+    elif passed or chopped:
+        raise BadInput("Without a pile, nobody has passed or chopped.")
+    return view
+
+
+def _why(view: View, move: Move) -> str:
+    if not move:
+        return "any seat but the leader may pass"
+    name = named(shape_of(view, move.cards))
+    if view.leading:
+        return f"{name} may be led"
+    if view.is_chop(move):
+        return f"{name} chops {view.pile}"
+    return f"its top card, {move.top}, is higher than the pile's {view.pile.top}"

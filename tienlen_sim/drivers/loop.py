@@ -1,0 +1,126 @@
+"""The compiled loop that plays blocks of games. It can stop after any turn and go on later."""
+
+from tienlen_sim.drivers.counters import CELLS
+from tienlen_sim.drivers.tally import Tally, count_deal, count_game
+from tienlen_sim.engine.codes import NOBODY
+from tienlen_sim.engine.dealing import start_deal, start_game
+from tienlen_sim.engine.move import Move
+from tienlen_sim.engine.native.functions import compiled, long_entry
+from tienlen_sim.engine.native.structs import Array, Struct, inline
+from tienlen_sim.engine.state import State
+from tienlen_sim.engine.turns import step_in_open_deal
+from tienlen_sim.kit.compiler import call_strategy
+from tienlen_sim.kit.scene import Scene
+from tienlen_sim.kit.view import View
+from tienlen_sim.rules import MAX_PLAYERS
+
+# Why the loop stopped. Otherwise it returns entrant * MAX_PLAYERS + seat, to ask Python for a move.
+FINISHED, PAUSED, REFUSED = -1, -2, -3
+
+
+class Player(Struct):
+    code: int  # the address of the compiled strategy; 0 for one in plain Python
+    values: Array[float]
+
+
+class Loop(Struct):
+    scene: Scene
+    tally: Tally
+    entrants: Array[Player]
+    entrant_count: int
+    seated: Array[Player] = inline(MAX_PLAYERS)
+
+    seed: int
+    first_block: int
+    end_block: int
+    seatings: Array[int]  # [layout, seating, seat]
+    layouts: int
+    games_per_block: int
+    bucket_width: int
+
+    block: int
+    seating: int  # -1 before the first game
+    games_done: int
+    turns_left: int  # before the next pause
+    is_asking: bool
+    refused: Move
+
+    # The totals of finished buckets, three numbers each: bucket, cell and value.
+    totals: Array[float]
+    totals_written: int
+
+
+@long_entry
+def run(loop: Loop, answer: Move) -> int:
+    """Play on. `answer` is the move that the loop last asked for, if it did."""
+    scene, state = loop.scene, loop.scene.state
+    move, is_answered = answer, loop.is_asking
+    loop.is_asking = False
+    while True:
+        while state.turn != NOBODY:
+            if not is_answered:
+                if loop.turns_left <= 0:
+                    return PAUSED
+                loop.turns_left -= 1
+                player = loop.seated[state.turn]
+                if not player.code:
+                    loop.is_asking = True
+                    return state.seats[state.turn].entrant * MAX_PLAYERS + state.turn
+                move = call_strategy(player.code, View(scene, state, state.turn), player.values)
+            is_answered = False
+            if step_in_open_deal(state, move) < 0:
+                loop.refused = move
+                return REFUSED
+        # A deal that is won on the cards takes no turns, and totals need room.
+        loop.turns_left -= 1
+        if loop.turns_left < 0 or loop.totals_written > loop.entrant_count * CELLS:
+            return PAUSED
+        if not _next_deal(loop, state):
+            return FINISHED
+
+
+@compiled
+def _next_deal(loop: Loop, state: State) -> bool:
+    """Count the deal that has ended, if any, and open the next; False if there is none."""
+    if loop.seating >= 0:
+        count_deal(loop.tally)
+        if state.deal + 1 < state.rules.deals_per_game:
+            start_deal(state)
+            return True
+        count_game(loop.tally)
+        loop.games_done += 1
+    loop.seating += 1
+    if loop.seating == loop.games_per_block:
+        loop.block, loop.seating = loop.block + 1, 0
+        if loop.block % loop.bucket_width == 0 or loop.block == loop.end_block:
+            _close_bucket(loop)
+        if loop.block == loop.end_block:
+            return False
+    _seat_entrants(loop, state)
+    start_game(state, loop.seed, loop.block, loop.seating)
+    start_deal(state)
+    return True
+
+
+@compiled
+def _seat_entrants(loop: Loop, state: State) -> None:
+    layout = (loop.block - loop.first_block) % loop.layouts
+    first = (layout * loop.games_per_block + loop.seating) * state.rules.players
+    for seat in range(state.rules.players):
+        entrant = state.seats[seat].entrant = loop.seatings[first + seat]
+        loop.seated[seat].code = loop.entrants[entrant].code
+        loop.seated[seat].values = loop.entrants[entrant].values
+    loop.scene.remembering = 0
+    loop.scene.games += 1
+
+
+@compiled
+def _close_bucket(loop: Loop) -> None:
+    cells, totals, written = loop.tally.cells, loop.totals, loop.totals_written
+    bucket = (loop.block - 1) // loop.bucket_width
+    for cell in range(loop.entrant_count * CELLS):
+        if cells[cell]:
+            totals[3 * written], totals[3 * written + 1] = bucket, cell
+            totals[3 * written + 2], cells[cell] = cells[cell], 0.0
+            written += 1
+    loop.totals_written = written

@@ -1,0 +1,1 @@
+"""The rules of play, compiled: a flat, copyable `State` and `step(state, move)`."""

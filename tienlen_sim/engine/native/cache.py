@@ -1,0 +1,98 @@
+"""Compiled code on disk, in the user's cache folder.
+
+Numba's own cache misses changes in other files and shares one index between processes. Here a
+folder is named after a hash of the sources, and each function is one file, written atomically.
+"""
+
+import contextlib
+import hashlib
+import os
+import pickle
+import sys
+import uuid
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core.compiler import CompileResult
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
+from numba.core.serialize import dumps
+from platformdirs import user_cache_path
+
+_PACKAGE = Path(__file__).parents[2]
+_LAYERS = ("engine", "kit", "drivers")
+
+_listeners: list[Callable[[], None]] = []
+_compilations_under_way = 0
+
+
+def on_compile(callback: Callable[[], None]) -> None:
+    """Call `callback` once, when this process next has to compile."""
+    _listeners.append(callback)
+
+
+def is_compiling() -> bool:
+    return _compilations_under_way > 0
+
+
+@contextlib.contextmanager
+def compiling() -> Iterator[None]:
+    global _compilations_under_way
+    while _listeners:
+        _listeners.pop()()
+    _compilations_under_way += 1
+    try:
+        yield
+    finally:
+        _compilations_under_way -= 1
+
+
+@cache
+def _folder(layer: str) -> Path:
+    """Where code from `layer` is kept: it changes with that layer and those below it."""
+    machine = cpu_target.target_context.codegen().magic_tuple()
+    digest = hashlib.sha256(repr((sys.version, numba.__version__, machine)).encode())
+    digest.update((_PACKAGE / "rules" / "shapes.py").read_bytes())
+    for name in _LAYERS[: _LAYERS.index(layer) + 1]:
+        for source in sorted((_PACKAGE / name).rglob("*.py")):
+            digest.update(source.read_bytes())
+    root = os.environ.get("TIENLEN_CACHE_DIR") or user_cache_path("tienlen", appauthor=False)
+    return Path(root) / "compiled" / f"{layer}-{digest.hexdigest()[:16]}"
+
+
+def _path(function: Callable[..., Any]) -> Path:
+    _, layer, *_, module = function.__module__.split(".")
+    return _folder(layer) / f"{module}.{function.__qualname__}.bin"
+
+
+def load(function: Callable[..., Any]) -> Any:
+    """The stored compilation of `function`, or None if it is missing or damaged."""
+    try:
+        stored = _path(function).read_bytes()
+    except OSError:
+        return None
+    checksum, payload = stored[:32], stored[32:]
+    if hashlib.sha256(payload).digest() != checksum:
+        return None
+    # Loading needs only the runtime, not the half second that Numba takes to set up a compiler.
+    rtsys.initialize(cpu_target.target_context)
+    return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(payload))
+
+
+def save(function: Callable[..., Any], result: Any) -> None:
+    """Store a compilation. Where that is impossible, the next process compiles again."""
+    if result.library.has_dynamic_globals:
+        return
+    payload = dumps(result._reduce())
+    path = _path(function)
+    draft = path.with_name(f"{uuid.uuid4().hex}.tmp")
+    with contextlib.suppress(OSError):
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(hashlib.sha256(payload).digest() + payload)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)

@@ -1,0 +1,160 @@
+"""Functions that compiled code can call, each with the one signature that its annotations give."""
+
+import functools
+import inspect
+import typing
+from collections.abc import Callable
+from types import NoneType, UnionType
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numba import njit, types
+from numba.core import errors
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.typing.templates import AbstractTemplate, signature
+from numba.extending import lower_builtin
+
+from tienlen_sim.engine.native import cache
+
+F = TypeVar("F", bound=Callable[..., Any])
+Lowering = Callable[[Any, Any, Any, Any], Any]
+
+_SCALARS = {NoneType: types.none, bool: types.boolean, int: types.int64, float: types.float64}
+
+
+def native_type(annotation: Any) -> Any:
+    """The Numba type that an annotation stands for."""
+    origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
+    if origin is UnionType:  # the other members are conveniences for plain Python
+        return native_type(arguments[0])
+    if origin is list:
+        return types.List(native_type(arguments[0]))
+    if origin is tuple:
+        return types.Tuple([native_type(item) for item in arguments])
+    if origin is np.ndarray:
+        return types.float64[::1]
+    if origin is not None:
+        return origin._native_type(*arguments)
+    return _SCALARS.get(annotation) or annotation._native_type()
+
+
+class Native:
+    """The compiled side of a Python function."""
+
+    def __init__(self, function: Callable[..., Any], **options: bool) -> None:
+        self.function = function
+        self.options = options
+        self._result: Any = None
+
+    @functools.cached_property
+    def signature(self) -> Any:
+        hints = typing.get_type_hints(self.function)
+        parameters = inspect.signature(self.function)
+        if "self" in parameters.parameters:
+            hints["self"] = self.function.__globals__[self.function.__qualname__.split(".")[0]]
+        arguments = [native_type(hints[name]) for name in parameters.parameters]
+        return signature(native_type(hints["return"]), *arguments).replace(pysig=parameters)
+
+    def result(self) -> Any:
+        """Numba's compilation of the function, from the disk if it is there."""
+        with global_compiler_lock:
+            if self._result is None:
+                self._result = cache.load(self.function) or self._compile()
+        return self._result
+
+    def _compile(self) -> Any:
+        with cache.compiling():
+            options = {"error_model": "numpy", "no_cfunc_wrapper": True, **self.options}
+            dispatcher = njit(**options)(self.function)
+            dispatcher.compile(self.signature.replace(pysig=None))
+            result = dispatcher.overloads[self.signature.args]
+            self._dispatcher = dispatcher  # its machine code lives as long as it does
+            cache.save(self.function, result)
+        return result
+
+    def lower(self, context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        result = self.result()
+        context.add_linking_libs([result.library])
+        return context.call_internal(builder, result.fndesc, result.signature, arguments)
+
+    def check(self, context: Any, arguments: Any, keywords: Any) -> Any:
+        """The signature, if a call with these types fits it."""
+        name, declared = self.function.__name__, self.signature
+        try:
+            given = declared.pysig.bind(*arguments, **keywords).arguments
+        except TypeError as error:
+            raise errors.TypingError(f"{name}(): {error}") from None
+        for parameter, wanted in zip(declared.pysig.parameters, declared.args, strict=True):
+            found = types.unliteral(given.get(parameter, wanted))
+            truncates = isinstance(found, types.Float) and wanted == types.int64
+            if truncates or context.can_convert(found, wanted) is None:
+                raise errors.TypingError(f"{name}(): {parameter} must be {wanted}, not {found}")
+        return declared
+
+    @functools.cached_property
+    def template(self) -> Any:
+        """How Numba types a call, as a function or (with `this`) as a method."""
+
+        def generic(template: Any, arguments: Any, keywords: Any) -> Any:
+            if not hasattr(template, "this"):
+                return self.check(template.context, arguments, keywords)
+            return self.check(template.context, (template.this, *arguments), keywords).as_method()
+
+        members = {"key": self.function, "generic": generic}
+        return type(self.function.__name__, (AbstractTemplate,), members)
+
+
+def _attach(function: F, native: Native, lowering: Lowering | None = None) -> F:
+    vars(function).update(native=native, _numba_type_=types.Function(native.template))
+    lower_builtin(native.function, types.VarArg(types.Any))(lowering or native.lower)
+    return function
+
+
+def compiled(function: F) -> F:
+    """Compiled when compiled code calls it, and plain Python when Python does."""
+    return _attach(function, Native(function, no_cpython_wrapper=True))
+
+
+def inlined(function: F) -> F:
+    """As `compiled`, and always merged into its caller: for the hot path."""
+    return _attach(function, Native(function, no_cpython_wrapper=True, forceinline=True))
+
+
+def primitive(lowering: Lowering) -> Callable[[F], F]:
+    """For a function whose compiled form is the LLVM code that `lowering` emits."""
+    return lambda function: _attach(function, Native(function), lowering)
+
+
+def entry(function: F, **options: bool) -> F:
+    """Compiled whoever calls it: for what is slow in Python, or relies on 64-bit wrapping."""
+    native = Native(function, **options)
+    arity = function.__code__.co_argcount
+    run = None
+
+    @functools.wraps(function)
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        nonlocal run
+        if run is None:
+            run = native.result().entry_point
+        if keywords or len(arguments) != arity:
+            bound = native.signature.pysig.bind(*arguments, **keywords)
+            bound.apply_defaults()
+            arguments = bound.args
+        return run(*arguments)
+
+    return _attach(cast(F, call), native)
+
+
+def inlined_entry(function: F) -> F:
+    """As `entry`, and always merged into a compiled caller."""
+    return entry(function, forceinline=True)
+
+
+def long_entry(function: F) -> F:
+    """As `entry`, and other threads run meanwhile."""
+    return entry(function, nogil=True)
+
+
+def entry_point(function: F) -> F:
+    """An entry's machine code, for a Python loop that passes every argument by position."""
+    return cast(F, vars(function)["native"].result().entry_point)

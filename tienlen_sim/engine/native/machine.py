@@ -1,0 +1,92 @@
+"""What the processor does in an instruction or two, and Numba has no words for."""
+
+import ctypes
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import carray, types
+from numba.core import cgutils
+from numpy.typing import NDArray
+
+from tienlen_sim.engine.native.functions import primitive
+from tienlen_sim.engine.native.structs import Array
+
+_WORD = ir.IntType(64)
+_FALSE = ir.IntType(1)(0)
+
+
+@primitive(lambda context, builder, sig, arguments: builder.ctpop(arguments[0]))
+def bit_count(bits: int) -> int:
+    return bits.bit_count()
+
+
+@primitive(lambda context, builder, sig, arguments: builder.cttz(arguments[0], _FALSE))
+def lowest_bit(bits: int) -> int:
+    """The position of the lowest set bit; 64 if there is none."""
+    return (bits & -bits).bit_length() - 1 if bits else 64
+
+
+@primitive(lambda _, builder, sig, args: builder.sub(_WORD(63), builder.ctlz(args[0], _FALSE)))
+def highest_bit(bits: int) -> int:
+    """The position of the highest set bit; -1 if there is none."""
+    return bits.bit_length() - 1
+
+
+@primitive(lambda context, builder, sig, arguments: builder.lshr(*arguments))
+def shift_unsigned(bits: int, places: int) -> int:
+    return (bits % 2**64) >> places
+
+
+@primitive(lambda context, builder, sig, arguments: builder.add(*arguments))
+def wrapping_add(left: int, right: int) -> int:
+    """Modulo 2⁶⁴. Numba's own `+` and `*` leave overflow undefined."""
+    return (left + right + 2**63) % 2**64 - 2**63
+
+
+@primitive(lambda context, builder, sig, arguments: builder.mul(*arguments))
+def wrapping_multiply(left: int, right: int) -> int:
+    return (left * right + 2**63) % 2**64 - 2**63
+
+
+@primitive(lambda context, builder, sig, arguments: builder.select(*arguments))
+def choose(condition: bool, if_true: int, if_false: int) -> int:
+    """A conditional without a branch, for conditions that the processor cannot predict."""
+    return if_true if condition else if_false
+
+
+def lower_identity(_context: Any, _builder: Any, _sig: Any, arguments: Any) -> Any:
+    """For a conversion that only plain Python needs."""
+    return arguments[0]
+
+
+def lower_copy(context: Any, builder: Any, _sig: Any, arguments: Any) -> Any:
+    """For a function of (target, source, bytes)."""
+    cgutils.raw_memcpy(builder, *arguments, 1)
+    return context.get_dummy_value()
+
+
+def lower_call(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
+    """For a function of (address, *arguments) that calls the compiled function at that address."""
+    convention, returns, takes = context.call_conv, sig.return_type, sig.args[1:]
+    pointer = convention.get_function_type(returns, takes).as_pointer()
+    callee = builder.inttoptr(arguments[0], pointer)
+    status, result = convention.call_function(builder, callee, returns, takes, arguments[1:])
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return result
+
+
+def _lower_window(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
+    floats, start, length = arguments
+    first = builder.gep(builder.bitcast(floats, ir.DoubleType().as_pointer()), [start])
+    wrapping = sig.return_type(types.CPointer(types.float64), types.int64)
+    return context.compile_internal(builder, lambda at, n: carray(at, n), wrapping, [first, length])
+
+
+@primitive(_lower_window)
+def window(floats: Array[float], start: int, length: int) -> NDArray[np.float64]:
+    """Part of an array as a NumPy array, which shares its memory."""
+    cells = (ctypes.c_double * length).from_address(floats.address + 8 * start)
+    vars(cells)["owners"] = floats.owners
+    return np.frombuffer(cells)

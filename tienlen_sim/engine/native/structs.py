@@ -1,0 +1,289 @@
+"""Mutable memory with named fields, which Python and compiled code share through a pointer.
+
+Nothing here checks an index, so none of it is handed to a strategy.
+"""
+
+import ctypes
+import operator
+import typing
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import errors
+from numba.core.typing.templates import (
+    AbstractTemplate,
+    AttributeTemplate,
+    infer_getattr,
+    infer_global,
+    signature,
+)
+from numba.extending import (
+    NativeValue,
+    lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    register_model,
+    unbox,
+)
+
+from tienlen_sim.engine.native.functions import native_type
+from tienlen_sim.engine.native.values import Value, field_hints
+
+T = TypeVar("T")
+WORD = 8
+
+
+if TYPE_CHECKING:
+    Byte = int
+else:
+
+    class Byte(int):
+        """An element of one signed byte. All other numbers take a word."""
+
+        @staticmethod
+        def _native_type():
+            return types.int8
+
+
+class Memory:
+    """An address, and the Python objects that keep the memory there alive."""
+
+    __slots__ = ("address", "owners")
+
+    def __init__(self, address: int, owners: list[object]) -> None:
+        self.address = address
+        self.owners = owners
+
+    def copy_bytes(self, source: "Memory", count: int) -> None:
+        ctypes.memmove(self.address, source.address, count)
+
+
+class Array(Memory, Generic[T]):
+    """Elements side by side. As a field it is a pointer, unless declared with `inline`."""
+
+    __slots__ = ("_element",)
+
+    def __init__(self, element: Any, address: int, owners: list[object]) -> None:
+        super().__init__(address, owners)
+        self._element = element
+
+    @classmethod
+    def zeros(cls, element: type[T], length: int) -> "Array[T]":
+        return cls.over(element, np.zeros(length * size_of(element), np.uint8))
+
+    @classmethod
+    def over(cls, element: type[T], buffer: np.ndarray[Any, Any]) -> "Array[T]":
+        return cls(element, buffer.ctypes.data, [buffer])
+
+    def __getitem__(self, index: int) -> T:
+        address = self.address + index * size_of(self._element)
+        return cast(T, _read(self._element, address, self.owners))
+
+    def __setitem__(self, index: int, value: T) -> None:
+        _write(self._element, self.address + index * size_of(self._element), value, self.owners)
+
+    @staticmethod
+    def _native_type(element: Any) -> "PointerType":
+        return PointerType(element, many=True)
+
+
+class _Inline(NamedTuple):
+    length: int
+
+
+def inline(length: int) -> Any:
+    """Declares an `Array` field whose elements lie in the struct itself."""
+    return _Inline(length)
+
+
+class _Field:
+    """A struct's field, as Python reads and writes it."""
+
+    def __init__(self, declared: object) -> None:
+        self.length = declared.length if isinstance(declared, _Inline) else 0
+        self.hint: Any = None
+        self.offset = 0
+
+    def __get__(self, struct: "Struct | None", owner: type) -> Any:
+        if struct is None:
+            return self
+        address = struct.address + self.offset
+        if self.hint is int:
+            return ctypes.c_int64.from_address(address).value
+        if self.length:
+            return Array(typing.get_args(self.hint)[0], address, struct.owners)
+        if _is_pointer(self.hint):
+            address = ctypes.c_int64.from_address(address).value
+        return _read(self.hint, address, struct.owners)
+
+    def __set__(self, struct: "Struct", value: Any) -> None:
+        _write(self.hint, struct.address + self.offset, value, struct.owners)
+
+
+class Struct(Memory):
+    """A subclass annotates its fields. A field that is another struct is a pointer to it."""
+
+    __slots__ = ()
+    size: ClassVar[int]
+    writable: ClassVar[bool] = True
+    fields: ClassVar[dict[str, _Field]]
+
+    def __init_subclass__(cls) -> None:
+        cls.size, cls.fields = 0, {}
+        for name, hint in typing.get_type_hints(cls, localns={cls.__name__: cls}).items():
+            if typing.get_origin(hint) is ClassVar:
+                continue
+            field = cls.fields[name] = _Field(vars(cls).get(name))
+            field.hint, field.offset = hint, cls.size
+            setattr(cls, name, field)
+            if field.length:
+                cls.size += field.length * size_of(typing.get_args(hint)[0])
+            else:
+                cls.size += WORD if _is_pointer(hint) else size_of(hint)
+
+    @classmethod
+    def zeros(cls) -> Self:
+        return Array.zeros(cls, 1)[0]
+
+    @classmethod
+    def _native_type(cls) -> "PointerType":
+        return PointerType(cls, many=False)
+
+
+@cache
+def _is_pointer(hint: Any) -> bool:
+    return issubclass(typing.get_origin(hint) or hint, Memory)
+
+
+@cache
+def size_of(element: Any) -> int:
+    if issubclass(element, Struct):
+        return int(element.size)
+    if issubclass(element, Value):
+        return WORD * len(field_hints(element))
+    return 1 if element is Byte else WORD
+
+
+_CELLS: dict[type, Any] = {
+    bool: ctypes.c_bool,
+    int: ctypes.c_int64,
+    float: ctypes.c_double,
+    Byte: ctypes.c_int8,
+}
+
+
+@cache
+def _words(value_class: type) -> Any:
+    return ctypes.c_int64 * len(field_hints(value_class))
+
+
+def _read(hint: Any, address: int, owners: list[object]) -> Any:
+    if hint in _CELLS:
+        return _CELLS[hint].from_address(address).value
+    if typing.get_origin(hint) is Array:
+        return Array(typing.get_args(hint)[0], address, owners)
+    if issubclass(hint, Struct):
+        return hint(address, owners)
+    return (hint._rebuild or hint)(*_words(hint).from_address(address))
+
+
+def _write(hint: Any, address: int, value: Any, owners: list[object]) -> None:
+    if hint in _CELLS:
+        _CELLS[hint].from_address(address).value = value
+    elif isinstance(value, Memory):
+        ctypes.c_int64.from_address(address).value = value.address
+        owners.append(value.owners)
+    else:
+        _words(hint).from_address(address)[:] = [getattr(value, name) for name in field_hints(hint)]
+
+
+class PointerType(types.Type):  # type: ignore[misc]
+    def __init__(self, target: Any, many: bool) -> None:
+        self.target, self.many = target, many
+        super().__init__(target.__name__ + "[]" * many)
+
+
+register_model(PointerType)(models.OpaqueModel)
+
+
+def _cell(context: Any, builder: Any, address: Any, value_type: Any) -> Any:
+    return builder.bitcast(address, context.get_data_type(value_type).as_pointer())
+
+
+def _field_address(builder: Any, struct: Any, field: _Field) -> Any:
+    return builder.gep(struct, [ir.IntType(64)(field.offset)], inbounds=True)
+
+
+def _element_address(builder: Any, sig: Any, arguments: Any) -> Any:
+    offset = builder.mul(arguments[1], ir.IntType(64)(size_of(sig.args[0].target)))
+    return builder.gep(arguments[0], [offset], inbounds=True)
+
+
+@infer_getattr
+class _Fields(AttributeTemplate):  # type: ignore[misc]
+    key = PointerType
+
+    def generic_resolve(self, pointer: PointerType, name: str) -> Any:
+        field = None if pointer.many else pointer.target.fields.get(name)
+        return field and native_type(field.hint)
+
+
+def _get_field(context: Any, builder: Any, pointer: PointerType, struct: Any, name: str) -> Any:
+    field = pointer.target.fields[name]
+    address, field_type = _field_address(builder, struct, field), native_type(field.hint)
+    if field.length:
+        return address
+    return context.unpack_value(builder, field_type, _cell(context, builder, address, field_type))
+
+
+def _set_field(context: Any, builder: Any, sig: Any, arguments: Any, name: str) -> None:
+    if not sig.args[0].target.writable:
+        raise errors.TypingError(f"{name} cannot be changed")
+    field = sig.args[0].target.fields[name]
+    address, field_type = _field_address(builder, arguments[0], field), native_type(field.hint)
+    value = context.cast(builder, arguments[1], sig.args[1], field_type)
+    context.pack_value(builder, field_type, value, _cell(context, builder, address, field_type))
+
+
+def _get_element(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
+    address, element = _element_address(builder, sig, arguments), sig.return_type
+    if isinstance(element, PointerType):
+        return address
+    return context.unpack_value(builder, element, _cell(context, builder, address, element))
+
+
+def _set_element(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
+    address, element = _element_address(builder, sig, arguments), sig.args[2]
+    context.pack_value(builder, element, arguments[2], _cell(context, builder, address, element))
+    return context.get_dummy_value()
+
+
+def _type_indexing(_template: Any, arguments: Any, _keywords: Any) -> Any:
+    array = arguments[0]
+    if not (isinstance(array, PointerType) and array.many):
+        return None
+    element = native_type(array.target)
+    if len(arguments) == 2:
+        return signature(element, array, types.int64)
+    return signature(types.none, array, types.int64, element)
+
+
+def _unbox(_pointer: PointerType, boxed: Any, unboxer: Any) -> Any:
+    api = unboxer.pyapi
+    number = api.object_getattr_string(boxed, "address")
+    address = api.long_as_voidptr(number)
+    api.decref(number)
+    return NativeValue(address, is_error=api.c_api_error())
+
+
+for _operator in (operator.getitem, operator.setitem):
+    infer_global(_operator)(type("Indexing", (AbstractTemplate,), {"generic": _type_indexing}))
+lower_builtin(operator.getitem, PointerType, types.int64)(_get_element)
+lower_builtin(operator.setitem, PointerType, types.int64, types.Any)(_set_element)
+lower_getattr_generic(PointerType)(_get_field)
+lower_setattr_generic(PointerType)(_set_field)
+unbox(PointerType)(_unbox)

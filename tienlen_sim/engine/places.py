@@ -1,0 +1,117 @@
+"""Going out, places and the end of a deal."""
+
+from tienlen_sim.engine import codes
+from tienlen_sim.engine.cardset import TWOS, faces
+from tienlen_sim.engine.native.functions import compiled, inlined
+from tienlen_sim.engine.native.machine import bit_count, lowest_bit
+from tienlen_sim.engine.payments import pay, pay_for_chops, pay_for_rotten_cards
+from tienlen_sim.engine.shots import drink_to_the_deal
+from tienlen_sim.engine.state import State, note
+
+
+@inlined
+def _place_one(state: State, seat: int, place: int) -> None:
+    state.seats[seat].place = place
+    state.seats[seat].points += state.rules.place_points[place - 1]
+    if place == 1:
+        state.winner = seat
+
+
+@compiled
+def _place_tied(state: State, seats: int, place: int) -> None:
+    """The seats share `place`, and split the points of the places that they cover."""
+    tied, points = bit_count(seats), 0.0
+    for covered in range(place - 1, place - 1 + tied):
+        points += state.rules.place_points[covered]
+    while seats:
+        seat = state.seats[lowest_bit(seats)]
+        seat.place = place
+        seat.points += points / tied
+        seats &= seats - 1
+
+
+@inlined
+def go_out(state: State, seat: int) -> None:
+    """Place a seat that has just played its last card, and end the deal if that settles it."""
+    rules = state.rules
+    state.still_in ^= 1 << seat
+    if rules.twos_finish_last and not faces(state.pile) & ~TWOS:
+        _place_one(state, seat, state.worst_free_place)
+        state.worst_free_place -= 1
+    else:
+        _place_one(state, seat, state.best_free_place)
+        state.best_free_place += 1
+        if rules.frozen and state.best_free_place == 2:
+            _freeze(state)
+    first_is_taken = state.best_free_place > 1
+    if bit_count(state.still_in) <= 1 or (rules.ends_at_first_out and first_is_taken):
+        _finish_played_deal(state)
+
+
+@compiled
+def _freeze(state: State) -> None:
+    frozen = state.still_in & ~state.have_played
+    state.still_in ^= frozen
+    state.worst_free_place -= bit_count(frozen)
+    _place_tied(state, frozen, state.worst_free_place + 1)
+    while frozen:
+        seat = lowest_bit(frozen)
+        note(state, codes.FROZEN, seat)
+        pay(state, seat, state.winner, state.rules.price_frozen, codes.FOR_FROZEN)
+        frozen &= frozen - 1
+
+
+@compiled
+def _finish_played_deal(state: State) -> None:
+    if bit_count(state.still_in) == 1:
+        _place_one(state, lowest_bit(state.still_in), state.best_free_place)
+    else:
+        _place_by_fewest_cards(state)
+    if state.chopped_seat != codes.NOBODY:
+        pay_for_chops(state)
+    if state.rules.rotten_payments:
+        pay_for_rotten_cards(state)
+    _finish(state)
+
+
+@compiled
+def _place_by_fewest_cards(state: State) -> None:
+    unplaced, place = state.still_in, state.best_free_place
+    while unplaced:
+        fewest, holders, seats = 64, 0, unplaced
+        while seats:
+            cards = len(state.seats[lowest_bit(seats)].hand)
+            if cards <= fewest:
+                holders = (holders if cards == fewest else 0) | seats & -seats
+                fewest = cards
+            seats &= seats - 1
+        _place_tied(state, holders, place)
+        place += bit_count(holders)
+        unplaced ^= holders
+
+
+@compiled
+def win_instantly(state: State, winner: int, kind: int) -> None:
+    note(state, codes.INSTANT_WIN, winner, detail=kind)
+    _place_one(state, winner, 1)
+    _place_tied(state, state.still_in ^ 1 << winner, 2)
+    for seat in range(state.rules.players):
+        if seat != winner:
+            pay(state, seat, winner, state.rules.price_instant_win, codes.FOR_INSTANT_WIN)
+    _finish(state)
+
+
+@inlined
+def _finish(state: State) -> None:
+    rules = state.rules
+    if rules.pays_cards_left:
+        for seat in range(rules.players):
+            if seat != state.winner:
+                cards = len(state.seats[seat].hand)
+                state.seats[seat].points -= cards
+                state.seats[state.winner].points += cards
+    for seat in range(rules.players):
+        state.seats[seat].score += state.seats[seat].points
+    if rules.shots:
+        drink_to_the_deal(state)
+    state.turn = codes.NOBODY

@@ -1,0 +1,170 @@
+"""Finding plays in a hand: the cheapest that will do, or all of them."""
+
+from tienlen_sim.engine import codes
+from tienlen_sim.engine.cardset import (
+    EACH_RANK,
+    NO_CARDS,
+    TWOS,
+    Cards,
+    copies,
+    faces,
+    lowest_of_each,
+    only,
+    rank_span,
+    ranks_with,
+    run_ends,
+    single,
+    suits_of,
+)
+from tienlen_sim.engine.legality import judge_play, usable_ranks
+from tienlen_sim.engine.move import (
+    FIRST_PAIR_RUN,
+    FIRST_SEQUENCE,
+    SHAPE_COUNT,
+    Move,
+    play_of,
+    width_and_ranks,
+)
+from tienlen_sim.engine.native.functions import compiled, inlined
+from tienlen_sim.engine.native.machine import highest_bit, lowest_bit
+from tienlen_sim.engine.setup import ALL_SHAPES, Setup
+from tienlen_sim.engine.state import State, is_among
+
+
+@inlined
+def top_ranks(rules: Setup, hand: Cards, width: int, ranks: int) -> int:
+    """The rank mask of ranks on which a play of this shape from the hand can end."""
+    return run_ends(ranks_with(hand, width) & usable_ranks(rules, width, ranks), ranks)
+
+
+@inlined
+def cheapest_above(rules: Setup, hand: Cards, width: int, ranks: int, top: int) -> Cards:
+    """The play of this shape with the lowest top card above `top`, filled with the lowest cards."""
+    above = faces(hand) & -1 << top + 1
+    ends = top_ranks(rules, hand, width, ranks) & -1 << (lowest_bit(above | 1 << 52) & ~3)
+    if not ends:
+        return NO_CARDS
+    play = lowest_of_each(hand, rank_span(lowest_bit(ends), ranks), width)
+    if not faces(play) & above:  # it ends in the same rank as `top`, in too low a suit
+        play = play - single(highest_bit(faces(play))) + single(lowest_bit(above))
+    return play
+
+
+@inlined
+def cheapest_answer(state: State, seat: int) -> Cards:
+    """The cheapest legal play of the pile's shape, or else the cheapest chop; or no cards."""
+    play = NO_CARDS
+    if not is_among(state.passed, seat):
+        hand = state.seats[seat].hand
+        if state.rules.follow_suit:
+            play = _cheapest_in_suit(state, seat)
+        else:
+            play = cheapest_above(
+                state.rules, hand, state.pile_width, state.pile_ranks, state.pile_top
+            )
+    if can_be_chopped(state) and not play:
+        return cheapest_chop(state, seat)
+    return play
+
+
+@inlined
+def can_be_chopped(state: State) -> bool:
+    return (state.pile_choppers != 0) | (state.chopped_seat != codes.NOBODY)
+
+
+@compiled
+def _cheapest_in_suit(state: State, seat: int) -> Cards:
+    if state.chopped_seat != codes.NOBODY:  # only chops follow, and they ignore suits
+        return NO_CARDS
+    width, ranks = state.pile_width, state.pile_ranks
+    usable = suits_of(state.pile) * EACH_RANK | (TWOS if ranks == 1 else 0)
+    hand = only(state.seats[seat].hand, usable)
+    if state.pile_shape < FIRST_PAIR_RUN:
+        return cheapest_above(state.rules, hand, width, ranks, state.pile_top)
+    # The cheapest run of pairs may lack one of the pile's suits.
+    ends = top_ranks(state.rules, hand, width, ranks)
+    while ends:
+        span = rank_span(lowest_bit(ends), ranks)
+        play = lowest_of_each(hand, span, width)
+        while play:
+            if judge_play(state, seat, play) >= 0:
+                return play
+            play = _next_play(hand, play, span, width)
+        ends &= ends - 1
+    return NO_CARDS
+
+
+@compiled
+def cheapest_chop(state: State, seat: int) -> Cards:
+    """A higher bomb of a chop's own shape, or else the weakest bomb that the table lists."""
+    rules, hand = state.rules, state.seats[seat].hand
+    allowed = rules.chops_after_pass if is_among(state.passed, seat) else ALL_SHAPES
+    if state.chopped_seat != codes.NOBODY and allowed >> state.pile_shape & 1:
+        play = cheapest_above(rules, hand, state.pile_width, state.pile_ranks, state.pile_top)
+        if play:
+            return play
+    shapes, best, best_strength = state.pile_choppers & allowed, NO_CARDS, 64
+    while shapes:
+        width, ranks = width_and_ranks(lowest_bit(shapes))
+        shapes &= shapes - 1
+        # 3 pairs < 4 of a kind < 4 pairs < 5 of a kind
+        strength = 2 * width - 1 if ranks == 1 else width * ranks
+        if top_ranks(rules, hand, width, ranks) and strength < best_strength:
+            best, best_strength = cheapest_above(rules, hand, width, ranks, -1), strength
+    return best
+
+
+@compiled
+def _next_play(hand: Cards, play: Cards, span: int, width: int) -> Cards:
+    """The next choice of suits for the same ranks, counting like an odometer; or no cards.
+
+    The lowest card that can move up a suit does, and all below it go back to their lowest.
+    """
+    ranks = span
+    while ranks:
+        rank = ranks & -ranks
+        lower_in_rank = 0
+        for card in range(lowest_bit(rank), lowest_bit(rank) + 4):
+            taken = copies(play, card)
+            if lower_in_rank and taken < copies(hand, card):
+                kept = only(play, -1 << card) + single(card)
+                kept += lowest_of_each(hand, rank, lower_in_rank - 1)
+                return kept + lowest_of_each(hand, span & rank - 1, width)
+            lower_in_rank += taken
+        ranks ^= rank
+    return NO_CARDS
+
+
+@inlined
+def _end_of_family(shape: int) -> int:
+    if shape < FIRST_SEQUENCE:
+        return FIRST_SEQUENCE
+    return FIRST_PAIR_RUN if shape < FIRST_PAIR_RUN else SHAPE_COUNT
+
+
+@compiled
+def add_legal_plays(state: State, seat: int, every_suit: bool, plays: list[Move]) -> None:
+    """Append the legal plays, by shape and then from low to high. Stored seeds need this order.
+
+    Without `every_suit`, only the first of each shape and top rank.
+    """
+    hand = state.seats[seat].hand
+    shapes = state.pile_choppers | 1 << state.pile_shape if state.pile_width else ALL_SHAPES
+    while shapes:
+        shape = lowest_bit(shapes)
+        width, ranks = width_and_ranks(shape)
+        ends = top_ranks(state.rules, hand, width, ranks)
+        # A hand without one shape has no larger one of that family.
+        shapes &= -1 << (shape + 1 if ends else _end_of_family(shape))
+        if state.pile_width and not state.pile_choppers >> shape & 1:
+            ends &= -1 << (state.pile_top & ~3)
+        while ends:
+            span = rank_span(lowest_bit(ends), ranks)
+            ends &= ends - 1
+            play = lowest_of_each(hand, span, width)
+            while play:
+                if judge_play(state, seat, play) >= 0:
+                    plays.append(play_of(play))
+                    if not every_suit:
+                        break
+                play = _next_play(hand, play, span, width)

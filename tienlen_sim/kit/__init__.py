@@ -1,0 +1,1 @@
+"""What a strategy sees, and how strategies are declared, found and compiled."""

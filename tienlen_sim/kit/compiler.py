@@ -1,0 +1,129 @@
+"""Compiling a strategy, with its helpers, into one function that the engine calls by address."""
+
+import hashlib
+import linecache
+import re
+import warnings
+from types import CellType, FunctionType
+from typing import Any, cast
+
+from numba import njit
+
+from tienlen_sim.engine.move import Move
+from tienlen_sim.engine.native.functions import Native, long_entry, primitive
+from tienlen_sim.engine.native.machine import lower_call
+from tienlen_sim.engine.native.structs import Array
+from tienlen_sim.errors import BadInput
+from tienlen_sim.kit.parameters import defaults_of, is_group
+from tienlen_sim.kit.reach import code_hash, functions_reached, globals_used, helper_in
+from tienlen_sim.kit.strategy import Strategy
+from tienlen_sim.kit.view import View
+
+_compiled: dict[str, Native] = {}  # machine code lives as long as its entry here
+_NOISE = re.compile(r"Failed in |No implementation of function|There are \d+|- Of which|Overload")
+
+
+@primitive(lower_call)
+def call_strategy(address: int, view: View, values: Array[float]) -> Move:
+    return ask(address, view, values)
+
+
+@long_entry
+def ask(address: int, view: View, values: Array[float]) -> Move:
+    """The move of the compiled strategy at `address`, given its parameters' values."""
+    return call_strategy(address, view, values)
+
+
+def address_of(strategy: Strategy) -> int:
+    """Compile the strategy, or load it from the cache."""
+    function = cast(FunctionType, strategy._function)
+    kinds = [parameter.kind for parameter in strategy._parameters]
+    if str in kinds:
+        raise BadInput(f"A compiled strategy's parameters cannot be text: {function.__name__}.")
+    key = hashlib.sha256(f"{code_hash(function)}{kinds}".encode()).hexdigest()[:24]
+    if key not in _compiled:
+        native = Native(_adapter(strategy, f"strategy_{key}"), no_cpython_wrapper=True)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                native.result()
+        except Exception as error:
+            raise BadInput(_explain(function, error)) from None
+        _compiled[key] = native
+    result = _compiled[key].result()
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def _adapter(strategy: Strategy, name: str) -> FunctionType:
+    """A function that takes the parameters from an array, so that changing one compiles nothing."""
+    function = cast(FunctionType, strategy._function)
+    read = {
+        parameter.name: f"{parameter.kind.__name__}(values[{index}])"
+        for index, parameter in enumerate(strategy._parameters)
+    }
+    scope: dict[str, Any] = {"__name__": __name__, "View": View, "Move": Move, "Array": Array}
+    scope["choose"] = _jit(function, {}, name, forceinline=True)
+    arguments = ["view"]
+    for argument, default in defaults_of(function).items():
+        if is_group(default):
+            scope[f"group_{argument}"] = type(default)
+            read[argument] = (
+                f"group_{argument}({', '.join(map(read.__getitem__, default._fields))})"
+            )
+        arguments.append(f"{argument}={read[argument]}")
+    header = f"def {name}(view: View, values: Array[float]) -> Move"
+    exec(f"{header}: return choose({', '.join(arguments)})", scope)
+    return cast(FunctionType, scope[name])
+
+
+def _jit(
+    function: FunctionType, done: dict[FunctionType, Any], prefix: str, **options: bool
+) -> Any:
+    """A compiled copy of the function that calls compiled copies of its helpers."""
+    if function in done:
+        return done[function]
+    scope = {"__name__": __name__}
+    cells = tuple(CellType() for _ in function.__closure__ or ())
+    copy = FunctionType(function.__code__, scope, None, function.__defaults__, cells)
+    copy.__kwdefaults__ = function.__kwdefaults__
+    # Symbols are shared by the whole process, and two versions of a file may be loaded.
+    copy.__qualname__ = f"{prefix}.{function.__qualname__}"
+    done[function] = njit(boundscheck=True, no_cpython_wrapper=True, **options)(copy)
+
+    def translate(value: object) -> Any:
+        helper = helper_in(value)
+        return value if helper is None else _jit(helper, done, prefix)
+
+    scope.update({name: translate(value) for name, value in globals_used(function).items()})
+    scope["__name__"] = __name__
+    for cell, original in zip(cells, function.__closure__ or (), strict=True):
+        cell.cell_contents = translate(original.cell_contents)
+    return done[function]
+
+
+def _explain(function: FunctionType, error: Exception) -> str:
+    """The user's line and the reason, out of Numba's many."""
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    file, line = _culprit(function, text)
+    lines = (line.strip() for line in text.splitlines())
+    reason = next((line for line in lines if line and not _NOISE.match(line)), repr(error))
+    if wrong := re.search(r"No conversion from (.+?) to Move", text):
+        reason = f"it must return a Move, not {wrong[1]}"
+    elif reason.startswith(">>>"):
+        reason = f"compiled code has no {reason.removeprefix('>>> ')}"
+    reason = re.sub(r"During:.*|\s*\(<.*", "", reason)
+    return (
+        f"The strategy {function.__name__} cannot be compiled: {reason[:300]}\n"
+        f"  {file}, line {line}: {linecache.getline(file, line).strip()}\n"
+        "Rewrite that line in the compiled subset of Python, or remove compiled=True."
+    )
+
+
+def _culprit(function: FunctionType, text: str) -> tuple[str, int]:
+    """The innermost place in the user's files that an error names."""
+    files = {reached.__code__.co_filename for reached in functions_reached(function)}
+    for match in re.finditer(r'File "(.+?)", line (\d+)|(?:at|in) (\S.*?) \((\d+)\)', text):
+        name = re.split(r"[\\/]", match[1] or match[3])[-1]
+        for file in files:
+            if file.endswith(name):
+                return file, int(match[2] or match[4])
+    return function.__code__.co_filename, function.__code__.co_firstlineno

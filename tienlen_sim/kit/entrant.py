@@ -1,0 +1,106 @@
+"""A strategy as it takes a seat: with a name, and a value for each parameter."""
+
+import ast
+import functools
+import hashlib
+import linecache
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from types import FunctionType
+from typing import TYPE_CHECKING, Any, cast
+
+from tienlen_sim.kit.parameters import Parameter, Setting, keywords_for, read_values
+from tienlen_sim.kit.reach import code_hash, functions_reached
+from tienlen_sim.kit.source import Source
+from tienlen_sim.kit.strategy import Strategy
+
+if TYPE_CHECKING:
+    from tienlen_sim.engine.move import Move
+    from tienlen_sim.kit.view import View
+
+
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    name: str  # as the user typed it
+    strategy: Strategy
+    function_name: str
+    values: Mapping[str, Setting]
+    address: str | None = None  # what finds the strategy again from any folder
+    file: Source | None = None
+    builtin: bool = False
+
+    @property
+    def spec(self) -> str | None:
+        """Text that loads this entrant again; None for a function that was passed in memory."""
+        return self.address and self._with_changes(self.address)
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return self.strategy._parameters
+
+    @property
+    def compiled(self) -> bool:
+        return self.strategy._compiled
+
+    @property
+    def slow(self) -> bool:
+        return self.strategy._slow
+
+    @property
+    def source(self) -> str | None:
+        return self.file.text if self.file else None
+
+    @property
+    def path(self) -> Path | None:
+        return Path(self.file.filename) if self.file else None
+
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        """Changes with the strategy's code, and with the files of its helpers; not with comments."""
+        function = cast(FunctionType, self.strategy._function)
+        if self.file is None:
+            return code_hash(function)[:16]
+        files = dict.fromkeys(helper.__code__.co_filename for helper in functions_reached(function))
+        others = ("".join(linecache.getlines(file)) for file in files if file != self.file.filename)
+        code = "\n".join(ast.unparse(ast.parse(text)) for text in (self.file.text, *others))
+        return hashlib.sha256(code.encode()).hexdigest()[:16]
+
+    def with_values(self, given: Mapping[str, object]) -> "Entrant":
+        """The same strategy with these parameters changed, under the name that says so."""
+        values = read_values(self.parameters, {**self.values, **given}, self.function_name)
+        changed = replace(self, values=values)
+        stem = ":".join(part for part in self.name.split(":") if "=" not in part)
+        return replace(changed, name=changed._with_changes(stem))
+
+    def prepare(self) -> int:
+        """Compile the strategy and return its address; 0 for one in plain Python."""
+        if not self.compiled:
+            return 0
+        from tienlen_sim.kit.compiler import address_of
+
+        return address_of(self.strategy)
+
+    def in_python(self) -> Callable[["View"], "Move"]:
+        """The strategy as a plain function of the view, with its parameters filled in."""
+        function = self.strategy._function
+        keywords = keywords_for(function, self.values)
+        return functools.partial(function, **keywords) if keywords else function
+
+    def _with_changes(self, stem: str) -> str:
+        changes = [
+            f"{parameter.name}={str(value).lower() if parameter.kind is bool else value}"
+            for parameter in self.parameters
+            if (value := self.values[parameter.name]) != parameter.default
+        ]
+        return f"{stem}:{','.join(changes)}" if changes else stem
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        strategy = None if self.file else self.strategy
+        fields = (self.function_name, self.values, self.address, self.file, self.builtin)
+        return _unpickle, (self.name, strategy, *fields)
+
+
+def _unpickle(name: str, strategy: Strategy | None, *fields: Any) -> Entrant:
+    function_name, _, _, file, _ = fields
+    return Entrant(name, strategy or file.strategy(function_name)[1], *fields)

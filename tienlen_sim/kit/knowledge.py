@@ -1,0 +1,103 @@
+"""What a seat can work out from its own hand and from what it has seen."""
+
+from tienlen_sim.engine import codes
+from tienlen_sim.engine.cardset import (
+    EACH_RANK,
+    FIRST_TWO,
+    NO_CARDS,
+    TWOS,
+    Cards,
+    faces,
+    only,
+    suits_of,
+)
+from tienlen_sim.engine.legality import choppers_of, combination
+from tienlen_sim.engine.move import shape_number, width_and_ranks
+from tienlen_sim.engine.native.functions import compiled, inlined
+from tienlen_sim.engine.native.machine import highest_bit, lowest_bit
+from tienlen_sim.engine.plays import cheapest_above, top_ranks
+from tienlen_sim.engine.setup import Setup
+from tienlen_sim.engine.state import State
+
+
+@inlined
+def unseen_by(state: State, seat: int) -> Cards:
+    own = state.seats[seat]
+    return state.rules.all_cards - state.played - own.hand - own.hidden
+
+
+@compiled
+def played_since(state: State, seat: int, first_turn: int) -> Cards:
+    cards = NO_CARDS
+    for index in range(first_turn, state.turn_count):
+        turn = state.turns[index]
+        if turn.seat == seat and turn.kind != codes.PASSED:
+            cards += turn.cards
+    return cards
+
+
+@compiled
+def peeked_by(state: State, seat: int, other: int) -> Cards:
+    """What the seat saw of another's hand, less what that one has played since."""
+    own = state.seats[seat]
+    if own.peeked_seat != other:
+        return NO_CARDS
+    return own.peeked_hand - played_since(state, other, own.peeked_turn)
+
+
+@inlined
+def extreme_hands(state: State, seats: int) -> tuple[int, int]:
+    """The fewest and the most cards held by any of these seats; zeros if there are none."""
+    fewest, most = 64, 0
+    while seats:
+        cards = len(state.seats[lowest_bit(seats)].hand)
+        fewest, most = min(fewest, cards), max(most, cards)
+        seats &= seats - 1
+    return min(fewest, most), most
+
+
+@inlined
+def is_bomb(rules: Setup, cards: Cards) -> bool:
+    width, ranks = combination(rules, cards)
+    return width > 0 and rules.bombs >> shape_number(width, ranks) & 1 == 1
+
+
+@compiled
+def breaks_bomb(rules: Setup, hand: Cards, cards: Cards) -> bool:
+    shapes, rest = rules.bombs, hand - cards
+    while shapes:
+        width, ranks = width_and_ranks(lowest_bit(shapes))
+        shapes &= shapes - 1
+        if top_ranks(rules, hand, width, ranks) != top_ranks(rules, rest, width, ranks):
+            return not is_bomb(rules, cards)
+    return False
+
+
+@compiled
+def can_be_beaten(state: State, seat: int, cards: Cards, by_chops: bool) -> bool:
+    rules, unseen = state.rules, unseen_by(state, seat)
+    width, ranks = combination(rules, cards)
+    if not width:
+        raise ValueError("only a combination can be beaten")
+    others = state.still_in & ~(1 << seat)
+    answering = others & ~state.passed if rules.pass_locks_out else others
+    chops_the_pile = state.pile_choppers >> shape_number(width, ranks) & 1 == 1
+    higher = unseen
+    if rules.follow_suit and not chops_the_pile and lowest_bit(faces(cards)) < FIRST_TWO:
+        higher = only(unseen, suits_of(cards) * EACH_RANK | (TWOS if ranks == 1 else 0))
+    if cheapest_above(rules, higher, width, ranks, highest_bit(faces(cards))):
+        seats = others if chops_the_pile and by_chops else answering
+        if extreme_hands(state, seats)[1] >= width * ranks:
+            return True
+    shapes = choppers_of(rules, cards, width, ranks) if by_chops else 0
+    while shapes:
+        shape = lowest_bit(shapes)
+        shapes &= shapes - 1
+        width, ranks = width_and_ranks(shape)
+        seats = others if rules.chops_after_pass >> shape & 1 else answering
+        if (
+            top_ranks(rules, unseen, width, ranks)
+            and extreme_hands(state, seats)[1] >= width * ranks
+        ):
+            return True
+    return False

@@ -1,0 +1,111 @@
+"""Finding a strategy by what the user typed: a name, a file, or a function."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tienlen_sim.errors import BadInput, unknown
+from tienlen_sim.kit.entrant import Entrant
+from tienlen_sim.kit.parameters import read_values
+from tienlen_sim.kit.source import Source
+from tienlen_sim.kit.strategy import Choosing, Strategy
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+ENTRY_POINT_GROUP = "tienlen_sim.strategies"
+MAX_SPEC = 10_000
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel has the folder inside the package, and a checkout beside it.
+_IN_WHEEL = _PACKAGE / "strategies"
+_BUILTINS = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.with_name("strategies")
+_FILE = re.compile(r"(.+?\.py)(?::(.*))?", re.IGNORECASE | re.DOTALL)
+
+
+def builtin_names() -> list[str]:
+    return sorted(file.stem for file in _BUILTINS.glob("[!_]*.py"))
+
+
+def installed() -> dict[str, "EntryPoint"]:
+    """The strategies that other packages offer, not yet loaded."""
+    from importlib.metadata import entry_points
+
+    return {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)}
+
+
+def load_strategy(name: str) -> Strategy:
+    """A strategy by its name or file, to call from your own: `load_strategy("planner")(view)`."""
+    entrant = load_entrant(name)
+    if entrant.spec != entrant.address:
+        raise BadInput(f"Load {entrant.function_name} alone, and pass parameters when you call it.")
+    return entrant.strategy
+
+
+def load_entrant(spec: str | Path | Choosing | Entrant) -> Entrant:
+    if isinstance(spec, Entrant):
+        return spec
+    if not isinstance(spec, str | Path):
+        chosen = spec if isinstance(spec, Strategy) else Strategy(spec, compiled=False, slow=False)
+        name = chosen._function.__name__
+        return Entrant(name, chosen, name, read_values(chosen._parameters, {}, name))
+    typed = str(spec)
+    if len(typed) > MAX_SPEC:
+        raise BadInput(f"A strategy and its parameters may take at most {MAX_SPEC:,} characters.")
+    if in_file := _FILE.fullmatch(typed.strip()):
+        function_name, given = _parse_tail(in_file[2] or "")
+        source = Source.read(Path(in_file[1]).expanduser())
+        return _from_file(source, function_name, given, typed)
+    name, _, tail = typed.strip().partition(":")
+    stray, given = _parse_tail(tail)
+    if stray is not None:
+        raise BadInput(f"Write parameters as {name}:NAME=VALUE, not {typed!r}.")
+    return _by_name(name, given, typed)
+
+
+def entrant_from_source(
+    source: str, filename: str, function_name: str, values: Mapping[str, object], name: str
+) -> Entrant:
+    """Run a stored copy of a strategy's file."""
+    return _from_file(Source(source, filename), function_name, values, name)
+
+
+def _parse_tail(tail: str) -> tuple[str | None, dict[str, str]]:
+    """`hoarder:a=1,b=2` as a function's name and parameters."""
+    items = [item.strip() for item in re.split(r"[:,]", tail) if item.strip()]
+    name = items.pop(0) if items and "=" not in items[0] else None
+    given = {}
+    for item in items:
+        key, equals, value = item.partition("=")
+        if not equals:
+            raise BadInput(f"A parameter is written NAME=VALUE, not {item!r}.")
+        given[key] = value.strip()
+    return name, given
+
+
+def _from_file(
+    source: Source, function_name: str | None, given: Mapping[str, object], typed: str
+) -> Entrant:
+    function_name, chosen = source.strategy(function_name)
+    values = read_values(chosen._parameters, given, function_name)
+    address = f"{source.filename}:{function_name}"
+    return Entrant(typed, chosen, function_name, values, address, source)
+
+
+def _by_name(name: str, given: Mapping[str, object], typed: str) -> Entrant:
+    if name.lower() in builtin_names():
+        entrant = _from_file(Source.read(_BUILTINS / f"{name.lower()}.py"), None, given, typed)
+        return replace(entrant, address=name.lower(), builtin=True)
+    offered = installed()
+    if name not in offered:
+        files = [f"{name}.py"] if name in (file.stem for file in Path().glob("*.py")) else []
+        raise unknown("strategy", name, [*builtin_names(), *offered, *files])
+    try:
+        loaded = offered[name].load()
+    except Exception as error:
+        raise BadInput(f"The installed strategy {name} cannot be loaded: {error!r}") from None
+    entrant = load_entrant(loaded)
+    values = read_values(entrant.parameters, given, name)
+    return replace(entrant, name=typed, values=values, address=name)

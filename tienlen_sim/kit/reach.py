@@ -1,0 +1,87 @@
+"""What a strategy's code refers to: the helpers to compile with it, and the values baked in."""
+
+import hashlib
+import sys
+from collections.abc import Iterator
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from tienlen_sim.kit.strategy import Strategy
+
+_LIBRARIES = sys.stdlib_module_names | {"numba", "numpy", "tienlen_sim"}
+
+
+def helper_in(value: object) -> FunctionType | None:
+    """The user's own function that `value` is, if it is one."""
+    function = value._function if isinstance(value, Strategy) else value
+    if not isinstance(function, FunctionType):
+        return None
+    return None if (function.__module__ or "").partition(".")[0] in _LIBRARIES else function
+
+
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _codes(constant)
+
+
+def _names(function: FunctionType) -> list[str]:
+    return sorted({name for code in _codes(function.__code__) for name in code.co_names})
+
+
+def globals_used(function: FunctionType) -> dict[str, Any]:
+    scope = function.__globals__
+    return {name: scope[name] for name in _names(function) if name in scope}
+
+
+def _values_used(function: FunctionType) -> Iterator[Any]:
+    for value in globals_used(function).values():
+        yield value
+        if isinstance(value, ModuleType) and value.__name__.partition(".")[0] not in _LIBRARIES:
+            yield from (vars(value)[name] for name in _names(function) if name in vars(value))
+    yield from (cell.cell_contents for cell in function.__closure__ or ())
+    yield from function.__defaults__ or ()
+    yield from (function.__kwdefaults__ or {}).values()
+
+
+def functions_reached(function: FunctionType) -> list[FunctionType]:
+    """The function, and the user's functions that it can call."""
+    found = [function]
+    for caller in found:
+        for value in _values_used(caller):
+            helper = helper_in(getattr(value, "py_func", value))
+            if helper is not None and helper not in found:
+                found.append(helper)
+    return found
+
+
+def _describe(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return f"{value.dtype}{value.shape}{hashlib.sha256(value.tobytes()).hexdigest()}"
+    if isinstance(value, tuple):
+        return f"{getattr(value, '_fields', '')}{[_describe(item) for item in value]}"
+    if isinstance(value, frozenset):
+        return str(sorted(map(_describe, value)))
+    if isinstance(value, type):
+        members = [getattr(value, name, "") for name in ("_fields", "_field_defaults")]
+        return f"{value.__name__}{members}{list(getattr(value, '__members__', {}).values())}"
+    if isinstance(value, CodeType):
+        return value.co_name
+    if callable(value) or isinstance(value, ModuleType):
+        return f"{getattr(value, '__name__', type(value).__name__)}"
+    # Containers that can change are the state of a plain strategy, not its code.
+    return type(value).__name__ if type(value).__hash__ in (None, object.__hash__) else repr(value)
+
+
+def code_hash(function: FunctionType) -> str:
+    """Changes whenever the compiled form of the function would."""
+    digest = hashlib.sha256()
+    for reached in functions_reached(function):
+        for code in _codes(reached.__code__):
+            digest.update(code.co_code + repr((code.co_names, code.co_varnames)).encode())
+            digest.update(_describe(code.co_consts).encode())
+        digest.update(_describe(tuple(_values_used(reached))).encode())
+    return digest.hexdigest()

@@ -1,0 +1,102 @@
+"""Reading and running the file that holds a strategy."""
+
+import codecs
+import hashlib
+import linecache
+import sys
+import traceback
+from dataclasses import dataclass
+from importlib.util import decode_source
+from pathlib import Path
+from types import ModuleType
+
+from tienlen_sim.errors import BadInput, unknown
+from tienlen_sim.kit.strategy import Strategy
+
+MAX_FILE_BYTES = 1_000_000
+
+_running: set[str] = set()
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file's text, which is all that another process needs of it."""
+
+    text: str
+    filename: str
+
+    @classmethod
+    def read(cls, path: Path) -> "Source":
+        if not path.is_file():
+            nearby = sorted(file.name for file in path.parent.glob("*.py"))
+            raise unknown("strategy file", path.name, nearby)
+        try:
+            with path.open("rb") as file:
+                data = file.read(MAX_FILE_BYTES + 1)
+            if len(data) > MAX_FILE_BYTES:
+                raise BadInput(f"{path} is over 1 MB, the limit for a strategy file.")
+            if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                data = data.decode("utf-16").encode()
+            return cls(decode_source(data), str(path.resolve()))
+        except OSError as error:
+            raise BadInput(f"{path} cannot be read: {error.strerror}.") from None
+        except (SyntaxError, UnicodeError):
+            raise BadInput(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+
+    def strategy(self, name: str | None) -> tuple[str, Strategy]:
+        """The strategy of that name, or the only one that the file defines, with its name."""
+        module = self._run()
+        found = {key: value for key, value in vars(module).items() if isinstance(value, Strategy)}
+        own = [key for key, value in found.items() if value.__module__ == module.__name__]
+        file = Path(self.filename).name
+        if name is not None and name not in found:
+            raise unknown(f"strategy in {file}", name, own)
+        if name is None and not own:
+            raise BadInput(f"{file} has no strategy. Put @strategy above the function that moves.")
+        if name is None and len({found[key] for key in own}) > 1:
+            raise BadInput(
+                f"{file} has several strategies: {', '.join(own)}. Name one, as {file}:{own[0]}."
+            )
+        return name or own[0], found[name or own[0]]
+
+    def _run(self) -> ModuleType:
+        digest = hashlib.sha256(f"{self.filename}\n{self.text}".encode()).hexdigest()
+        name = f"tienlen_strategy_{digest[:16]}"
+        if name in _running:
+            raise BadInput(
+                f"{self.filename} uses itself while it loads. Pass the function instead of "
+                'the file, or put that call under `if __name__ == "__main__":`.'
+            )
+        if name not in sys.modules:
+            _running.add(name)
+            try:
+                self._execute(name)
+            finally:
+                _running.discard(name)
+        return sys.modules[name]
+
+    def _execute(self, name: str) -> None:
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = self.filename
+        # Tracebacks quote the text that ran, even if the file has changed or is on another machine.
+        lines = self.text.splitlines(keepends=True)
+        linecache.cache[self.filename] = (len(self.text), None, lines, self.filename)
+        folder = Path(self.filename).parent
+        # As for a script, modules beside the file can be imported; but they shadow nothing.
+        if folder.is_absolute() and str(folder) not in sys.path:
+            sys.path.append(str(folder))
+        try:
+            exec(compile(self.text, self.filename, "exec", dont_inherit=True), vars(module))
+        except BaseException as error:
+            del sys.modules[name]
+            if isinstance(error, KeyboardInterrupt):
+                raise
+            raise BadInput(self._explain(error)) from None
+
+    def _explain(self, error: BaseException) -> str:
+        frames = traceback.extract_tb(error.__traceback__)
+        line = next((f.lineno for f in reversed(frames) if f.filename == self.filename), None)
+        reason = str(error) if isinstance(error, BadInput) else f"{type(error).__name__}: {error}"
+        if isinstance(error, SyntaxError) and error.filename == self.filename:
+            line, reason = error.lineno, f"SyntaxError: {error.msg}"
+        return f"{self.filename}{f', line {line}' if line else ''} cannot be loaded. {reason}"
