@@ -43,7 +43,7 @@ def _frame(plan: Plan, index: int, blocks: range, columns: Columns) -> pl.DataFr
     first_game = plan.game_number(GameAddress(index, 0, 0))
     game = block[:, None] * plan.games_per_block + first_game + np.arange(games)
     names = [entry.name for entry in plan.entrants]
-    strategy = pl.Series(names, dtype=pl.Enum(dict.fromkeys(names)))
+    strategy = pl.Series(names, dtype=pl.Enum(list(dict.fromkeys(names))))
     return pl.DataFrame(
         {
             "variant": np.full(len(blocks) * variant.rows_per_block, index, np.int64),
