@@ -1,5 +1,6 @@
 """Plays a plan with a progress bar, and prints any kind of result."""
 
+import textwrap
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -54,7 +55,7 @@ def show(result: Result, *, as_json: bool) -> None:
     screen = console()
     screen.print(Text(safe(result.title), "bold"))
     screen.print(Text(safe(result.subtitle), "dim"), end="\n\n")
-    screen.print(Text(safe(result.findings()[0]), "bold cyan"), end="\n\n")
+    screen.print(Text(_wrapped(result.findings()[0], screen.width), "bold cyan"), end="\n\n")
     if result.blocks:
         draw = import_module(f"tienlen_sim.cli.screens.{result.kind}").draw
         for part in draw(result, screen.width):
@@ -62,4 +63,10 @@ def show(result: Result, *, as_json: bool) -> None:
             screen.line()
         screen.print(Text("± and (low–high) are 95% intervals.", "dim"))
     for caveat in result.notes():
-        screen.print(Text(safe(caveat), "yellow"))
+        screen.print(Text(_wrapped(caveat, screen.width), "yellow"))
+
+
+def _wrapped(sentence: str, width: int) -> str:
+    """Broken into lines, but never between a figure and its interval."""
+    joined = safe(sentence).replace(" ±", "\0±")
+    return textwrap.fill(joined, width, break_on_hyphens=False).replace("\0", " ")

@@ -267,10 +267,7 @@ class Comparison(Result):
             )
         return notes
 
-    def _method(self) -> list[str]:
-        return list(self._paragraphs())
-
-    def _paragraphs(self) -> Iterator[str]:
+    def _method(self) -> Iterator[str]:
         if self.field:
             yield "In each block A and B take turns in every seat, with the same cards and field."
         elif self.players <= MOST_SEATS_TO_PERMUTE:
@@ -283,6 +280,11 @@ class Comparison(Result):
             f"block. If its whole interval lies within {self.margin:g} of zero the two are "
             "equivalent. Otherwise a side is better if the interval excludes zero."
         )
+        if len(self._tables_of_both) > 1:
+            yield (
+                "That difference is usually smaller than the gap within any one mix, because most "
+                "of a side's seats are at tables where it also plays against itself."
+            )
         if self._watched:
             yield (
                 "The run could stop at its verdict, so the intervals of differences are "

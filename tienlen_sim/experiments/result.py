@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from html import escape
 from pathlib import Path
@@ -158,7 +158,7 @@ class Result(ABC):
     def _make_tables(self) -> dict[str, pl.DataFrame]: ...
 
     @abstractmethod
-    def _method(self) -> list[str]: ...
+    def _method(self) -> Iterable[str]: ...
 
     def _notes(self) -> list[str]:
         return []

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 import polars as pl
 
+from tienlen_sim.drivers.counters import score_step
 from tienlen_sim.experiments import simulation_findings, simulation_tables, tables
 from tienlen_sim.experiments.opening import Folder, execute
 from tienlen_sim.experiments.planning import StrategyLike, line_up, listed, make_plan, table_size
@@ -92,6 +93,8 @@ class Simulation(Result):
         if not self.alike and self.rules.later_leader == "winner":
             for name in ("opener_edge", "opener_wins"):
                 captions[name] += " Winners open, so at a mixed table this measures skill too."
+        step = score_step(self.rules, self.players)
+        captions["game_scores"] += f" Totals are rounded to the nearest {step:g}."
         return captions
 
     @cached_property

@@ -76,7 +76,9 @@ def _seat_labels(names: list[str]) -> list[str]:
 def _move_lines(deal: Record, seats: list[str]) -> Iterator[Text]:
     events = defaultdict(list)
     for event in deal["events"]:
-        events[event["turn"]].append(Text(f"  {seats[event['seat']]}  {describe_event(event)}", "italic"))
+        events[event["turn"]].append(
+            Text(f"  {seats[event['seat']]}  {describe_event(event)}", "italic")
+        )
     turn = 0
     for pile in deal["piles"]:
         yield Text()

@@ -35,7 +35,7 @@ def draw(result: Simulation, width: int) -> Iterator[Table]:
     if len(result.strategies) > _MOST_STRATEGIES_APART:
         made = result.pooled_tables()
     names = made["points"]["strategy"].to_list()
-    yield from grids(["Bombs", *names], [*_bombs(made, names), *_chops(made)], width)
+    yield from grids(["Bombs", *names], [*_bombs(made, names), *_chops(made, names)], width)
     if rows := list(_house_rules(made["metrics"])):
         yield from grids(["House rules", *names], rows, width)
 
@@ -72,12 +72,13 @@ def _bombs(made: Tables, names: list[str]) -> Iterator[Row]:
         yield [f"  {label}", *figures(estimates(everyone), percent=True)]
 
 
-def _chops(made: Tables) -> Iterator[Row]:
+def _chops(made: Tables, names: list[str]) -> Iterator[Row]:
     metrics, chops = made["metrics"], made["chops"]
     counts = chops.group_by("target", "bomb", maintain_order=True).agg(pl.sum("count"))
     commonest = counts.sort("count", descending=True, maintain_order=True).head(_MOST_CHOPS_LISTED)
     yield ["Chops, per 100 hands"]
-    for role, metric in (("made", "chops_per_deal"), ("suffered", "chopped_per_deal")):
+    roles = [("made", "chops_per_deal"), ("suffered", "chopped_per_deal")]
+    for role, metric in roles[: len(names)]:  # a whole table suffers just the chops that it makes
         yield _per_hundred(role, metrics, metric=metric)
         for target, bomb, _ in commonest.iter_rows():
             yield _per_hundred(f"  {bomb} on {target}", chops, role=role, target=target, bomb=bomb)
