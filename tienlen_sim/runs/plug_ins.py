@@ -47,7 +47,7 @@ def _from_origin(store: Store, index: int, entry: Entry) -> Entrant:
     if entrant.fingerprint != entry.fingerprint:
         change = _difference(copy, entrant.source) if copy and entrant.source else ""
         raise BadInput(f"Strategy {entry.name!r} has changed since the run.{change}\n{advice}")
-    return entrant.with_values(dict(entry.values))
+    return replace(entrant.with_values(entry.values), name=entry.name)
 
 
 def _from_copy(store: Store, index: int, entry: Entry) -> Entrant:

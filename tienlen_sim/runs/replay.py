@@ -81,7 +81,6 @@ class Replay:
         with redirect_stdout(sys.stderr):  # what a strategy prints is not part of the replay
             while len(deals) < variant.rules.deals_per_game and not failure:
                 try:
-                    game.start_deal()
                     game.play_deal()
                 except StrategyFailed as error:
                     failure = error
