@@ -36,7 +36,7 @@ def ask(address: int, view: View, values: Array[float]) -> Move:
 
 def address_of(strategy: Strategy) -> int:
     """Compile the strategy, or load it from the cache."""
-    function = cast(FunctionType, strategy._function)
+    function = strategy._function
     kinds = [parameter.kind for parameter in strategy._parameters]
     if str in kinds:
         raise BadInput(f"A compiled strategy's parameters cannot be text: {function.__name__}.")
@@ -55,7 +55,7 @@ def address_of(strategy: Strategy) -> int:
 
 def _adapter(strategy: Strategy, name: str) -> FunctionType:
     """A function that takes the parameters from an array, so that changing one compiles nothing."""
-    function = cast(FunctionType, strategy._function)
+    function = strategy._function
     read = {
         parameter.name: f"{parameter.kind.__name__}(values[{index}])"
         for index, parameter in enumerate(strategy._parameters)

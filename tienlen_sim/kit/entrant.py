@@ -7,8 +7,7 @@ import linecache
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from types import FunctionType
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from tienlen_sim.kit.parameters import Parameter, Setting, keywords_for, read_values
 from tienlen_sim.kit.reach import code_hash, functions_reached
@@ -57,8 +56,8 @@ class Entrant:
 
     @functools.cached_property
     def fingerprint(self) -> str:
-        """Changes with the strategy's code, and with the files of its helpers; not with comments."""
-        function = cast(FunctionType, self.strategy._function)
+        """Changes with the strategy's code and its helpers' files, but not with comments."""
+        function = self.strategy._function
         if self.file is None:
             return code_hash(function)[:16]
         files = dict.fromkeys(helper.__code__.co_filename for helper in functions_reached(function))

@@ -73,7 +73,8 @@ def _describe(value: Any) -> str:
     if callable(value) or isinstance(value, ModuleType):
         return f"{getattr(value, '__name__', type(value).__name__)}"
     # Containers that can change are the state of a plain strategy, not its code.
-    return type(value).__name__ if type(value).__hash__ in (None, object.__hash__) else repr(value)
+    hashing: object = type(value).__hash__
+    return type(value).__name__ if hashing in (None, object.__hash__) else repr(value)
 
 
 def code_hash(function: FunctionType) -> str:

@@ -25,7 +25,8 @@ class Strategy:
         self._parameters = parameters_of(function)
 
     def __call__(self, *arguments: Any, **keywords: Any) -> "Move":
-        return self._function(*arguments, **keywords)
+        move: Move = self._function(*arguments, **keywords)
+        return move
 
     def __repr__(self) -> str:
         return f"<strategy {self._function.__name__}>"

@@ -89,4 +89,4 @@ def window(floats: Array[float], start: int, length: int) -> NDArray[np.float64]
     """Part of an array as a NumPy array, which shares its memory."""
     cells = (ctypes.c_double * length).from_address(floats.address + 8 * start)
     vars(cells)["owners"] = floats.owners
-    return np.frombuffer(cells)
+    return np.frombuffer(memoryview(cells))

@@ -6,6 +6,7 @@ Nothing here checks an index, so none of it is handed to a strategy.
 import ctypes
 import operator
 import typing
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
 
@@ -72,11 +73,11 @@ class Array(Memory, Generic[T]):
         self._element = element
 
     @classmethod
-    def zeros(cls, element: type[T], length: int) -> "Array[T]":
+    def zeros(cls, element: Callable[..., T], length: int) -> "Array[T]":
         return cls.over(element, np.zeros(length * size_of(element), np.uint8))
 
     @classmethod
-    def over(cls, element: type[T], buffer: np.ndarray[Any, Any]) -> "Array[T]":
+    def over(cls, element: Callable[..., T], buffer: np.ndarray[Any, Any]) -> "Array[T]":
         return cls(element, buffer.ctypes.data, [buffer])
 
     def __getitem__(self, index: int) -> T:

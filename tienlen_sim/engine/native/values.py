@@ -66,12 +66,12 @@ class Value:
 
     @classmethod
     def _native_type(cls) -> "ValueType":
-        return _value_type(cls)
+        return IterableValueType(cls) if hasattr(cls, "_rest") else ValueType(cls)
 
 
 class ValueType(types.Type):  # type: ignore[misc]
     def __init__(self, cls: type[Value]) -> None:
-        self.cls = cls
+        self.cls: Any = cls
         super().__init__(cls.__name__)
 
     @property
@@ -108,11 +108,6 @@ def field_hints(cls: type) -> dict[str, Any]:
     return {name: hint for name, hint in hints.items() if typing.get_origin(hint) is not ClassVar}
 
 
-@cache
-def _value_type(cls: type[Value]) -> ValueType:
-    return IterableValueType(cls) if hasattr(cls, "_rest") else ValueType(cls)
-
-
 def _pack(context: Any, builder: Any, value_type: ValueType, fields: Any) -> Any:
     packed = context.get_constant_undef(value_type)
     for index, field in enumerate(fields):
@@ -130,7 +125,7 @@ class _ValueModel(models.StructModel):  # type: ignore[misc]
 @register_model(CursorType)
 class _CursorModel(models.StructModel):  # type: ignore[misc]
     def __init__(self, manager: Any, cursor: CursorType) -> None:
-        super().__init__(manager, cursor, [("left", types.EphemeralPointer(cursor.source))])
+        super().__init__(manager, cursor, [("left", types.CPointer(cursor.source))])
 
 
 @infer_getattr
@@ -201,19 +196,21 @@ def _unbox(value_type: ValueType, boxed: Any, unboxer: Any) -> Any:
 
 def _start_loop(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
     cursor = context.make_helper(builder, sig.return_type)
-    cursor.left = cgutils.alloca_once_value(builder, arguments[0])
+    cursor.left = cgutils.alloca_once(builder, context.get_data_type(sig.args[0]))
+    context.pack_value(builder, sig.args[0], arguments[0], cursor.left)
     return cursor._getvalue()
 
 
 def _continue_loop(context: Any, builder: Any, sig: Any, arguments: Any, result: Any) -> None:
     source = sig.args[0].source
     cursor = context.make_helper(builder, sig.args[0], arguments[0])
-    left = builder.load(cursor.left)
+    left = context.unpack_value(builder, source, cursor.left)
     more = source.call(context, builder, "__bool__", left)
     result.set_valid(more)
     with builder.if_then(more):
         result.yield_(source.call(context, builder, "_first", left))
-        builder.store(source.call(context, builder, "_rest", left), cursor.left)
+        rest = source.call(context, builder, "_rest", left)
+        context.pack_value(builder, source, rest, cursor.left)
 
 
 def _register_operator(function: Callable[..., Any], name: str) -> None:
