@@ -32,7 +32,7 @@ def test_the_screen_shows_the_figures_of_the_summary(tienlen):
     random = tl.open_run("run").summary()["strategies"][1]
     assert f"{random['points_per_deal']['mean']:.2f} ±" in line_of(screen, "random")
     assert f"{100 * random['places'][3]['mean']:.1f}% ±" in screen
-    assert f"{100 * random['chops_per_deal']['mean']:.2f}" in line_of(screen, "made")
+    assert f"{100 * random['chops_per_deal']['mean']:.1f} ±" in line_of(screen, "made")
     assert "seed 1" in screen
 
 

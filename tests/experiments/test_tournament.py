@@ -48,7 +48,8 @@ def test_ratings_expect_as_many_finishes_ahead_as_there_were(played, meetings):
     rated = dict(played.tables()["ratings"].select("strategy", "mean").iter_rows())
     ratings = np.array([rated[name] for name in played.strategies])
     wins = 0.5 * (1 - np.eye(len(NAMES)))
-    np.add.at(wins, (meetings["entrant"], meetings["entrant_right"]), meetings["ahead"])
+    for a, b, ahead in meetings.group_by("entrant", "entrant_right").agg(col("ahead").sum()).rows():
+        wins[a, b] += ahead
     chance = 1 / (1 + np.exp(ratings[None, :] - ratings[:, None]))
     assert ((wins + wins.T) * chance).sum(axis=1) == pytest.approx(wins.sum(axis=1))
     assert ratings.sum() == pytest.approx(0, abs=1e-9)

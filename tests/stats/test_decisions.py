@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tienlen_sim.stats.estimate import Estimate
+from tienlen_sim.stats.estimate import MIN_BLOCKS, Estimate
 from tienlen_sim.stats.multiplicity import holm
 from tienlen_sim.stats.ratings import Ratings, circles, fit
 from tienlen_sim.stats.verdicts import at_any_time, growth_to_decide, verdict
@@ -33,8 +33,10 @@ def test_the_sequence_ends_where_the_mixture_martingale_reaches_twenty():
     assert martingale == pytest.approx(1 / 0.05)
 
 
-def test_the_sequence_says_nothing_before_thirty_blocks():
-    assert at_any_time(around(5, 0.01), 29) == Estimate(5)
+def test_the_sequence_is_safe_even_while_the_variance_is_a_rough_guess():
+    looks = range(MIN_BLOCKS, 30)
+    misses = [2 * stats.t.sf(at_any_time(around(0, 1), n).high, n - 1) for n in looks]
+    assert sum(misses) < 0.001
 
 
 def test_half_the_difference_needs_four_times_the_games():

@@ -22,7 +22,7 @@ from tienlen_sim.runs.plan import Plan, Variant
 from tienlen_sim.runs.run import Run
 from tienlen_sim.runs.seating import MOST_SEATS_TO_PERMUTE, Lineup
 from tienlen_sim.stats import verdicts
-from tienlen_sim.stats.estimate import ALPHA, MIN_BLOCKS, Estimate
+from tienlen_sim.stats.estimate import ALPHA, Estimate
 from tienlen_sim.stats.intervals import difference
 
 DEFAULT_MARGIN = 0.01  # points per deal
@@ -255,17 +255,9 @@ class Comparison(Result):
         return [f"{mix} {outcome}" for mix, outcome in decided.items()]
 
     def _notes(self) -> list[str]:
-        notes = []
-        if self._watched and MIN_BLOCKS <= self.blocks < verdicts.MIN_WATCHED_BLOCKS:
-            notes.append(
-                f"Too few blocks for a confidence sequence: {self.blocks} played and "
-                f"{verdicts.MIN_WATCHED_BLOCKS} needed."
-            )
-        if outcomes := self._disagreement():
-            notes.append(
-                f"The mixes disagree, so which is better depends on the table: {series(outcomes)}."
-            )
-        return notes
+        if outcomes := series(self._disagreement()):
+            return [f"The mixes disagree, so which is better depends on the table: {outcomes}."]
+        return []
 
     def _method(self) -> Iterator[str]:
         if self.field:

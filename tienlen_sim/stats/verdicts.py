@@ -8,8 +8,6 @@ from tienlen_sim.stats.estimate import ALPHA, Estimate
 
 Verdict = Literal["a", "b", "equivalent", "undecided"]
 
-# The sequence trusts the measured spread, which takes some blocks to settle.
-MIN_WATCHED_BLOCKS = 30
 # Makes the sequence tightest near 1,000 blocks. Any constant is valid if it is fixed in advance.
 _PRIOR_BLOCKS = 125
 
@@ -26,11 +24,10 @@ def verdict(difference: Estimate, margin: float) -> Verdict:
 def at_any_time(difference: Estimate, blocks: int, alpha: float = ALPHA) -> Estimate:
     """Widen an interval to a confidence sequence, which holds however often it is looked at.
 
-    This is Robbins's normal mixture, with the measured variance in place of the true one.
+    This is Robbins's normal mixture, with the measured variance in place of the true one. While
+    that variance is still rough the sequence is very wide anyway: ten errors at eight blocks.
     """
-    if difference.mean is None or difference.error is None or blocks < MIN_WATCHED_BLOCKS:
-        return Estimate(difference.mean)
-    if not difference.error:
+    if difference.mean is None or not difference.error:
         return difference
     growth = 1 + blocks / _PRIOR_BLOCKS
     half = difference.error * math.sqrt(growth / (growth - 1) * math.log(growth / alpha**2))
