@@ -90,7 +90,7 @@ def test_until_decided_stops_early_at_the_same_game_with_any_workers():
     one, two = (compare(until_decided=True, games=10**6, workers=n).summary() for n in (1, 2))
     assert one == two
     assert (one["verdict"], one["finished"]) == ("a", True)
-    assert one["games"] < 10**5
+    assert one["games"] < 10_000
 
 
 def test_until_decided_pays_with_a_wider_interval_and_keeps_to_its_cap():

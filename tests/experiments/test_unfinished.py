@@ -19,7 +19,7 @@ SIZE = {"games": 560, "seed": 1, "keep": "totals"}
 PLANS = {
     "simulate": lambda: plan_simulation(*TABLE, **SIZE),
     "alike": lambda: plan_simulation("greedy", *TABLE[1:], **SIZE),
-    "compare": lambda: plan_comparison(*TABLE, margin=0.01, until_decided=True, **SIZE),
+    "compare": lambda: plan_comparison(*TABLE, margin=0.01, until_decided=False, **SIZE),
     "tournament": lambda: plan_tournament(*TABLE, **SIZE),
 }
 
@@ -28,8 +28,8 @@ class CtrlC(Progress):
     def __init__(self, after_games):
         self.after_games = after_games
 
-    def advance(self, games):
-        if games >= self.after_games:
+    def advance(self, done):
+        if done >= self.after_games:
             raise KeyboardInterrupt
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from numbers import Real
 from pathlib import Path
@@ -21,6 +22,7 @@ from tienlen_sim.rules import DEFAULT_PRESET, Rules, load_rules
 from tienlen_sim.runs.plan import Plan, Variant
 from tienlen_sim.runs.run import Run
 from tienlen_sim.runs.seating import MOST_SEATS_TO_PERMUTE, Lineup
+from tienlen_sim.runs.shards import SHORTEST_SHARD, block_cost
 from tienlen_sim.stats import verdicts
 from tienlen_sim.stats.estimate import ALPHA, Estimate
 from tienlen_sim.stats.intervals import difference
@@ -88,9 +90,13 @@ def plan_comparison(
         lineups = {f"{n} against {seats - n}": (A,) * n + (B,) * (seats - n) for n in _mixes(seats)}
     variants = [Variant(name, seated.rules, Lineup(lineup)) for name, lineup in lineups.items()]
     options = {"margin": float(margin), "until_decided": bool(until_decided)}
-    return make_plan(
+    plan = make_plan(
         "compare", enter(strategies), variants, games=games, seed=seed, keep=keep, options=options
     )
+    if until_decided:
+        # A run stops only between shards, and a generous cap should not put off its first look.
+        return replace(plan, shard_blocks=math.ceil(SHORTEST_SHARD / block_cost(plan)))
+    return plan
 
 
 def _mixes(players: int) -> list[int]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
@@ -94,4 +95,4 @@ def whole(name: str, value: Any) -> int:
     """`value` as an int. Takes 1e6 and NumPy's integers; refuses True, 2.5 and text."""
     if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0:
         raise BadInput(f"{name} must be a whole number, not {value!r:.40}.")
-    return int(value // 1)
+    return math.floor(value)
