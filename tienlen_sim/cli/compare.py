@@ -36,7 +36,9 @@ def compare(
 ) -> None:
     """Is A better than B, by how much, and how sure?
 
-    Both play the same cards in every seat: tienlen compare planner greedy --until-decided
+    Both play the same cards in every seat.
+
+    Example: tienlen compare planner greedy --until-decided
     """
     from tienlen_sim.cli.results import play_and_show
     from tienlen_sim.experiments.comparison import DEFAULT_MARGIN, plan_comparison

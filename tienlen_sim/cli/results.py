@@ -17,6 +17,7 @@ from tienlen_sim.experiments.result import Result
 from tienlen_sim.runs.folder import new_folder
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.run import Interrupted
+from tienlen_sim.stats.estimate import MIN_BLOCKS
 
 
 def play_and_show(
@@ -61,6 +62,7 @@ def show(result: Result, *, as_json: bool) -> None:
         for part in draw(result, screen.width):
             screen.print(part)
             screen.line()
+    if result.blocks >= MIN_BLOCKS:
         screen.print(Text("± and (low–high) are 95% intervals.", "dim"))
     for caveat in result.notes():
         screen.print(Text(_wrapped(caveat, screen.width), "yellow"))

@@ -10,7 +10,7 @@ from tienlen_sim.cli import options
 def simulate(
     strategies: Annotated[
         list[str] | None,
-        Argument(metavar="[STRATEGY]...", help=f"{options.STRATEGY_HELP}  [default: greedy]"),
+        Argument(metavar="STRATEGY", help=f"{options.STRATEGY_HELP}  [default: greedy]"),
     ] = None,
     rules: options.RulesName = options.DEFAULT_RULES,
     settings: options.Settings = None,
@@ -27,7 +27,9 @@ def simulate(
 ) -> None:
     """How does this table do? Places, points and bombs.
 
-    The last strategy named fills the remaining seats: tienlen simulate greedy random --games 1M
+    The last strategy named fills the remaining seats.
+
+    Example: tienlen simulate greedy random --games 1M
     """
     from tienlen_sim.cli.results import play_and_show
     from tienlen_sim.experiments.simulation import plan_simulation

@@ -8,7 +8,7 @@ from tienlen_sim.cli import options
 
 
 def tournament(
-    strategies: Annotated[list[str], Argument(metavar="STRATEGY...", help=options.STRATEGY_HELP)],
+    strategies: Annotated[list[str], Argument(metavar="STRATEGY", help=options.STRATEGY_HELP)],
     rules: options.RulesName = options.DEFAULT_RULES,
     settings: options.Settings = None,
     players: options.Players = None,
@@ -24,7 +24,9 @@ def tournament(
 ) -> None:
     """Rank any number of strategies.
 
-    They meet at a balanced schedule of tables: tienlen tournament planner greedy random
+    They meet at a balanced schedule of tables.
+
+    Example: tienlen tournament planner greedy random
     """
     from tienlen_sim.cli.results import play_and_show
     from tienlen_sim.experiments.tournament import plan_tournament

@@ -229,7 +229,7 @@ class Comparison(Result):
         gap = figure(wins, signed=True, scale=100)
         return [
             self._verdict_sentence(),
-            f"In deals won, {self.a} stands at {gap} percentage points against {self.b}.",
+            f"In the share of deals won, {self.a} minus {self.b} is {gap} percentage points.",
         ]
 
     def _verdict_sentence(self) -> str:
@@ -245,7 +245,7 @@ class Comparison(Result):
             )
         needed = self._games_to_decide()
         advice = f" About {needed:,} games would settle it." if needed else ""
-        return f"Undecided: {self.a} stands at {gap} against {self.b}.{advice}"
+        return f"Undecided: {self.a} minus {self.b} is {gap}.{advice}"
 
     def _disagreement(self) -> list[str]:
         """What each mix decides, if they do not all decide the same."""

@@ -42,8 +42,8 @@ def _opener(everyone: Tally) -> Iterator[str]:
         edge = estimate(opener_edge(everyone), span=everyone.points_span)
         yield (
             f"All seats play alike. The opener wins {figure(wins, percent=True)} of deals, against "
-            f"an even {100 / everyone.table.players:.3g}%, and scores "
-            f"{figure(edge, signed=True)} points against par."
+            f"an even {100 / everyone.table.players:.3g}%. Opening is worth "
+            f"{figure(edge, signed=True)} points."
         )
 
 
@@ -72,8 +72,7 @@ def _worth(everyone: Tally) -> Iterator[str]:
         )
         if gain.low is not None:
             yield (
-                f"A hand dealt {hand} scores {figure(gain, signed=True)} points "
-                "against one dealt none."
+                f"Being dealt {hand} rather than none is worth {figure(gain, signed=True)} points."
             )
 
 

@@ -7,6 +7,7 @@ from tienlen_sim.stats.estimate import Estimate
 
 NOTHING = "–"
 _MOST_DECIMALS = 6
+_NEARLY_EVEN = 1.5  # up to this lopsided, an interval is written as ± its longer side
 _ROUGH_DECIMALS = 2  # for a mean that has no interval to go by
 
 
@@ -38,8 +39,9 @@ def figure(
         return mean
     below, above = (found.mean - found.low) * scale, (found.high - found.mean) * scale
     step = 10.0**-places
-    if abs(above - below) <= max(step, above / 5) and min(above, below) > 0:
-        return f"{mean} ±{max(above, below, step):.{places}f}"
+    shorter, longer = sorted((below, above))
+    if shorter > 0 and longer <= max(shorter + step, shorter * _NEARLY_EVEN):
+        return f"{mean} ±{max(longer, step):.{places}f}"
     # Rounded outward, so that a rare event's interval never looks like none.
     low, high = math.floor(found.low * scale / step), math.ceil(found.high * scale / step - 1e-9)
     return f"{mean} ({low * step:z.{places}f}–{high * step:z.{places}f})"

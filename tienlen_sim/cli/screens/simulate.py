@@ -16,6 +16,7 @@ Tables = Mapping[str, pl.DataFrame]
 
 _MOST_STRATEGIES_APART = 6  # beyond this, bombs are shown for all seats together
 _MOST_CHOPS_LISTED = 4
+_TWOS = {"2": "a 2", "22": "two 2s", "222": "three 2s", "2222": "four 2s"}
 _FATES = {
     "chopped": "chopped with",
     "played": "played ordinarily",
@@ -81,7 +82,8 @@ def _chops(made: Tables, names: list[str]) -> Iterator[Row]:
     for role, metric in roles[: len(names)]:  # a whole table suffers just the chops that it makes
         yield _per_hundred(role, metrics, metric=metric)
         for target, bomb, _ in commonest.iter_rows():
-            yield _per_hundred(f"  {bomb} on {target}", chops, role=role, target=target, bomb=bomb)
+            label = f"  {bomb} on {_TWOS.get(target, target)}"
+            yield _per_hundred(label, chops, role=role, target=target, bomb=bomb)
     yield _per_hundred("made after passing", metrics, metric="chops_after_pass_per_deal")
     yield _per_hundred("over-chops", metrics, metric="over_chops_per_deal")
     twos = estimates(metrics, metric="twos_chopped_share")

@@ -40,7 +40,7 @@ def _matrix(met: pl.DataFrame, names: list[str], width: int) -> Iterator[Table]:
         cells = figures(estimates(met), percent=True)
         headers, labels = ["Finishes ahead of", *names], names
     else:
-        cells = [NOTHING if share is None else f"{100 * share:2.0f}" for share in met["mean"]]
+        cells = [NOTHING if share is None else f"{100 * share:.0f}" for share in met["mean"]]
         reach = met.select(pl.max_horizontal(_MEAN - pl.col("low"), pl.col("high") - _MEAN).max())
         within = "" if reach.item() is None else f" ±{math.ceil(100 * reach.item())}"
         headers = [f"% ahead{within}", *ascii_uppercase[: len(names)]]
