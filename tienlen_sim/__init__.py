@@ -34,6 +34,7 @@ _HOMES = {
     "open_run": "experiments.opening",
     "simulate": "experiments.simulation",
     "tournament": "experiments.tournament",
+    "tune": "experiments.tuning.search",
 }
 __all__ = list(_HOMES)
 
@@ -55,6 +56,7 @@ if TYPE_CHECKING:
     from tienlen_sim.experiments.result import Result as Result
     from tienlen_sim.experiments.simulation import simulate as simulate
     from tienlen_sim.experiments.tournament import tournament as tournament
+    from tienlen_sim.experiments.tuning.search import tune as tune
     from tienlen_sim.kit.loader import load_strategy as load_strategy
     from tienlen_sim.kit.parameters import Param as Param
     from tienlen_sim.kit.strategy import strategy as strategy

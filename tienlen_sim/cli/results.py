@@ -60,7 +60,7 @@ def show(result: Result, *, as_json: bool) -> None:
     if result.blocks:
         draw = import_module(f"tienlen_sim.cli.screens.{result.kind}").draw
         for part in draw(result, screen.width):
-            screen.print(part)
+            screen.print(part, crop=False)  # a line to be copied may be wider than the screen
             screen.line()
     if result.blocks >= MIN_BLOCKS:
         screen.print(Text("± and (low–high) are 95% intervals.", "dim"))

@@ -22,6 +22,7 @@ _RESULTS = {
     "simulate": ("simulation", "Simulation"),
     "compare": ("comparison", "Comparison"),
     "tournament": ("tournament", "Tournament"),
+    "tune": ("tuning.result", "Tuning"),
 }
 
 
@@ -48,6 +49,10 @@ def resume(folder: Folder, *, stored_source: bool = False, **machine: Any) -> Re
     from tienlen_sim.runs.runner import Runner
 
     plan = read_manifest(Path(folder)).plan
+    if plan.kind == "tune":
+        from tienlen_sim.experiments.tuning.search import resume_tuning
+
+        return resume_tuning(folder, stored_source, **machine)
     stop = _result_class(plan.kind).stop_rule(plan)
     with Runner(**machine) as runner:
         return result_of(runner.resume(Path(folder), stop=stop, stored_source=stored_source))
