@@ -21,14 +21,14 @@ from tienlen_sim.stats.verdicts import at_any_time
 RUNS = 1000
 SEED = 20200823
 
-# Label, what a row adds, whether that is a share, and whether it is rare in a short run.
+# Label, what a row adds, and whether that is a share.
 _MEASURES = (
-    ("points per deal", pl.col("points"), False, False),
-    ("first places", pl.col("place") == 1, True, False),
-    ("second places", pl.col("place") == 2, True, False),
-    ("chops per deal", pl.col("chops"), False, True),
-    ("chops after passing", pl.col("chops_after_pass"), False, True),
-    ("dragons", pl.col("dragon"), False, True),
+    ("points per deal", pl.col("points"), False),
+    ("first places", pl.col("place") == 1, True),
+    ("second places", pl.col("place") == 2, True),
+    ("chops per deal", pl.col("chops"), False),
+    ("chops after passing", pl.col("chops_after_pass"), False),
+    ("dragons", pl.col("dragon"), False),
 )
 
 
@@ -50,15 +50,15 @@ def coverage(blocks: int, runs: int = RUNS, workers: int | None = None) -> Itera
     games = 4 * blocks * runs
     rows = tl.simulate(["greedy", "random"], games=games, seed=SEED, workers=workers).deals
     noise = 3 * math.sqrt(ALPHA * (1 - ALPHA) / runs)
-    for label, amount, share, rare in _MEASURES:
+    for label, amount, share in _MEASURES:
         short = _short_runs(rows, 0, amount, runs)
         truth = np.mean([ratio.mean for ratio in short])
         found = [estimate(ratio, share=share) for ratio in short]
         covered = float(np.mean([each.low <= truth <= each.high for each in found]))
-        if rare:
-            yield Rate(f"{label} covered, {blocks} blocks", covered, least=1 - ALPHA)
-        else:
-            yield Rate(f"{label} covered, {blocks} blocks", covered, 0.95 - noise, 0.95 + noise)
+        # An event that most blocks lack gets an interval that errs wide, and has no upper limit.
+        rare = np.mean([ratio.amounts > 0 for ratio in short]) <= 1 / 2
+        limits = (1 - ALPHA, 1.0) if rare else (1 - ALPHA - noise, 1 - ALPHA + noise)
+        yield Rate(f"{label} covered, {blocks} blocks", covered, *limits)
 
 
 def false_winners(
@@ -93,7 +93,7 @@ def planted_ratings(runs: int, blocks: int = 60) -> Iterator[Rate]:
         ahead = (scores[..., :, None] > scores[..., None, :]).sum(axis=1).astype(float)
         ratings = Ratings(ahead, seed)
         in_order += ratings.tiers() == [[0], [1], [2], [3]]
-        covered += (best := ratings.rating(0)).low <= planted[0] <= best.high
+        covered += bool((best := ratings.rating(0)).low <= planted[0] <= best.high)
     noise = 3 * math.sqrt(ALPHA * (1 - ALPHA) / runs)
     yield Rate("planted order recovered", in_order / runs, least=0.99)
     yield Rate("planted rating covered", covered / runs, least=1 - ALPHA - noise)

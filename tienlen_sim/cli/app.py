@@ -1,5 +1,7 @@
 """The list of commands, and how a command's end becomes an exit status."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -38,8 +40,8 @@ COMMANDS = (
 
 def main(args: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
-    # Work is spread over processes. A pool of BLAS threads in each only slows the start.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if args is None:
+        _start_and_end_quickly()
     _write_utf8()
     try:
         status = _invoke(list(sys.argv[1:] if args is None else args) or ["--help"])
@@ -120,6 +122,15 @@ def _usage_message(error: typer.TyperException) -> str:
 def _fail(message: str, status: int) -> int:
     note(message if message.startswith("Usage:") else f"Error: {message}")
     return status
+
+
+def _start_and_end_quickly() -> None:
+    """For a process that is only this command. A short run is mostly imports and their teardown."""
+    # Work is spread over processes, so a pool of BLAS threads in each would only sit idle.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The libraries make many objects that live to the end. Don't search them for garbage.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def _write_utf8() -> None:
