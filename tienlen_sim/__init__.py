@@ -35,6 +35,7 @@ _HOMES = {
     "simulate": "experiments.simulation",
     "tournament": "experiments.tournament",
     "tune": "experiments.tuning.search",
+    "write_report": "report.writing",
 }
 __all__ = list(_HOMES)
 
@@ -61,6 +62,7 @@ if TYPE_CHECKING:
     from tienlen_sim.kit.parameters import Param as Param
     from tienlen_sim.kit.strategy import strategy as strategy
     from tienlen_sim.kit.view import View as View
+    from tienlen_sim.report.writing import write_report as write_report
     from tienlen_sim.rules import Rules as Rules
     from tienlen_sim.rules import load_rules as load_rules
 else:

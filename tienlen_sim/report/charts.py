@@ -1,0 +1,125 @@
+"""Charts as data: what each one shows, with nothing about sizes or Matplotlib."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+
+from tienlen_sim.experiments.wording import figure
+from tienlen_sim.report.palette import NEUTRAL
+from tienlen_sim.stats.estimate import Estimate
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The axis that estimates are read from. `mark` is a level to compare them with, like par."""
+
+    label: str
+    percent: bool = False
+    signed: bool = False
+    mark: float | None = None
+    margin: float = 0.0  # shaded on both sides of the mark
+
+    def write(self, found: Estimate) -> str:
+        return figure(found, percent=self.percent, signed=self.signed)
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    found: Estimate
+    colour: str = NEUTRAL
+    text: str | None = None  # in place of the estimate written out
+
+
+@dataclass(frozen=True)
+class Group:
+    """Rows on one axis. Groups with equal scales get the same range."""
+
+    rows: Sequence[Row]
+    scale: Scale
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str
+    points: Mapping[float, Estimate]
+    colour: str = NEUTRAL
+
+
+@dataclass(frozen=True)
+class Across:
+    """A horizontal axis of numbers or, with `names`, of categories."""
+
+    label: str = ""
+    names: Mapping[float, str] = field(default_factory=dict)
+    log: bool = False
+    percent: bool = False
+
+
+@dataclass(frozen=True)
+class _Titled:
+    name: str  # of its files, so never a user's text
+    title: str
+    caption: str
+
+
+@dataclass(frozen=True)
+class Rows(_Titled):
+    """A labelled row for each estimate: a dot on its interval, or a bar from zero."""
+
+    groups: Sequence[Group]
+    _: KW_ONLY
+    bars: bool = False
+
+    @property
+    def estimates(self) -> list[Estimate]:
+        return [row.found for group in self.groups for row in group.rows]
+
+
+@dataclass(frozen=True)
+class Plot(_Titled):
+    """Series over a horizontal axis: lines in one panel while they are few, or a panel each."""
+
+    series: Sequence[Series]
+    across: Across
+    scale: Scale
+    _: KW_ONLY
+    bars: bool = False
+
+    @property
+    def estimates(self) -> list[Estimate]:
+        return [found for series in self.series for found in series.points.values()]
+
+
+@dataclass(frozen=True)
+class Matrix(_Titled):
+    """The share of meetings that each row's strategy wins against each column's."""
+
+    colours: Mapping[str, str]  # in the order of the rows
+    cells: Mapping[tuple[str, str], Estimate]
+
+    @property
+    def estimates(self) -> list[Estimate]:
+        return list(self.cells.values())
+
+
+Chart = Rows | Plot | Matrix
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    charts: Sequence[Chart]
+
+
+def worth_drawing(sections: Sequence[Section]) -> list[Section]:
+    """The sections without the charts that would be empty, and then without empty sections."""
+    kept = (
+        Section(section.title, [chart for chart in section.charts if _has_figures(chart)])
+        for section in sections
+    )
+    return [section for section in kept if section.charts]
+
+
+def _has_figures(chart: Chart) -> bool:
+    return any(found.mean is not None for found in chart.estimates)

@@ -1,0 +1,1 @@
+"""Draws the charts of report/charts.py with Matplotlib, at any width."""

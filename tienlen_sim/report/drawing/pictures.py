@@ -1,0 +1,134 @@
+"""A chart as files, and as markup for the page."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import BytesIO
+from xml.etree import ElementTree
+
+import matplotlib.style
+from matplotlib.figure import Figure
+
+from tienlen_sim.report.charts import Chart, Plot, Rows
+from tienlen_sim.report.drawing import matrix, plots, rows
+from tienlen_sim.report.drawing.lettering import CAPTION, FONT, SMALL, TITLE
+from tienlen_sim.report.drawing.sheet import POINTS_PER_INCH, Sheet
+from tienlen_sim.report.palette import INK, MUTED, PAPER
+
+WIDE, NARROW = 680, 330  # points, which the page shows at about a pixel each
+_MARGIN = 20
+_BLEED = 5  # what a label may overhang
+_FILES_ONLY = "files-only"  # marks the text that the page sets in HTML instead
+_MOST_PIXELS = 30_000  # down a PNG
+_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+
+_STYLE = {
+    "font.family": "sans-serif",
+    "font.sans-serif": [FONT],
+    "font.size": SMALL.size,
+    "text.color": INK,
+    "text.hinting": "no_hinting",  # so that text is as wide as it was measured
+    "text.parse_math": False,  # a $ in a name is a dollar
+    "svg.fonttype": "none",
+    "axes.axisbelow": True,
+    "lines.linewidth": 1.8,
+    "lines.markersize": 7,
+    "lines.markeredgecolor": PAPER,
+    "lines.markeredgewidth": 0.8,
+    "xtick.bottom": False,
+    "xtick.major.size": 0,
+    "xtick.major.pad": 5,
+    "xtick.labelcolor": MUTED,
+    "ytick.left": False,
+    "ytick.major.size": 0,
+    "ytick.major.pad": 5,
+    "ytick.labelcolor": MUTED,
+}
+
+
+@dataclass(frozen=True)
+class Picture:
+    """`png` and `svg` stand alone, with a title and a source. The page shows the other two."""
+
+    png: bytes
+    svg: bytes
+    wide: str
+    narrow: str
+
+
+def picture(chart: Chart, source: str) -> Picture:
+    with _styled(f"{chart.name} wide"):
+        figure, body = _figure(chart, WIDE, source)
+        png, svg = _png(figure), _svg(figure)
+    with _styled(f"{chart.name} narrow"):
+        small, small_body = _figure(chart, NARROW)
+        narrow = _inline(_svg(small), small_body)
+    return Picture(png, svg, _inline(svg, body), narrow)
+
+
+def png_of(chart: Chart, source: str) -> bytes:
+    with _styled(chart.name):
+        return _png(_figure(chart, WIDE, source)[0])
+
+
+@contextmanager
+def _styled(salt: str) -> Iterator[None]:
+    """Our style and none of the user's. The salt keeps the ids of two drawings on a page apart."""
+    style = {**_STYLE, "svg.hashsalt": salt}
+    with matplotlib.style.context(style, after_reset=True), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+def _figure(chart: Chart, width: float, source: str | None = None) -> tuple[Figure, str]:
+    """The figure, titled if it has a source, and the SVG view box of the chart itself."""
+    sheet = Sheet(width, _MARGIN)
+    if source is not None:
+        sheet.paragraph(chart.title, TITLE, gid=_FILES_ONLY)
+        sheet.y += 3
+        sheet.paragraph(chart.caption, CAPTION, gid=_FILES_ONLY)
+        sheet.y += 14
+    top = sheet.y
+    if isinstance(chart, Rows):
+        rows.draw(sheet, chart)
+    elif isinstance(chart, Plot):
+        plots.draw(sheet, chart)
+    else:
+        matrix.draw(sheet, chart)
+    body = (sheet.left - _BLEED, top - _BLEED, width + 2 * _BLEED, sheet.y - top + 2 * _BLEED)
+    if source is not None:
+        sheet.y += 12
+        sheet.paragraph(source, SMALL, gid=_FILES_ONLY)
+    return sheet.finish(), " ".join(f"{length:.1f}" for length in body)
+
+
+def _png(figure: Figure) -> bytes:
+    file = BytesIO()
+    dpi = min(2 * POINTS_PER_INCH, _MOST_PIXELS / figure.get_figheight())
+    figure.savefig(file, format="png", dpi=dpi, metadata={"Software": None})
+    return file.getvalue()
+
+
+def _svg(figure: Figure) -> bytes:
+    file = BytesIO()
+    figure.savefig(file, format="svg", metadata=_NO_METADATA)
+    return file.getvalue()
+
+
+def _inline(svg: bytes, view_box: str) -> str:
+    """As HTML wants it: no namespaces, no fixed size, and no ids but those that are referred to."""
+    root = ElementTree.fromstring(svg)
+    for element in root.iter():
+        element.tag = _local(element.tag)
+        element.attrib = {_local(name): value for name, value in element.attrib.items()}
+        element[:] = [child for child in element if child.get("id") != _FILES_ONLY]
+        element.tail = None
+        if element.tag == "g":
+            element.attrib.pop("id", None)
+    root.attrib = {"viewBox": view_box}
+    return ElementTree.tostring(root, encoding="unicode")
+
+
+def _local(name: str) -> str:
+    return name.rpartition("}")[2]

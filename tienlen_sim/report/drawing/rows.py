@@ -1,0 +1,113 @@
+"""Draws `Rows`: labels beside their intervals or, on a phone, above them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from tienlen_sim.report.charts import Group, Row, Rows, Scale
+from tienlen_sim.report.drawing.lettering import FIGURE, HEADING, LABEL, SMALL
+from tienlen_sim.report.drawing.marks import boxes, whiskers
+from tienlen_sim.report.drawing.sheet import Sheet
+from tienlen_sim.report.drawing.ticks import Limits, limits_for, spaced, value_ticks
+from tienlen_sim.report.palette import MUTED, PAPER, RULE, TRACK
+
+_HALF_TRACK = 9
+_GUTTER = 12
+_MOST_FOR_LABELS = 0.38  # of the width
+
+
+class _Columns(NamedTuple):
+    label_width: float
+    track_left: float
+    track_width: float
+
+
+def draw(sheet: Sheet, chart: Rows) -> None:
+    groups = [group for group in chart.groups if group.rows]
+    columns = _columns(sheet, groups)
+    for number, group in enumerate(groups):
+        sheet.y += 14 * bool(number)
+        if group.title:
+            sheet.paragraph(group.title, HEADING)
+            sheet.y += 4
+        alike = (row.found for other in groups if other.scale == group.scale for row in other.rows)
+        limits = limits_for(alike, group.scale, from_zero=chart.bars)
+        top = sheet.y
+        middles = [_label(sheet, row, group.scale, columns) for row in group.rows]
+        axes = sheet.axes(columns.track_left, top, columns.track_width, sheet.y - top)
+        axes.set(xlim=limits, ylim=(sheet.y, top))
+        _tracks(axes, middles, limits, group.scale)
+        _marks(axes, group.rows, middles, bars=chart.bars)
+        _axis(sheet, axes, limits, group.scale, columns)
+        if all(later.scale != group.scale for later in groups[number + 1 : number + 2]):
+            centre = columns.track_left + columns.track_width / 2
+            sheet.paragraph(group.scale.label, SMALL, centre=centre)
+
+
+def _columns(sheet: Sheet, groups: Sequence[Group]) -> _Columns:
+    figures = max(FIGURE.width(_text(row, group.scale)) for group in groups for row in group.rows)
+    if sheet.narrow:
+        return _Columns(sheet.width - figures - _GUTTER, sheet.left, sheet.width)
+    most = sheet.width * _MOST_FOR_LABELS
+    lines = [line for group in groups for row in group.rows for line in LABEL.wrap(row.label, most)]
+    labels = max(map(LABEL.width, lines)) + 1
+    track = sheet.width - labels - figures - 2 * _GUTTER
+    return _Columns(labels, sheet.left + labels + _GUTTER, track)
+
+
+def _text(row: Row, scale: Scale) -> str:
+    return row.text or scale.write(row.found)
+
+
+def _label(sheet: Sheet, row: Row, scale: Scale, columns: _Columns) -> float:
+    """Write a row's label and figure, move down past it, and return the middle of its track."""
+    lines = LABEL.wrap(row.label, columns.label_width)
+    height = len(lines) * LABEL.line_height
+    if sheet.narrow:
+        top = sheet.y + 3
+        middle = top + height + 2 + _HALF_TRACK
+        figure_top = top + height - FIGURE.line_height
+        sheet.y = middle + _HALF_TRACK + 3
+    else:
+        middle = sheet.y + height / 2 + 5
+        top, figure_top = middle - height / 2, middle - FIGURE.line_height / 2
+        sheet.y += height + 10
+    sheet.write(lines, LABEL, sheet.left, top)
+    sheet.write([_text(row, scale)], FIGURE, sheet.right, figure_top, "right")
+    return middle
+
+
+def _tracks(axes: Axes, middles: Sequence[float], limits: Limits, scale: Scale) -> None:
+    spans = [(middle - _HALF_TRACK, middle + _HALF_TRACK) for middle in middles]
+    boxes(axes, [(*limits, *span) for span in spans], TRACK, layer=0)
+    if scale.mark is not None:
+        margin = scale.mark - scale.margin, scale.mark + scale.margin
+        boxes(axes, [(*margin, *span) for span in spans if scale.margin], RULE, layer=1)
+        tops, bottoms = np.array(spans).T
+        axes.vlines([scale.mark] * len(spans), tops - 2, bottoms + 2, MUTED, lw=1, zorder=3)
+
+
+def _marks(axes: Axes, rows: Sequence[Row], middles: Sequence[float], *, bars: bool) -> None:
+    placed = list(zip(rows, middles, strict=True))
+    known = [(row.found.mean, y, row.colour) for row, y in placed if row.found.mean is not None]
+    if not known:
+        return
+    means, ys, colours = zip(*known, strict=True)
+    whiskers(axes, [(y, row.found.low, row.found.high) for row, y in placed], cap=4, upright=False)
+    if bars:
+        boxes(axes, [(0, mean, y - _HALF_TRACK, y + _HALF_TRACK) for mean, y, _ in known], colours)
+    else:
+        axes.scatter(means, ys, 120, colours, edgecolors=PAPER, linewidths=1, zorder=5)
+
+
+def _axis(sheet: Sheet, axes: Axes, limits: Limits, scale: Scale, columns: _Columns) -> None:
+    ticks = value_ticks(limits, scale, most=6)
+    ends = columns.track_left, columns.track_left + columns.track_width
+    places = {value: float(np.interp(value, limits, ends)) for value in ticks}
+    ticks = spaced(ticks, places, (sheet.left - 4, sheet.right + 4))
+    axes.set_xticks(list(ticks), list(ticks.values()))
+    axes.xaxis.grid(color=PAPER, linewidth=1)
+    axes.yaxis.set_visible(False)
+    sheet.y += SMALL.line_height + 6

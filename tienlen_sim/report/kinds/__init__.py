@@ -1,0 +1,1 @@
+"""Which charts a report holds: a module for each kind of run, with `sections(result)`."""
