@@ -61,7 +61,7 @@ def _adapter(strategy: Strategy, name: str) -> FunctionType:
         for index, parameter in enumerate(strategy._parameters)
     }
     scope: dict[str, Any] = {"__name__": __name__, "View": View, "Move": Move, "Array": Array}
-    scope["choose"] = _jit(function, {}, name, forceinline=True)
+    scope["choose"] = _jit(function, {}, name)
     arguments = ["view"]
     for argument, default in defaults_of(function).items():
         if is_group(default):
@@ -75,9 +75,7 @@ def _adapter(strategy: Strategy, name: str) -> FunctionType:
     return cast(FunctionType, scope[name])
 
 
-def _jit(
-    function: FunctionType, done: dict[FunctionType, Any], prefix: str, **options: bool
-) -> Any:
+def _jit(function: FunctionType, done: dict[FunctionType, Any], prefix: str) -> Any:
     """A compiled copy of the function that calls compiled copies of its helpers."""
     if function in done:
         return done[function]
@@ -87,7 +85,9 @@ def _jit(
     copy.__kwdefaults__ = function.__kwdefaults__
     # Symbols are shared by the whole process, and two versions of a file may be loaded.
     copy.__qualname__ = f"{prefix}.{function.__qualname__}"
-    done[function] = njit(boundscheck=True, no_cpython_wrapper=True, **options)(copy)
+    done[function] = njit(
+        boundscheck=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True
+    )(copy)
 
     def translate(value: object) -> Any:
         helper = helper_in(value)

@@ -133,7 +133,8 @@ def new_splitter(rules: Setup) -> Splitter:
     splitter = Splitter.zeros()
     bombs = rules.bombs
     costs = [
-        _cost(shape, rank, bool(bombs >> number & 1))
+        # Rounded to exact binary fractions, so that every machine breaks ties alike.
+        round(1024 * _cost(shape, rank, bool(bombs >> number & 1))) / 1024
         for number, shape in enumerate(SHAPES)
         for rank in range(16)
     ]

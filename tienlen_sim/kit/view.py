@@ -65,6 +65,12 @@ class View(Value):
 
     @property
     @inlined
+    def may_finish_on_twos(self) -> bool:
+        """False where going out on 2s takes the last place."""
+        return not self._state.rules.twos_finish_last
+
+    @property
+    @inlined
     def hand(self) -> Cards:
         """Your cards."""
         return self._state.seats[self._seat].hand
