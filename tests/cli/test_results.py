@@ -93,3 +93,11 @@ def test_a_folder_in_use_is_left_as_it_is(tienlen, tmp_path):
     (tmp_path / "mine/notes.txt").write_text("keep")
     assert "mine" in tienlen("simulate", *SMALL, "--out", "mine").refusal()
     assert [file.name for file in (tmp_path / "mine").iterdir()] == ["notes.txt"]
+
+
+def test_long_names_fold_before_a_table_is_split(tienlen, tmp_path):
+    name = "chiến_lược_rất_dài_của_người_chơi_miền_nam.py"
+    (tmp_path / name).write_text(BOT, encoding="utf-8")
+    screen = tienlen("simulate", name, "greedy", *SMALL).out
+    assert screen.count("Places per deal") == 1
+    assert max(map(cell_len, screen.splitlines())) <= 80

@@ -43,6 +43,9 @@ def grids(headers: Row, rows: Sequence[Row], width: int) -> Iterator[Table]:
         max(min(cell_len(name), _WIDEST_HEADER), *(cell.cell_len for cell in cells))
         for name, cells in zip(names, columns, strict=True)
     ]
+    spare = width - sum(widths) - _GAP * len(widths)
+    if label_width == _WIDEST_LABEL and spare >= _WIDEST_HEADER:
+        label_width = min(label_width, spare)  # these labels fold anyway; keep the table whole
     for chosen in _side_by_side(widths, width - label_width):
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, border_style="dim")
         table.add_column(Text(title), width=label_width, overflow="fold")
