@@ -5,7 +5,7 @@ PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 .PHONY: demo test lint bench reports
 
 demo: .venv/.product  ## Play a million games at a mixed table and write the report
-	$(BIN)/tienlen simulate greedy random --games 1M --report
+	$(BIN)/tienlen simulate planner greedy random --games 1M --report
 
 # The first line compiles the engine once, where each test process would otherwise do so.
 test: .venv/.tools

@@ -21,15 +21,14 @@ from tienlen_sim.stats.verdicts import at_any_time
 RUNS = 1000
 SEED = 20200823
 
-# Label, what a row adds, and whether that is a share.
-_MEASURES = (
-    ("points per deal", pl.col("points"), False),
-    ("first places", pl.col("place") == 1, True),
-    ("second places", pl.col("place") == 2, True),
-    ("chops per deal", pl.col("chops"), False),
-    ("chops after passing", pl.col("chops_after_pass"), False),
-    ("dragons", pl.col("dragon"), False),
-)
+# What a row adds to each measure.
+_POINTS = {"points per deal": pl.col("points")}
+_SHARES = {"first places": pl.col("place") == 1, "second places": pl.col("place") == 2}
+_COUNTS = {
+    "chops per deal": pl.col("chops"),
+    "chops after passing": pl.col("chops_after_pass"),
+    "dragons": pl.col("dragon"),
+}
 
 
 class Rate(NamedTuple):
@@ -50,15 +49,16 @@ def coverage(blocks: int, runs: int = RUNS, workers: int | None = None) -> Itera
     games = 4 * blocks * runs
     rows = tl.simulate(["greedy", "random"], games=games, seed=SEED, workers=workers).deals
     noise = 3 * math.sqrt(ALPHA * (1 - ALPHA) / runs)
-    for label, amount, share in _MEASURES:
+    for label, amount in (_POINTS | _SHARES | _COUNTS).items():
         short = _short_runs(rows, 0, amount, runs)
         truth = np.mean([ratio.mean for ratio in short])
-        found = [estimate(ratio, share=share) for ratio in short]
+        found = [estimate(ratio, share=label in _SHARES) for ratio in short]
         covered = float(np.mean([each.low <= truth <= each.high for each in found]))
-        # An event that most blocks lack gets an interval that errs wide, and has no upper limit.
+        # A count's interval errs wide whenever a run sees few events, so it has no upper limit.
         rare = np.mean([ratio.amounts > 0 for ratio in short]) <= 1 / 2
-        limits = (1 - ALPHA, 1.0) if rare else (1 - ALPHA - noise, 1 - ALPHA + noise)
-        yield Rate(f"{label} covered, {blocks} blocks", covered, *limits)
+        least = 1 - ALPHA - (0 if rare else noise)
+        most = 1.0 if label in _COUNTS else 1 - ALPHA + noise
+        yield Rate(f"{label} covered, {blocks} blocks", covered, least, most)
 
 
 def false_winners(

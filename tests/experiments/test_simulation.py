@@ -124,6 +124,8 @@ def test_the_openers_edge_equals_the_formula_on_the_rows(alike):
         openers = rows.filter(position=0, deal=deal)
         found = row_of(run.tables()["opener_edge"], deal=deal)
         assert found == interval(openers, col("points") - 1.5)
+    found = row_of(run.tables()["opener_convergence"], games=run.games)
+    assert found == interval(rows.filter(position=0), col("points") - 1.5)
 
 
 def test_a_mixed_table_has_no_places_by_position_and_warns_of_the_openers_edge(mixed):

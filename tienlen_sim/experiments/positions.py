@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from tienlen_sim.experiments.tables import table
+from tienlen_sim.experiments.tables import history, table
 from tienlen_sim.experiments.totals import Tally
 from tienlen_sim.stats.estimate import Ratio
 from tienlen_sim.stats.intervals import estimate
@@ -11,6 +11,7 @@ from tienlen_sim.stats.intervals import estimate
 CAPTIONS = {
     "opener_edge": "The opener's points above par, in each deal of a game (the first is 0).",
     "opener_wins": "How often the opener wins, in each deal of a game (the first is 0).",
+    "opener_convergence": "The opener's edge as estimated after the first so many games.",
     "position_places": "Places by position: 0 opens the deal, 1 plays next, and so on.",
     "positions": "The mean place by position: 0 opens the deal, 1 plays next, and so on.",
 }
@@ -47,4 +48,7 @@ def position_tables(tally: Tally) -> dict[str, pl.DataFrame]:
     return {
         "position_places": table(shares, position=int, place=int),
         "positions": table(means, position=int),
+        "opener_convergence": table(
+            history(tally, opener_edge(tally), tally.points_span), games=int
+        ),
     }

@@ -11,7 +11,6 @@ from tienlen_sim.experiments import bombs, positions, tables
 from tienlen_sim.experiments.metrics import POINTS
 from tienlen_sim.experiments.tables import ESTIMATE, Sides, as_json, table
 from tienlen_sim.experiments.totals import Tally
-from tienlen_sim.stats.estimate import MIN_BLOCKS
 from tienlen_sim.stats.intervals import estimate
 
 CAPTIONS = {
@@ -89,11 +88,8 @@ def _game_scores(sides: Sides) -> Iterator[tuple[Any, ...]]:
 
 def _convergence(sides: Sides) -> Iterator[tuple[Any, ...]]:
     for name, tally in sides.items():
-        ratio, span = POINTS.ratio(tally), POINTS.span(tally)
-        for buckets, blocks in tally.totals.checkpoints():
-            if buckets >= min(MIN_BLOCKS, tally.totals.buckets):
-                games = blocks * tally.totals.run.plan.games_per_block
-                yield name, games, estimate(ratio.first(buckets, blocks), span=span)
+        for games, found in tables.history(tally, POINTS.ratio(tally), POINTS.span(tally)):
+            yield name, games, found
 
 
 def _cheats(sides: Sides) -> Iterator[tuple[Any, ...]]:

@@ -1,13 +1,13 @@
 """Tidy tables of estimates: how they are built, and those that several experiments share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import polars as pl
 
 from tienlen_sim.experiments.metrics import POINTS, metrics_under
 from tienlen_sim.experiments.totals import Tally
-from tienlen_sim.stats.estimate import Estimate
+from tienlen_sim.stats.estimate import MIN_BLOCKS, Estimate, Ratio
 from tienlen_sim.stats.intervals import estimate
 
 # Each strategy's name and its totals, in the order they were named.
@@ -39,6 +39,14 @@ def standing_json(made: Mapping[str, pl.DataFrame], name: str) -> dict[str, Any]
         "points_per_deal": as_json(made["points"], strategy=name)[0],
         "places": as_json(made["places"], strategy=name),
     }
+
+
+def history(tally: Tally, ratio: Ratio, span: float) -> Iterator[tuple[int, Estimate]]:
+    """The games played and the estimate at each checkpoint that has an interval, and the last."""
+    for buckets, blocks in tally.totals.checkpoints():
+        if buckets >= min(MIN_BLOCKS, tally.totals.buckets):
+            games = blocks * tally.totals.run.plan.games_per_block
+            yield games, estimate(ratio.first(buckets, blocks), span=span)
 
 
 def points(sides: Sides) -> pl.DataFrame:
