@@ -8,9 +8,9 @@ import time
 from pathlib import Path
 
 import psutil
-from tienlen_sim.kit.loader import load_entrant
 
 import tienlen_sim
+from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.rules import load_rules
 from tienlen_sim.runs.plan import Entry, Plan, Variant
 from tienlen_sim.runs.runner import Runner
