@@ -15,6 +15,7 @@ from tienlen_sim.stats.estimate import Estimate
         (Estimate(0, 0, 0.0001), {"decimals": 2}, "0.00 (0.00–0.01)"),
         (Estimate(1, 0.9999, 1), {"percent": True, "decimals": 1}, "100.0% (99.9–100.0)"),
         (Estimate(1.5, 1.4999, 1.5001), {"decimals": 2}, "1.50 ±0.01"),
+        (Estimate(0.002, 0.001, 0.003), {"decimals": 2}, "0.00 (0.00–0.01)"),
         (Estimate(1.5, 1.5, 1.5), {}, "1.50"),
         (Estimate(-0.0001), {}, "0.00"),
         (Estimate(None), {}, "–"),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
@@ -93,6 +92,7 @@ def choose_seed(seed: int | None) -> int:
 
 def whole(name: str, value: Any) -> int:
     """`value` as an int. Takes 1e6 and NumPy's integers; refuses True, 2.5 and text."""
-    if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0:
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if not is_number or value % 1 != 0:
         raise BadInput(f"{name} must be a whole number, not {value!r:.40}.")
-    return math.floor(value)
+    return int(value)

@@ -40,7 +40,9 @@ def figure(
     below, above = (found.mean - found.low) * scale, (found.high - found.mean) * scale
     step = 10.0**-places
     shorter, longer = sorted((below, above))
-    if shorter > 0 and longer <= max(shorter + step, shorter * _NEARLY_EVEN):
+    # "0.0 ±0.1" would suggest that a count could be negative.
+    clear_of_zero = found.low < 0 or found.mean * scale >= step / 2
+    if shorter > 0 and clear_of_zero and longer <= max(shorter + step, shorter * _NEARLY_EVEN):
         return f"{mean} ±{max(longer, step):.{places}f}"
     # Rounded outward, so that a rare event's interval never looks like none.
     low, high = math.floor(found.low * scale / step), math.ceil(found.high * scale / step - 1e-9)
