@@ -43,3 +43,21 @@ def test_a_file_name_stays_text(tienlen, tmp_path):
 
 def test_an_unknown_preset_gets_the_nearest_one(tienlen):
     assert "Did you mean 'southern'?" in tienlen("rules", "show", "sourthern").refusal()
+
+
+def test_check_names_the_combination_and_says_why_it_wins(tienlen):
+    verdict = tienlen("rules", "check", "--play", "5s 5c 6s 6h 7c 7d", "--pile", "heo cơ").out
+    assert verdict.startswith("Legal: 3 pairs.")
+    assert "chops 2♥" in verdict
+
+
+def test_check_follows_the_rules_and_the_position(tienlen):
+    command = ("rules", "check", "--play", "5S 5C 5D 5H", "--pile", "2S", "--passed", "--json")
+    assert tienlen(*command).json()["legal"]
+    refused = tienlen(*command, "--rules", "southern").json()
+    assert (refused["legal"], refused["combination"]) == (False, "4 of a kind")
+
+
+def test_check_refuses_more_copies_than_there_are_decks(tienlen):
+    assert "one deck" in tienlen("rules", "check", "--play", "5S 5S").refusal()
+    assert tienlen("rules", "check", "--play", "5S 5S", "--players", 5).out.startswith("Legal")

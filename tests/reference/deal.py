@@ -1,5 +1,6 @@
 """One deal, from the dealt hands to the points."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from tests.reference.hands import INSTANT_WINS, price_of_play, price_of_rotten
@@ -207,8 +208,7 @@ class Deal:
         return above
 
     def settle_chops(self):
-        pairs = zip(self.pile, self.pile[1:], strict=False)
-        chops = [(under, over) for under, over in pairs if over.chop]
+        chops = [(under, over) for under, over in pairwise(self.pile) if over.chop]
         if chops and self.rules.chop_payments:
             price = sum(price_of_play(under.cards, self.rules) for under, _ in chops)
             chopped, chopper = chops[-1]

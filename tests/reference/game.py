@@ -107,8 +107,9 @@ class Game:
 
     def may_pocket(self, card):
         hand = self.deal.hands[self.deal.turn]
-        is_spare = card in hand and len(hand) > 1 and card != self.deal.must_open_with
-        return self.may_try("pocket") and is_spare
+        if not self.may_try("pocket") or card not in hand or len(hand) == 1:
+            return False
+        return self.deal.must_open_with in (None, *without(hand, [card]))
 
     def may_sneak(self, cards, card):
         seat = self.deal.turn

@@ -122,9 +122,14 @@ def patterns_in(hand):
     for low, cards in by_rank.items():
         for size in range(1, len(cards) + 1):
             found.update(combinations(cards, size))
-        for width, high in product((1, 2), range(low + 2, TWO + 1)):
-            choices = [combinations(by_rank.get(each, []), width) for each in range(low, high + 1)]
-            found.update(sum(picked, ()) for picked in product(*choices))
+        for width in (1, 2):
+            runs, high = set(combinations(cards, width)), low + 1
+            while runs:  # grow every run by one rank
+                more = set(combinations(by_rank.get(high, []), width))
+                runs = {run + step for run, step in product(runs, more)}
+                if high - low >= 2:
+                    found.update(runs)
+                high += 1
     return found
 
 

@@ -98,4 +98,5 @@ def check(
         keys = ("legal", "combination", "chop", "reason")
         print_json({key: getattr(verdict, key) for key in keys})
     else:
-        print(safe(f"{'Legal' if verdict.legal else 'Not legal'}. {verdict.reason}"))
+        named = f": {verdict.combination}" if verdict.combination else ""
+        print(safe(f"{'Legal' if verdict.legal else 'Not legal'}{named}. {verdict.reason}"))
