@@ -30,6 +30,7 @@ _HOMES = {
     # Experiments
     "Result": "experiments.result",
     "compare": "experiments.comparison",
+    "effects": "experiments.effects.ask",
     "odds": "experiments.odds.ask",
     "open_run": "experiments.opening",
     "simulate": "experiments.simulation",
@@ -52,6 +53,7 @@ if TYPE_CHECKING:
     from tienlen_sim.errors import BadInput as BadInput
     from tienlen_sim.errors import RunFailed as RunFailed
     from tienlen_sim.experiments.comparison import compare as compare
+    from tienlen_sim.experiments.effects.ask import effects as effects
     from tienlen_sim.experiments.odds.ask import odds as odds
     from tienlen_sim.experiments.opening import open_run as open_run
     from tienlen_sim.experiments.result import Result as Result

@@ -22,6 +22,7 @@ _RESULTS = {
     "simulate": ("simulation", "Simulation"),
     "compare": ("comparison", "Comparison"),
     "tournament": ("tournament", "Tournament"),
+    "effects": ("effects.result", "Effects"),
     "tune": ("tuning.result", "Tuning"),
 }
 

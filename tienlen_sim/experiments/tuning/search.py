@@ -13,6 +13,7 @@ import numpy as np
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.opening import Folder
+from tienlen_sim.experiments.overall import OverallProgress
 from tienlen_sim.experiments.planning import (
     StrategyLike,
     choose_games,
@@ -151,7 +152,7 @@ def run_tuning(
     plan: Plan, out: Folder | None, progress: Progress | None = None, **machine: Any
 ) -> Tuning:
     """`machine` is what a Runner takes: workers, scheduler and time_limit."""
-    overall = _Overall(progress or Progress())
+    overall = OverallProgress(progress)
     with Runner(progress=overall, **machine) as runner, start_rounds(runner, plan, out) as rounds:
         return _search(rounds, overall)
 
@@ -160,7 +161,7 @@ def resume_tuning(
     folder: Folder, stored_source: bool, progress: Progress | None = None, **machine: Any
 ) -> Tuning:
     """The optimiser starts over from its seed, and is handed the rounds already played."""
-    overall = _Overall(progress or Progress())
+    overall = OverallProgress(progress)
     with (
         Runner(progress=overall, **machine) as runner,
         resume_rounds(runner, folder, stored_source) as rounds,
@@ -168,7 +169,7 @@ def resume_tuning(
         return _search(rounds, overall)
 
 
-def _search(rounds: Rounds, progress: _Overall) -> Tuning:
+def _search(rounds: Rounds, progress: OverallProgress) -> Tuning:
     from cmaes import CMA
 
     plan, options = rounds.plan, rounds.plan.options
@@ -207,25 +208,3 @@ def _candidate(start: Entry, axes: Sequence[Axis], positions: Sequence[float]) -
     values = {axis.name: axis.value(at) for axis, at in zip(axes, positions, strict=True)}
     loaded = start.loaded.with_values(values)
     return replace(start, name=loaded.name, spec=loaded.spec, values=loaded.values, loaded=loaded)
-
-
-class _Overall(Progress):
-    """Shows all the rounds as one run, so that the time left is that of the whole."""
-
-    def __init__(self, shown: Progress) -> None:
-        self._shown, self._started = shown, False
-        self.before = self.total = 0
-
-    def compiling(self) -> None:
-        self._shown.compiling()
-
-    def start(self, done: int, total: int, folder: Path | None) -> None:
-        if not self._started:
-            self._started = True
-            self._shown.start(self.before + done, self.total, folder)
-
-    def advance(self, done: int) -> None:
-        self._shown.advance(self.before + done)
-
-    def note(self, message: str) -> None:
-        self._shown.note(message)
