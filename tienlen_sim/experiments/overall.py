@@ -6,7 +6,7 @@ from tienlen_sim.runs.progress import Progress
 
 
 class OverallProgress(Progress):
-    """Shows them as one run of `total` games. The experiment adds each finished plan to `before`."""
+    """Shows them as one run of `total` games. The experiment adds finished plans to `before`."""
 
     def __init__(self, shown: Progress | None) -> None:
         self._shown, self._started = shown or Progress(), False

@@ -1,6 +1,7 @@
 """Effects on the screen: a forest plot in text, with a group of rows for each variant."""
 
 import math
+import textwrap
 from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
@@ -30,7 +31,7 @@ def draw(result: Effects, width: int) -> Iterator[Text]:
     if shown:
         yield Text(_legend(result, shown), "dim")
     if agreement := result.agreement():
-        yield Text(safe("\n".join(agreement)))
+        yield Text("\n".join(textwrap.fill(safe(each), width) for each in agreement))
 
 
 def _rows_of(outcome: Outcome, result: Effects) -> list[Contrast]:

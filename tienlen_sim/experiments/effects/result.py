@@ -188,12 +188,19 @@ class Effects(Result):
         if not self.blocks:
             return notes
         notes += sentences.caveats(self._outcomes, self.blocks)
+        if only_mixed := self._in_play_only_when_mixed():
+            notes.append(f"At the mixed table, {series(only_mixed)} did come into play.")
         if len(set(self._seats)) > 1:
             notes.append(
                 "The main table's seats do not play alike, so the opener's edge and repeat wins "
                 "include the better player's skill."
             )
         return notes
+
+    def _in_play_only_when_mixed(self) -> list[str]:
+        idle = (each for each in enumerate(self._outcomes, 1) if not each[1].came_into_play)
+        mixed = self._at.get(MIXED)
+        return [outcome.name for number, outcome in idle if mixed and mixed.came_into_play(number)]
 
     def _method(self) -> Iterator[str]:
         tables = series([f"the {name} table ({who})" for name, who in self.tables_played.items()])
