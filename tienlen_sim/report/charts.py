@@ -1,11 +1,14 @@
 """Charts as data: what each one shows, with nothing about sizes or Matplotlib."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
-from tienlen_sim.experiments.wording import figure
+from tienlen_sim.experiments.wording import decimals_for, figure
 from tienlen_sim.report.palette import NEUTRAL
 from tienlen_sim.stats.estimate import Estimate
+
+_MOST_DECIMALS = 6
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,13 @@ class Scale:
     margin: float = 0.0  # shaded on both sides of the mark
 
     def write(self, found: Estimate) -> str:
-        return figure(found, percent=self.percent, signed=self.signed)
+        unit = 100 if self.percent else 1
+        decimals = decimals_for([found], unit)
+        if found.mean and found.mean > 0 and not self.signed:  # what happened must not read as 0
+            decimals = min(
+                max(decimals, -math.floor(math.log10(found.mean * unit))), _MOST_DECIMALS
+            )
+        return figure(found, percent=self.percent, signed=self.signed, decimals=decimals)
 
 
 @dataclass(frozen=True)
@@ -85,6 +94,7 @@ class Plot(_Titled):
     scale: Scale
     _: KW_ONLY
     bars: bool = False
+    apart: bool = False  # a panel each, however few
 
     @property
     def estimates(self) -> list[Estimate]:

@@ -1,21 +1,34 @@
-"""The marks that several forms of chart share."""
+"""The marks that several forms of chart share. Each call makes one artist, however many it draws:
+`Axes.bar` and `Axes.errorbar` make several for every value, which is most of their time."""
 
+import math
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import PolyCollection
+from matplotlib.lines import Line2D
 
 from tienlen_sim.report.palette import INK
 
 Box = tuple[float, float, float, float]  # x from, x to, y from, y to
-Segment = tuple[tuple[float, float], tuple[float, float]]
 
 
-def boxes(axes: Axes, spans: Iterable[Box], colours: str | Sequence[str], layer: float = 2) -> None:
-    """Rectangles as one artist, which draws far faster than `Axes.bar` with its one each."""
-    corners = [[(x0, y0), (x1, y0), (x1, y1), (x0, y1)] for x0, x1, y0, y1 in spans]
-    filled = PolyCollection(corners, facecolors=colours, linewidths=0, zorder=layer)
-    axes.add_collection(filled, autolim=False)
+def boxes(axes: Axes, spans: Iterable[Box], colours: str | Sequence[str], **style: Any) -> None:
+    if corners := [[(x0, y0), (x1, y0), (x1, y1), (x0, y1)] for x0, x1, y0, y1 in spans]:
+        filled = PolyCollection(corners, facecolors=colours, linewidths=0, **style)
+        axes.add_collection(filled, autolim=False)
+
+
+def strokes(axes: Axes, spans: Iterable[Box], colour: str, **style: Any) -> None:
+    """A thin line across each box, from corner to corner."""
+    xs: list[float] = []
+    ys: list[float] = []
+    for x0, x1, y0, y1 in spans:
+        xs += x0, x1, math.nan  # which lifts the pen
+        ys += y0, y1, math.nan
+    if xs:
+        axes.add_artist(Line2D(xs, ys, linewidth=1, color=colour, clip_on=False, **style))
 
 
 def whiskers(
@@ -27,11 +40,10 @@ def whiskers(
     colour: str = INK,
 ) -> None:
     """A capped line for each (place, low, high) that has its ends."""
-    lines: list[Segment] = []
+    lines: list[Box] = []
     for at, low, high in intervals:
         if low is not None and high is not None:
-            lines.append(((at, low), (at, high)))
-            lines += [((at - cap, end), (at + cap, end)) for end in (low, high)]
-    segments = lines if upright else [(a[::-1], b[::-1]) for a, b in lines]
-    drawn = LineCollection(segments, colors=colour, linewidths=1, zorder=4, clip_on=False)
-    axes.add_collection(drawn, autolim=False)
+            lines += [(at, at, low, high), *((at - cap, at + cap, y, y) for y in (low, high))]
+    if not upright:
+        lines = [(y0, y1, x0, x1) for x0, x1, y0, y1 in lines]
+    strokes(axes, lines, colour, zorder=4)

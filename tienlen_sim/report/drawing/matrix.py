@@ -42,7 +42,6 @@ def draw(sheet: Sheet, chart: Matrix) -> None:
                 _write_cell(sheet, found, x, y, cell)
     axes = sheet.axes(left, top, sheet.right - left, sheet.y - top)
     axes.set(xlim=(left, sheet.right), ylim=(sheet.y, top))
-    axes.set_axis_off()
     boxes(axes, spans, shades)
     sheet.y += 6
     sheet.paragraph("Percent of meetings. Green: the row is ahead. Brown: it is behind.", SMALL)

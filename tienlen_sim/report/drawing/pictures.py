@@ -13,12 +13,11 @@ from matplotlib.figure import Figure
 from tienlen_sim.report.charts import Chart, Plot, Rows
 from tienlen_sim.report.drawing import matrix, plots, rows
 from tienlen_sim.report.drawing.lettering import CAPTION, FONT, SMALL, TITLE
-from tienlen_sim.report.drawing.sheet import POINTS_PER_INCH, Sheet
-from tienlen_sim.report.palette import INK, MUTED, PAPER
+from tienlen_sim.report.drawing.sheet import BLEED, POINTS_PER_INCH, Sheet
+from tienlen_sim.report.palette import INK, PAPER
 
 WIDE, NARROW = 680, 330  # points, which the page shows at about a pixel each
 _MARGIN = 20
-_BLEED = 5  # what a label may overhang
 _FILES_ONLY = "files-only"  # marks the text that the page sets in HTML instead
 _MOST_PIXELS = 30_000  # down a PNG
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
@@ -31,19 +30,11 @@ _STYLE = {
     "text.hinting": "no_hinting",  # so that text is as wide as it was measured
     "text.parse_math": False,  # a $ in a name is a dollar
     "svg.fonttype": "none",
-    "axes.axisbelow": True,
     "lines.linewidth": 1.8,
     "lines.markersize": 7,
     "lines.markeredgecolor": PAPER,
     "lines.markeredgewidth": 0.8,
-    "xtick.bottom": False,
-    "xtick.major.size": 0,
-    "xtick.major.pad": 5,
-    "xtick.labelcolor": MUTED,
-    "ytick.left": False,
-    "ytick.major.size": 0,
-    "ytick.major.pad": 5,
-    "ytick.labelcolor": MUTED,
+    "lines.solid_capstyle": "butt",
 }
 
 
@@ -96,7 +87,7 @@ def _figure(chart: Chart, width: float, source: str | None = None) -> tuple[Figu
         plots.draw(sheet, chart)
     else:
         matrix.draw(sheet, chart)
-    body = (sheet.left - _BLEED, top - _BLEED, width + 2 * _BLEED, sheet.y - top + 2 * _BLEED)
+    body = (sheet.left - BLEED, top - BLEED, width + 2 * BLEED, sheet.y - top + 2 * BLEED)
     if source is not None:
         sheet.y += 12
         sheet.paragraph(source, SMALL, gid=_FILES_ONLY)

@@ -1,5 +1,6 @@
 """Draws `Plot`: bars or lines, in one panel or in a grid of panels with the same axes."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -8,7 +9,7 @@ from matplotlib.axes import Axes
 
 from tienlen_sim.report.charts import Plot, Series
 from tienlen_sim.report.drawing.lettering import FIGURE, LABEL, SMALL
-from tienlen_sim.report.drawing.marks import boxes, whiskers
+from tienlen_sim.report.drawing.marks import boxes, strokes, whiskers
 from tienlen_sim.report.drawing.sheet import KEY_WIDTH, Sheet
 from tienlen_sim.report.drawing.ticks import (
     Limits,
@@ -18,17 +19,18 @@ from tienlen_sim.report.drawing.ticks import (
     spaced,
     value_ticks,
 )
-from tienlen_sim.report.palette import MUTED, PAPER, RULE
+from tienlen_sim.report.palette import INK, MUTED, PAPER, RULE
 
 _MARKERS = "osD^v"  # one for each line that may share a panel
 _MOST_POINTS_WITH_WHISKERS = 16  # more get a band
 _MOST_NAMES_TO_FIT = 8  # more are thinned out
-_GUTTER = 14
+_NARROWEST_FOR_WHISKERS = 9  # thinner bars get a band, as whiskers would hide them
+_GUTTER = 18
 
 
 def draw(sheet: Sheet, chart: Plot) -> None:
     series = [each for each in chart.series if _known(each)]
-    apart = chart.bars or len(series) > len(_MARKERS)
+    apart = chart.bars or chart.apart or len(series) > len(_MARKERS)
     panels = [[each] for each in series] if apart else [series]
     if not apart and any(each.label for each in series):
         sheet.legend((s.label, s.colour, m) for s, m in zip(series, _MARKERS, strict=False))
@@ -37,7 +39,7 @@ def draw(sheet: Sheet, chart: Plot) -> None:
     grid = _Grid(sheet, chart, len(panels))
     for start in range(0, len(panels), grid.columns):
         row = panels[start : start + grid.columns]
-        sheet.y += 8
+        sheet.y += 16 if start else 8
         if apart and any(each.label for each in series):
             grid.name([panel[0] for panel in row])
         for column, panel in enumerate(row):
@@ -60,7 +62,7 @@ class _Grid:
         self._x_limits = self._across_limits()
         low, high = limits_for(chart.estimates, chart.scale, from_zero=chart.bars)
         self._y_limits = low, high + 0.12 * (high - low) * chart.bars  # room for their figures
-        self._y_ticks = value_ticks(self._y_limits, chart.scale, most=4 if panels > 1 else 6)
+        self._y_ticks = value_ticks(self._y_limits, chart.scale, most=5 if panels > 1 else 6)
         self.left = sheet.left + max(map(SMALL.width, self._y_ticks.values())) + 6
         self.columns = self._columns(panels)
         self.width = (sheet.right - self.left + _GUTTER) / self.columns - _GUTTER
@@ -69,7 +71,7 @@ class _Grid:
             if panels == 1
             else 150
             if panels <= self.columns
-            else 105
+            else 115
         )
         self.step_width = self.width * self.step / (self._x_limits[1] - self._x_limits[0])
         self._x_ticks = self._across_ticks()
@@ -80,35 +82,44 @@ class _Grid:
         """Head a row of panels."""
         sheet = self._sheet
         names = [LABEL.wrap(series.label, self.width - KEY_WIDTH) for series in row]
+        sheet.y += max(map(len, names)) * LABEL.line_height
         for column, (series, lines) in enumerate(zip(row, names, strict=True)):
-            sheet.key(series.colour, self._left_of(column), sheet.y)
-            sheet.write(lines, LABEL, self._left_of(column) + KEY_WIDTH, sheet.y)
-        sheet.y += max(map(len, names)) * LABEL.line_height + 6
+            top = sheet.y - len(lines) * LABEL.line_height
+            sheet.key(series.colour, self._left_of(column), top)
+            sheet.write(lines, LABEL, self._left_of(column) + KEY_WIDTH, top)
+        sheet.y += 4
 
     def panel(self, column: int) -> Axes:
-        axes = self._sheet.axes(self._left_of(column), self._sheet.y, self.width, self.height)
+        sheet, left, scale = self._sheet, self._left_of(column), self._chart.scale
+        axes = sheet.axes(left, sheet.y, self.width, self.height)
         if self._chart.across.log:
             axes.set_xscale("log")
-            axes.minorticks_off()
         axes.set(xlim=self._x_limits, ylim=self._y_limits)
-        axes.set_xticks(list(self._x_ticks), list(self._x_ticks.values()))
-        if column:
-            axes.yaxis.set_visible(False)
-        else:
-            axes.set_yticks(list(self._y_ticks), list(self._y_ticks.values()))
-        axes.hlines(list(self._y_ticks), *self._x_limits, RULE, lw=0.8, zorder=0, clip_on=False)
-        if (mark := self._chart.scale.mark) is not None:
-            margin = self._chart.scale.margin
-            boxes(axes, [(*self._x_limits, mark - margin, mark + margin)], RULE, layer=0)
-            axes.hlines(mark, *self._x_limits, MUTED, "dashed", lw=0.9, zorder=1)
+        bottom = sheet.y + self.height
+        for x, label in self._x_ticks.items():
+            sheet.write(label.split("\n"), SMALL, left + self._along(x), bottom + 4, "center")
+        for y, label in self._y_ticks.items() if column == 0 else ():
+            middle = float(np.interp(y, self._y_limits, (bottom, sheet.y)))
+            sheet.write([label], SMALL, left - 6, middle - SMALL.line_height / 2, "right")
+        strokes(axes, [(*self._x_limits, y, y) for y in self._y_ticks], RULE, zorder=0)
+        if scale.mark is not None:
+            margin = (*self._x_limits, scale.mark - scale.margin, scale.mark + scale.margin)
+            boxes(axes, [margin] if scale.margin else [], RULE, zorder=0)
+            level = (*self._x_limits, scale.mark, scale.mark)
+            strokes(axes, [level], MUTED, linestyle="dashed", zorder=1)
         return axes
+
+    def _along(self, x: float) -> float:
+        """How far into a panel `x` lies."""
+        low, high, at = (math.log(v) if self._chart.across.log else v for v in (*self._x_limits, x))
+        return self.width * (at - low) / (high - low)
 
     def _left_of(self, column: int) -> float:
         return self.left + column * (self.width + _GUTTER)
 
     def _columns(self, panels: int) -> int:
         names = self._chart.across.names.values()
-        least = 135.0 if len(self.xs) <= _MOST_NAMES_TO_FIT else 190.0
+        least = 130.0 if len(self.xs) <= _MOST_NAMES_TO_FIT else 190.0
         if 0 < len(names) <= _MOST_NAMES_TO_FIT:
             widest = max(SMALL.width(word) for name in names for word in name.split())
             least = max(least, len(names) * (widest + 8))
@@ -120,7 +131,8 @@ class _Grid:
         xs = [*self.xs, *self._chart.across.names]
         low, high = min(xs), max(xs)
         if self._chart.across.log:
-            return low / 1.1, high * 1.1
+            air = max(1.1, (high / low) ** 0.06)
+            return low / air, high * air
         air = max(self.step / 2, (high - low) * 0.03)
         return low - air, high + air
 
@@ -130,9 +142,7 @@ class _Grid:
         if 0 < len(across.names) <= _MOST_NAMES_TO_FIT:
             room = max(self.step_width - 8, *(SMALL.width(w) + 1 for w in _words(ticks)))
             ticks = {x: "\n".join(SMALL.wrap(name, room)) for x, name in ticks.items()}
-        warp = np.log if across.log else np.asarray
-        places = np.interp(warp(list(ticks)), warp(self._x_limits), (0, self.width))
-        return spaced(ticks, dict(zip(ticks, places, strict=True)), (-4, self.width + 4))
+        return spaced(ticks, {x: self._along(x) for x in ticks}, (-5, self.width + 5))
 
 
 def _words(ticks: Ticks) -> list[str]:
@@ -154,9 +164,17 @@ def _usual_step(chart: Plot) -> float:
 def _bars(axes: Axes, series: Series, grid: _Grid, *, percent: bool) -> None:
     half = grid.step * min(0.4, 34 / grid.step_width)
     points = _known(series)
-    boxes(axes, [(x - half, x + half, 0, y) for x, y in points], series.colour)
-    intervals = [(x, found.low, found.high) for x, found in series.points.items()]
-    whiskers(axes, intervals, cap=min(half / 2, grid.step * 4 / grid.step_width), upright=True)
+    boxes(axes, [(x - half, x + half, 0, y) for x, y in points], series.colour, zorder=2)
+    ends = [(x, found.low, found.high) for x, found in series.points.items()]
+    if grid.step_width >= _NARROWEST_FOR_WHISKERS:
+        whiskers(axes, ends, cap=min(half / 2, grid.step * 4 / grid.step_width), upright=True)
+    else:
+        bands = [
+            (x - half, x + half, low, high)
+            for x, low, high in ends
+            if low is not None and high is not None
+        ]
+        boxes(axes, bands, INK, alpha=0.2, zorder=3)
     evenly_spaced = all(b - a >= grid.step for a, b in pairwise(grid.xs))
     if evenly_spaced and grid.step_width >= FIGURE.width("100%"):
         decimals = int(grid.step_width >= FIGURE.width("100.0%"))

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 
 from tienlen_sim.report.charts import Group, Row, Rows, Scale
 from tienlen_sim.report.drawing.lettering import FIGURE, HEADING, LABEL, SMALL
-from tienlen_sim.report.drawing.marks import boxes, whiskers
-from tienlen_sim.report.drawing.sheet import Sheet
+from tienlen_sim.report.drawing.marks import boxes, strokes, whiskers
+from tienlen_sim.report.drawing.sheet import BLEED, Sheet
 from tienlen_sim.report.drawing.ticks import Limits, limits_for, spaced, value_ticks
 from tienlen_sim.report.palette import MUTED, PAPER, RULE, TRACK
 
@@ -81,12 +81,12 @@ def _label(sheet: Sheet, row: Row, scale: Scale, columns: _Columns) -> float:
 
 def _tracks(axes: Axes, middles: Sequence[float], limits: Limits, scale: Scale) -> None:
     spans = [(middle - _HALF_TRACK, middle + _HALF_TRACK) for middle in middles]
-    boxes(axes, [(*limits, *span) for span in spans], TRACK, layer=0)
+    boxes(axes, [(*limits, *span) for span in spans], TRACK, zorder=0)
     if scale.mark is not None:
         margin = scale.mark - scale.margin, scale.mark + scale.margin
-        boxes(axes, [(*margin, *span) for span in spans if scale.margin], RULE, layer=1)
-        tops, bottoms = np.array(spans).T
-        axes.vlines([scale.mark] * len(spans), tops - 2, bottoms + 2, MUTED, lw=1, zorder=3)
+        boxes(axes, [(*margin, *span) for span in spans if scale.margin], RULE, zorder=1)
+        level = [(scale.mark, scale.mark, top - 2, bottom + 2) for top, bottom in spans]
+        strokes(axes, level, MUTED, zorder=3)
 
 
 def _marks(axes: Axes, rows: Sequence[Row], middles: Sequence[float], *, bars: bool) -> None:
@@ -97,7 +97,12 @@ def _marks(axes: Axes, rows: Sequence[Row], middles: Sequence[float], *, bars: b
     means, ys, colours = zip(*known, strict=True)
     whiskers(axes, [(y, row.found.low, row.found.high) for row, y in placed], cap=4, upright=False)
     if bars:
-        boxes(axes, [(0, mean, y - _HALF_TRACK, y + _HALF_TRACK) for mean, y, _ in known], colours)
+        boxes(
+            axes,
+            [(0, mean, y - _HALF_TRACK, y + _HALF_TRACK) for mean, y, _ in known],
+            colours,
+            zorder=2,
+        )
     else:
         axes.scatter(means, ys, 120, colours, edgecolors=PAPER, linewidths=1, zorder=5)
 
@@ -106,8 +111,8 @@ def _axis(sheet: Sheet, axes: Axes, limits: Limits, scale: Scale, columns: _Colu
     ticks = value_ticks(limits, scale, most=6)
     ends = columns.track_left, columns.track_left + columns.track_width
     places = {value: float(np.interp(value, limits, ends)) for value in ticks}
-    ticks = spaced(ticks, places, (sheet.left - 4, sheet.right + 4))
-    axes.set_xticks(list(ticks), list(ticks.values()))
-    axes.xaxis.grid(color=PAPER, linewidth=1)
-    axes.yaxis.set_visible(False)
+    ticks = spaced(ticks, places, (sheet.left - BLEED, sheet.right + BLEED))
+    strokes(axes, [(value, value, *axes.get_ylim()) for value in ticks], PAPER, zorder=1.5)
+    for value, label in ticks.items():
+        sheet.write([label], SMALL, places[value], sheet.y + 1, "center")
     sheet.y += SMALL.line_height + 6

@@ -15,6 +15,7 @@ from tienlen_sim.report.drawing.lettering import LABEL, Style
 
 POINTS_PER_INCH = 72
 KEY_WIDTH = 16  # a strategy's coloured mark and the gap after it
+BLEED = 9  # how far a label may overhang; report.css allows the same
 _NARROWER_THAN = 480
 
 
@@ -89,7 +90,9 @@ class Sheet:
         self.y = bottom
 
     def axes(self, left: float, top: float, width: float, height: float) -> Axes:
-        axes = self.figure.add_axes((0, 0, 1, 1), frameon=False, autoscale_on=False)
+        """A place to plot, without ticks: those are written as text, in half the time."""
+        axes = self.figure.add_axes((0, 0, 1, 1), autoscale_on=False)
+        axes.set_axis_off()
         self._boxes[axes] = left, top, width, height
         return axes
 

@@ -46,7 +46,8 @@ def across_ticks(across: Across, xs: Sequence[float], limits: Limits) -> Ticks:
                 return {x: _short_count(x) for x in inside}
         return {x: f"{x:,.0f}" for x in (xs[0], xs[-1])}
     whole = not across.percent and all(x == int(x) for x in xs)
-    return {x: _number(x, percent=across.percent) for x in _round_values(limits, 8, whole=whole)}
+    values = [x for x in _round_values(limits, 8, whole=whole) if xs[0] <= x <= xs[-1]]
+    return {x: _number(x, percent=across.percent) for x in values or xs[:1]}
 
 
 def spaced(ticks: Ticks, places: Mapping[float, float], room: Limits) -> Ticks:

@@ -13,6 +13,7 @@ from tienlen_sim.report.palette import NEUTRAL, colours_of
 from tienlen_sim.stats.estimate import Estimate
 
 MOST_PANELS = 12
+_MOST_PLACES_NAMED = 12
 GAMES_PLAYED = Across("Games played", log=True)
 
 
@@ -37,7 +38,15 @@ def categories(names: Sequence[str], label: str = "") -> Across:
 
 
 def place_axis(players: int) -> Across:
+    if players > _MOST_PLACES_NAMED:
+        return Across("Place")
     return Across("Place", {place: ordinal(place) for place in range(1, players + 1)})
+
+
+def points_scale(result: Result) -> Scale:
+    points = result.rules.for_table(result.players).place_points
+    par = sum(points) / len(points)
+    return Scale(f"Points per deal; the line is par, {par:.4g}", mark=par)
 
 
 class Strategies:
@@ -71,13 +80,8 @@ class Strategies:
         """For a chart of `series`, which may not hold every strategy."""
         return self._captions[table] + self._left_out
 
-    def points_scale(self) -> Scale:
-        points = self._result.rules.for_table(self._result.players).place_points
-        par = sum(points) / len(points)
-        return Scale(f"Points per deal; the line is par, {par:.4g}", mark=par)
-
     def points_chart(self) -> Rows:
-        group = Group(self.rows(self._points), self.points_scale())
+        group = Group(self.rows(self._points), points_scale(self._result))
         return Rows("points", "Points per deal", self._captions["points"], [group])
 
     def places_chart(self, table: str = "places", unit: str = "deal") -> Plot:

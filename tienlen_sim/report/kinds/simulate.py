@@ -15,6 +15,7 @@ from tienlen_sim.report.kinds.shared import (
     categories,
     place_axis,
     points_of,
+    points_scale,
     rows_of,
 )
 
@@ -73,7 +74,7 @@ class _Charts:
             )
 
     def luck(self) -> Iterator[Chart]:
-        strategies, scale = self._strategies, self._strategies.points_scale()
+        strategies, scale = self._strategies, points_scale(self._result)
         twos = categories([*map(str, range(MOST_TWOS)), f"{MOST_TWOS}+"], "2s in the dealt hand")
         series = strategies.series(self._tables["twos_worth"], "twos")
         caption = strategies.caption("twos_worth")
@@ -102,13 +103,22 @@ class _Charts:
 
     def convergence(self) -> Plot:
         title = "How the estimates settled"
-        series = self._strategies.series(self._tables["convergence"], "games")
-        caption, scale = self._strategies.caption("convergence"), self._strategies.points_scale()
         if not self._several and "opener_convergence" in self._tables:  # its points are always par
             series = [Series("", points_of(self._tables["opener_convergence"], "games"))]
             caption = self._captions["opener_convergence"]
             scale = Scale("The opener's points above par", signed=True)
-        return Plot("convergence", title, caption, series, GAMES_PLAYED, scale)
+            return Plot("convergence", title, caption, series, GAMES_PLAYED, scale)
+        # Strategies lie much further apart than they wander, so each is drawn around its own end.
+        errors = pl.col(ENDS) - pl.col("mean").last().over("strategy")
+        return Plot(
+            "convergence",
+            title,
+            self._strategies.caption("convergence"),
+            self._strategies.series(self._tables["convergence"].with_columns(errors), "games"),
+            GAMES_PLAYED,
+            Scale("Points per deal, minus the final estimate", signed=True, mark=0),
+            apart=True,
+        )
 
     def _position_places(self) -> Plot:
         players, frame = self._result.players, self._tables["position_places"]

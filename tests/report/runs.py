@@ -1,0 +1,71 @@
+"""Small runs of every kind, and the awkward ones that a report must still draw well."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import tienlen_sim as tl
+from tienlen_sim.experiments.opening import execute, open_run
+from tienlen_sim.experiments.simulation import plan_simulation
+from tienlen_sim.kit.loader import load_entrant
+from tienlen_sim.runs.progress import Progress
+from tienlen_sim.runs.run import Interrupted
+
+QUICKLY = {"seed": 1, "workers": 1}
+SCRIPT = "<script>document.title='run'</script>"
+NAMES = [
+    "Nguyễn Thị Phương Thảo chặt heo bằng tứ quý",
+    "strategies/of/the/whole/family/bots.py:hoarder:keep_bombs=true,hold_twos=false,weight=0.125",
+    "W" * 150,
+    SCRIPT,
+    r"$\frac{1}{$ and $x_1$",
+    '=HYPERLINK("x")',
+    "bell\a and\nline",
+    "_quiet & \"quoted\" {{ 7 * 7 }}",
+    "老虎 🐉",
+    "Bà Tư",
+    "greedy",
+    "random",
+]
+
+
+def named(names):
+    """Built-in strategies in turn, under these names."""
+    players = ["greedy", "random", "cheater"] * len(names)
+    return [replace(load_entrant(p), name=name) for p, name in zip(players, names, strict=False)]
+
+
+@tl.strategy
+def timid(view: tl.View, nerve: Annotated[float, tl.Param(0, 1)] = 0.3) -> tl.Move:
+    moves = view.legal_moves()
+    return moves[0] if view.random() < nerve else moves[-1]
+
+
+class _Impatient(Progress):
+    def __init__(self, games):
+        self._games = games
+
+    def advance(self, done):
+        if done >= self._games:
+            raise KeyboardInterrupt
+
+
+def interrupted(out, after):
+    """A run that Ctrl-C stopped after about so many games."""
+    table = ["greedy", "random"]
+    plan = plan_simulation(table, "playpendium", 4, games=10**6, seed=1, keep="totals")
+    try:
+        execute(plan, out=out, workers=1, progress=_Impatient(after))
+    except Interrupted:
+        return open_run(out)
+    raise AssertionError("The run was not interrupted.")
+
+
+RUNS = {
+    "mixed": lambda: tl.simulate(["greedy", "random"], rules="southern", games=2000, **QUICKLY),
+    "fifty_alike": lambda: tl.simulate("greedy", players=50, games=40, **QUICKLY),
+    "twelve_names": lambda: tl.simulate(named(NAMES), rules="new-orleans", games=240, **QUICKLY),
+    "one_block": lambda: tl.simulate("greedy", players=2, games=1, **QUICKLY),
+    "compare": lambda: tl.compare(*named(NAMES[:2]), games=2000, **QUICKLY),
+    "tournament": lambda: tl.tournament(named(NAMES), games=1200, **QUICKLY),
+    "tune": lambda: tl.tune(timid, against="greedy", games=400, generations=4, **QUICKLY),
+}
