@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Annotated
 
+import pytest
+
 import tienlen_sim as tl
-from tienlen_sim.experiments.opening import execute, open_run
 from tienlen_sim.experiments.simulation import plan_simulation
 from tienlen_sim.kit.loader import load_entrant
-from tienlen_sim.runs.progress import Progress
-from tienlen_sim.runs.run import Interrupted
+from tienlen_sim.runs.runner import Runner
 
 QUICKLY = {"seed": 1, "workers": 1}
 SCRIPT = "<script>document.title='run'</script>"
@@ -20,7 +20,7 @@ NAMES = [
     r"$\frac{1}{$ and $x_1$",
     '=HYPERLINK("x")',
     "bell\a and\nline",
-    "_quiet & \"quoted\" {{ 7 * 7 }}",
+    '_quiet & "quoted" {{ 7 * 7 }}',
     "老虎 🐉",
     "Bà Tư",
     "greedy",
@@ -40,24 +40,17 @@ def timid(view: tl.View, nerve: Annotated[float, tl.Param(0, 1)] = 0.3) -> tl.Mo
     return moves[0] if view.random() < nerve else moves[-1]
 
 
-class _Impatient(Progress):
-    def __init__(self, games):
-        self._games = games
+def interrupted(out):
+    """A run of a million games that Ctrl-C stopped as soon as some were stored."""
 
-    def advance(self, done):
-        if done >= self._games:
-            raise KeyboardInterrupt
+    def press_ctrl_c(so_far):
+        raise KeyboardInterrupt
 
-
-def interrupted(out, after):
-    """A run that Ctrl-C stopped after about so many games."""
     table = ["greedy", "random"]
     plan = plan_simulation(table, "playpendium", 4, games=10**6, seed=1, keep="totals")
-    try:
-        execute(plan, out=out, workers=1, progress=_Impatient(after))
-    except Interrupted:
-        return open_run(out)
-    raise AssertionError("The run was not interrupted.")
+    with pytest.raises(KeyboardInterrupt), Runner(workers=1) as runner:
+        runner.execute(plan, out=out, stop=press_ctrl_c)
+    return tl.open_run(out)
 
 
 RUNS = {
@@ -67,5 +60,6 @@ RUNS = {
     "one_block": lambda: tl.simulate("greedy", players=2, games=1, **QUICKLY),
     "compare": lambda: tl.compare(*named(NAMES[:2]), games=2000, **QUICKLY),
     "tournament": lambda: tl.tournament(named(NAMES), games=1200, **QUICKLY),
+    "effects": lambda: tl.effects("greedy", against="southern", games=2000, **QUICKLY),
     "tune": lambda: tl.tune(timid, against="greedy", games=400, generations=4, **QUICKLY),
 }

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 
 from tienlen_sim.experiments.wording import decimals_for, figure
 from tienlen_sim.report.palette import NEUTRAL
 from tienlen_sim.stats.estimate import Estimate
 
 _MOST_DECIMALS = 6
+_SOME_ARE_BARE = "A mark without an interval had too few cases for one."
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Row:
     found: Estimate
     colour: str = NEUTRAL
     text: str | None = None  # in place of the estimate written out
+    second: Estimate | None = None  # a hollow mark to compare with
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,7 @@ class Rows(_Titled):
     groups: Sequence[Group]
     _: KW_ONLY
     bars: bool = False
+    own_ranges: bool = False  # for each group, even where the scales are equal
 
     @property
     def estimates(self) -> list[Estimate]:
@@ -125,10 +128,19 @@ class Section:
 def worth_drawing(sections: Sequence[Section]) -> list[Section]:
     """The sections without the charts that would be empty, and then without empty sections."""
     kept = (
-        Section(section.title, [chart for chart in section.charts if _has_figures(chart)])
-        for section in sections
+        Section(each.title, [_with_caveat(chart) for chart in each.charts if _has_figures(chart)])
+        for each in sections
     )
     return [section for section in kept if section.charts]
+
+
+def _with_caveat(chart: Chart) -> Chart:
+    """A mark with no interval looks as if it were exact, so the caption must say otherwise."""
+    bare = [found.low is None for found in chart.estimates if found.mean is not None]
+    if not any(bare):
+        return chart
+    caveat = "Too few games for intervals." if all(bare) else _SOME_ARE_BARE
+    return replace(chart, caption=f"{chart.caption} {caveat}")
 
 
 def _has_figures(chart: Chart) -> bool:

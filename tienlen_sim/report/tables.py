@@ -9,7 +9,7 @@ from tienlen_sim.experiments.wording import NOTHING, decimals_for
 from tienlen_sim.stats.estimate import Estimate
 
 MOST_ROWS_ON_THE_PAGE = 300
-_FOR_PROGRAMS = {"is_share"}
+_FOR_PROGRAMS = ("metric", "is_share", "headline", "scale")  # columns that only the CSV has
 _STARTS_A_FORMULA = r"^(\s*[=+\-@]|[\t\r\n])"
 
 

@@ -38,7 +38,7 @@ def _files(result: Result) -> dict[str, bytes]:
     sections = sections_of(result)
     charts = [chart for section in sections for chart in section.charts]
     pictures = {chart.name: picture(chart, source_of(chart, result)) for chart in charts}
-    files = {}
+    files: dict[str, bytes] = {}
     for name, drawn in pictures.items():
         files |= {f"{CHARTS}/{name}.png": drawn.png, f"{CHARTS}/{name}.svg": drawn.svg}
     if result.blocks:
@@ -48,6 +48,5 @@ def _files(result: Result) -> dict[str, bytes]:
 
 def source_of(chart: Chart, result: Result) -> str:
     """The line under a chart that has left its page."""
-    has_intervals = any(found.low is not None for found in chart.estimates)
-    intervals = "95% intervals" if has_intervals else "too few games for intervals"
-    return f"{'' if result.finished else 'Unfinished run · '}{result.subtitle} · {intervals}"
+    intervals = " · 95% intervals" * any(found.low is not None for found in chart.estimates)
+    return f"{'' if result.finished else 'Unfinished run · '}{result.subtitle}{intervals}"

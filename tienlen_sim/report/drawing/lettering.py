@@ -62,7 +62,7 @@ FIGURE = Style(11)
 
 @cache
 def _ems(char: str, bold: bool) -> float:
-    font = get_font(findfont(FontProperties(FONT, weight="bold" if bold else "normal")))
+    font = get_font(findfont(FontProperties(family=[FONT], weight="bold" if bold else "normal")))
     if not font.get_char_index(ord(char)):
         return _MISSING_GLYPH_EMS
     return font.load_char(ord(char), LoadFlags.NO_SCALE).horiAdvance / font.units_per_EM

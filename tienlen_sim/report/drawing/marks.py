@@ -8,8 +8,9 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
 
-from tienlen_sim.report.palette import INK
+from tienlen_sim.report.palette import INK, PAPER
 
 Box = tuple[float, float, float, float]  # x from, x to, y from, y to
 
@@ -46,4 +47,5 @@ def whiskers(
             lines += [(at, at, low, high), *((at - cap, at + cap, y, y) for y in (low, high))]
     if not upright:
         lines = [(y0, y1, x0, x1) for x0, x1, y0, y1 in lines]
-    strokes(axes, lines, colour, zorder=4)
+    halo = withStroke(linewidth=2.6, foreground=PAPER, alpha=0.4)  # to show on a dark bar
+    strokes(axes, lines, colour, zorder=4, path_effects=[halo])

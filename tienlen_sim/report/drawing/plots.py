@@ -58,7 +58,8 @@ class _Grid:
     def __init__(self, sheet: Sheet, chart: Plot, panels: int) -> None:
         self._sheet, self._chart = sheet, chart
         self.xs = sorted({x for series in chart.series for x, _ in _known(series)})
-        self.step = _usual_step(chart)
+        places = sorted({*self.xs, *chart.across.names})
+        self.step = min((b - a for a, b in pairwise(places)), default=1)
         self._x_limits = self._across_limits()
         low, high = limits_for(chart.estimates, chart.scale, from_zero=chart.bars)
         self._y_limits = low, high + 0.12 * (high - low) * chart.bars  # room for their figures
@@ -153,14 +154,6 @@ def _known(series: Series) -> list[tuple[float, float]]:
     return sorted((x, found.mean) for x, found in series.points.items() if found.mean is not None)
 
 
-def _usual_step(chart: Plot) -> float:
-    """The gap between neighbours. Rare bars do not count: a split point must not thin them all."""
-    points = [point for series in chart.series for point in _known(series)]
-    least = max(abs(y) for _, y in points) / 5
-    xs = chart.across.names or {x for x, y in points if abs(y) >= least or not chart.bars}
-    return min((b - a for a, b in pairwise(sorted(xs))), default=1)
-
-
 def _bars(axes: Axes, series: Series, grid: _Grid, *, percent: bool) -> None:
     half = grid.step * min(0.4, 34 / grid.step_width)
     points = _known(series)
@@ -175,8 +168,7 @@ def _bars(axes: Axes, series: Series, grid: _Grid, *, percent: bool) -> None:
             if low is not None and high is not None
         ]
         boxes(axes, bands, INK, alpha=0.2, zorder=3)
-    evenly_spaced = all(b - a >= grid.step for a, b in pairwise(grid.xs))
-    if evenly_spaced and grid.step_width >= FIGURE.width("100%"):
+    if grid.step_width >= FIGURE.width("100%"):
         decimals = int(grid.step_width >= FIGURE.width("100.0%"))
         for x, y in points:
             axes.annotate(

@@ -11,7 +11,7 @@ from tienlen_sim.report.drawing.lettering import FIGURE, HEADING, LABEL, SMALL
 from tienlen_sim.report.drawing.marks import boxes, strokes, whiskers
 from tienlen_sim.report.drawing.sheet import BLEED, Sheet
 from tienlen_sim.report.drawing.ticks import Limits, limits_for, spaced, value_ticks
-from tienlen_sim.report.palette import MUTED, PAPER, RULE, TRACK
+from tienlen_sim.report.palette import INK, MUTED, PAPER, RULE, TRACK
 
 _HALF_TRACK = 9
 _GUTTER = 12
@@ -32,18 +32,24 @@ def draw(sheet: Sheet, chart: Rows) -> None:
         if group.title:
             sheet.paragraph(group.title, HEADING)
             sheet.y += 4
-        alike = (row.found for other in groups if other.scale == group.scale for row in other.rows)
-        limits = limits_for(alike, group.scale, from_zero=chart.bars)
+        limits = _limits(chart, group)
         top = sheet.y
         middles = [_label(sheet, row, group.scale, columns) for row in group.rows]
         axes = sheet.axes(columns.track_left, top, columns.track_width, sheet.y - top)
         axes.set(xlim=limits, ylim=(sheet.y, top))
         _tracks(axes, middles, limits, group.scale)
         _marks(axes, group.rows, middles, bars=chart.bars)
+        _second_marks(axes, group.rows, middles)
         _axis(sheet, axes, limits, group.scale, columns)
         if all(later.scale != group.scale for later in groups[number + 1 : number + 2]):
             centre = columns.track_left + columns.track_width / 2
             sheet.paragraph(group.scale.label, SMALL, centre=centre)
+
+
+def _limits(chart: Rows, group: Group) -> Limits:
+    alike = [group] if chart.own_ranges else [g for g in chart.groups if g.scale == group.scale]
+    found = [each for g in alike for row in g.rows for each in (row.found, row.second) if each]
+    return limits_for(found, group.scale, from_zero=chart.bars)
 
 
 def _columns(sheet: Sheet, groups: Sequence[Group]) -> _Columns:
@@ -104,7 +110,16 @@ def _marks(axes: Axes, rows: Sequence[Row], middles: Sequence[float], *, bars: b
             zorder=2,
         )
     else:
-        axes.scatter(means, ys, 120, colours, edgecolors=PAPER, linewidths=1, zorder=5)
+        axes.scatter(means, ys, s=120, c=colours, edgecolors=PAPER, linewidths=1, zorder=5)
+
+
+def _second_marks(axes: Axes, rows: Sequence[Row], middles: Sequence[float]) -> None:
+    placed = [(row.second, y + 5) for row, y in zip(rows, middles, strict=True) if row.second]
+    if known := [(found.mean, y) for found, y in placed if found.mean is not None]:
+        ends = [(y, found.low, found.high) for found, y in placed]
+        whiskers(axes, ends, cap=0, upright=False, colour=MUTED)
+        means, ys = zip(*known, strict=True)
+        axes.scatter(means, ys, s=20, c=PAPER, marker="D", edgecolors=INK, linewidths=0.9, zorder=6)
 
 
 def _axis(sheet: Sheet, axes: Axes, limits: Limits, scale: Scale, columns: _Columns) -> None:

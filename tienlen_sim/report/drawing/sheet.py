@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.transforms import Affine2D, ScaledTranslation
+from matplotlib.transforms import Affine2D, BboxTransformTo, ScaledTranslation
 
 from tienlen_sim.report.drawing.lettering import LABEL, Style
 
@@ -30,7 +30,7 @@ class Sheet:
         self._from_top_left = (
             Affine2D().scale(1 / POINTS_PER_INCH, -1 / POINTS_PER_INCH)
             + self.figure.dpi_scale_trans
-            + ScaledTranslation(0, 1, self.figure.transFigure)
+            + ScaledTranslation(0, 1, BboxTransformTo(self.figure.bbox))
         )
 
     def write(

@@ -19,13 +19,15 @@ def sections(result: Comparison) -> list[Section]:
         mark=0,
         margin=result.margin,
     )
+    history = result.tables()["convergence"]
     convergence = Plot(
         "convergence",
         "How the estimate settled",
         f"{result.captions()['convergence']} {_sides(result)}",
-        [Series("", points_of(result.tables()["convergence"], "games"))],
+        [Series("", points_of(history, "games"))],
         GAMES_PLAYED,
-        lead,
+        # Zero would flatten the line where a lead is large.
+        lead if _ever_in_doubt(history) else Scale("A minus B in points per deal", signed=True),
     )
     return [
         Section("The difference", list(_differences(result, strategies, lead))),
@@ -49,6 +51,10 @@ def _differences(result: Comparison, strategies: Strategies, lead: Scale) -> Ite
         mixes = rows_of(tables["mixes"], pl.format("{} A against {} B", "a_seats", "b_seats"))
         group = Group(in_leaders_colour(mixes), lead)
         yield Rows("mixes", "By how many seats each side held", caption, [group])
+
+
+def _ever_in_doubt(history: pl.DataFrame) -> bool:
+    return not history.filter(pl.col("low") <= 0, pl.col("high") >= 0).is_empty()
 
 
 def _sides(result: Comparison) -> str:

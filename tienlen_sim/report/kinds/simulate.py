@@ -103,7 +103,7 @@ class _Charts:
 
     def convergence(self) -> Plot:
         title = "How the estimates settled"
-        if not self._several and "opener_convergence" in self._tables:  # its points are always par
+        if self._result.alike:  # points are then par, and the opener's edge is the finding
             series = [Series("", points_of(self._tables["opener_convergence"], "games"))]
             caption = self._captions["opener_convergence"]
             scale = Scale("The opener's points above par", signed=True)

@@ -10,9 +10,8 @@ from tienlen_sim.report.kinds.shared import MOST_PANELS, Strategies, rows_of
 
 def sections(result: Tournament) -> list[Section]:
     strategies = Strategies(result)
-    ranking = [_ratings(result, strategies), _head_to_head(result, strategies)]
     return [
-        Section("The ranking", ranking),
+        Section("The ranking", [_ratings(result, strategies), _head_to_head(result, strategies)]),
         Section("Places and points", [strategies.points_chart(), strategies.places_chart()]),
     ]
 
