@@ -8,7 +8,7 @@ from tienlen_sim.errors import BadInput
 from tienlen_sim.rules import load_rules
 from tienlen_sim.runs.plan import Plan, Variant, blocks_for
 from tienlen_sim.runs.seating import Lineup
-from tienlen_sim.runs.shards import is_checkpoint, with_shard_size
+from tienlen_sim.runs.shards import blocks_in, is_checkpoint, shards_for, with_shard_size
 
 VARIANTS = (
     Variant("one", load_rules(), Lineup((0, 1, 1, 1))),
@@ -49,6 +49,14 @@ def test_a_plan_refuses_what_it_cannot_store(field):
 def test_a_shard_holds_at_most_a_million_rows():
     plan = with_shard_size(plan_of("greedy", blocks=10**9))
     assert plan.shard_blocks * plan.rows_per_block == 1_000_000
+
+
+def test_a_long_run_starts_on_short_shards():
+    plan = with_shard_size(plan_of("greedy", blocks=10**9))
+    ends = [0, 3125, 6250, 12_500, 25_000, 50_000, 100_000, 150_000]
+    assert [blocks_in(plan, shards) for shards in range(8)] == ends
+    assert [shards_for(plan, blocks) for blocks in ends] == list(range(8))
+    assert [shards_for(plan, blocks + 1) for blocks in ends] == list(range(1, 9))
 
 
 def test_costlier_strategies_get_smaller_shards():

@@ -44,9 +44,10 @@ def mixed_plan(**fields):
     return Plan("test", 3, entries("greedy", "random"), variants, **fields)
 
 
-def test_one_two_and_three_workers_store_the_same_files_and_log_to_the_run(tmp_path):
+def test_one_two_and_three_workers_store_the_same_files_and_log_to_the_run(tmp_path, monkeypatch):
     start_method = multiprocessing.get_start_method(allow_none=True)
-    plan = mixed_plan(blocks=700, shard_blocks=100)
+    plan = mixed_plan(blocks=175, shard_blocks=25)
+    monkeypatch.setattr("tienlen_sim.runs.runner.SHORTEST_SHARD", 0)  # or it would play here
     for workers in (1, 2, 3):
         execute(plan, tmp_path / str(workers), workers=workers)
         log = (tmp_path / str(workers) / "run.log").read_text(encoding="utf-8")
@@ -61,14 +62,16 @@ def test_one_two_and_three_workers_store_the_same_files_and_log_to_the_run(tmp_p
     assert multiprocessing.get_start_method(allow_none=True) == start_method
 
 
-def test_the_size_of_shards_changes_neither_rows_nor_totals():
-    whole, cut = (execute(mixed_plan(blocks=70, shard_blocks=n, buckets=8)) for n in (70, 1))
+def test_the_size_of_shards_changes_neither_rows_nor_totals(monkeypatch):
+    monkeypatch.setattr("tienlen_sim.runs.totals._ROWS_AT_A_TIME", 700)
+    monkeypatch.setattr("tienlen_sim.runs.execution.MERGE_EVERY", 4)
+    whole, cut = (execute(mixed_plan(blocks=70, shard_blocks=n, buckets=8)) for n in (70, 5))
     assert_frame_equal(whole.deals.collect(), cut.deals.collect(), check_row_order=False)
     assert_frame_equal(whole.totals().sort(KEYS), cut.totals().sort(KEYS), rel_tol=1e-12)
 
 
 def test_there_is_one_row_for_each_seat_in_each_deal():
-    plan = mixed_plan(blocks=10, shard_blocks=3)
+    plan = mixed_plan(blocks=10, shard_blocks=5, shard_halvings=2)
     rows = execute(plan).deals.collect()
     assert rows.height == 10 * (4 * 5 * 4 + 6 * 5 * 6 + 2 * 2 * 3)
     assert not rows.select("game", "deal", "seat").is_duplicated().any()
@@ -85,7 +88,7 @@ def test_there_is_one_row_for_each_seat_in_each_deal():
 
 
 def test_totals_are_the_sums_of_the_rows_by_bucket():
-    run = execute(mixed_plan(blocks=100, shard_blocks=7, buckets=16))
+    run = execute(mixed_plan(blocks=100, shard_blocks=14, shard_halvings=3, buckets=16))
     assert run.bucket_width == 8
     groups = run.deals.group_by("variant", "entrant", bucket=pl.col("block") // 8)
     sums = groups.agg(pl.col("points", "chops").sum(), deals=pl.len()).collect()
@@ -107,16 +110,17 @@ def test_keeping_totals_stores_the_same_totals_and_no_rows(tmp_path):
         run.deals  # noqa: B018
 
 
-def test_a_run_of_any_length_keeps_few_files_of_totals(tmp_path):
+def test_a_run_of_any_length_keeps_few_files_of_totals(tmp_path, monkeypatch):
+    monkeypatch.setattr("tienlen_sim.runs.execution.MERGE_EVERY", 4)
     counts = []
 
     def count_files(run):
         counts.append(len(list(tmp_path.glob("totals/*"))))
         return False
 
-    execute(plan_of("greedy", blocks=200, shard_blocks=1, keep="totals"), tmp_path, count_files)
-    assert max(counts) <= 65
-    assert [path.name for path in tmp_path.glob("totals/*")] == ["000-199.parquet"]
+    execute(plan_of("greedy", blocks=20, shard_blocks=1, keep="totals"), tmp_path, count_files)
+    assert max(counts) == 5
+    assert [path.name for path in tmp_path.glob("totals/*")] == ["00-19.parquet"]
 
 
 def test_a_plan_may_keep_just_some_counters():
@@ -125,24 +129,24 @@ def test_a_plan_may_keep_just_some_counters():
 
 
 def test_an_early_stop_is_at_the_same_block_for_any_workers_and_later_shards_go(tmp_path):
-    plan = plan_of("greedy", "random", blocks=100_000, shard_blocks=50)
+    plan = plan_of("greedy", "random", blocks=100_000, shard_blocks=5)
     for workers in (1, 3):
         asked = []
 
         def stop(run, asked=asked):
             asked.append(run.blocks)
             assert run.totals().filter(counter="games")["value"].sum() == run.games * 4
-            return run.blocks > 800
+            return run.blocks > 80
 
         run = execute(plan, tmp_path / str(workers), stop, workers)
-        assert asked == [*range(50, 801, 50), 900]
-        assert (run.blocks, run.finished, run.stopped_early) == (900, True, True)
-        assert pl.read_parquet(tmp_path / str(workers) / "deals")["block"].max() == 899
+        assert asked == [*range(5, 81, 5), 90]
+        assert (run.blocks, run.finished, run.stopped_early) == (90, True, True)
+        assert pl.read_parquet(tmp_path / str(workers) / "deals")["block"].max() == 89
     assert stored_files(tmp_path / "1") == stored_files(tmp_path / "3")
 
 
 def test_one_runner_plays_many_plans_on_the_same_workers(tmp_path):
-    plans = [plan_of("random", blocks=6000, seed=seed, shard_blocks=3000) for seed in range(3)]
+    plans = [plan_of("greedy", blocks=6000, seed=seed, shard_blocks=3000) for seed in range(3)]
     with Runner(2) as runner:
         runs = [runner.execute(plan, tmp_path / str(plan.seed)) for plan in plans]
     logs = "".join(path.read_text(encoding="utf-8") for path in tmp_path.glob("*/run.log"))
@@ -226,7 +230,7 @@ def test_progress_counts_up_to_the_games_of_the_plan():
 
 
 def test_an_interrupted_run_holds_its_leading_shards_and_resumes_to_the_same_stop(tmp_path):
-    plan = plan_of("random", blocks=500, shard_blocks=2, buckets=16)
+    plan = plan_of("random", blocks=500, shard_blocks=8, buckets=16)
 
     def stop(run):
         return run.blocks >= 170
@@ -284,7 +288,7 @@ def test_a_run_that_would_not_fit_the_disk_is_refused_unless_it_keeps_totals(tmp
 
 @pytest.mark.parametrize("rules", ["playpendium", "southern", "new-orleans"])
 def test_the_estimate_of_a_runs_size_is_a_little_high(tmp_path, rules):
-    plan = plan_of("greedy", "random", blocks=1250, rules=load_rules(rules))
+    plan = plan_of("greedy", blocks=5000, rules=load_rules(rules))
     execute(plan, tmp_path)
     size = sum(path.stat().st_size for path in tmp_path.glob("deals/*"))
     assert size <= estimated_bytes(plan, plan.blocks) <= 2 * size

@@ -28,6 +28,10 @@ def show_progress() -> Iterator[Progress]:
             display.close()
 
 
+def say_compiling() -> None:
+    note("Compiling. This takes a while the first time, and is kept for later runs.")
+
+
 class _Display(Progress):
     def __init__(self) -> None:
         self._done = self._total = 0
@@ -37,7 +41,7 @@ class _Display(Progress):
         self._interval = 0.0
 
     def compiling(self) -> None:
-        self.note("Compiling. This takes a while the first time, and is kept for later runs.")
+        say_compiling()
 
     def start(self, done: int, total: int, folder: Path | None) -> None:
         self._done, self._total = done, total

@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Option
 
 from tienlen_sim.cli.options import Json, RunFolder, StoredSource
-from tienlen_sim.cli.output import note, print_json
 from tienlen_sim.errors import BadInput
 
 _GAMES = re.compile(r"(\d{1,15})(?:\s*[-–]\s*(\d{1,15}))?", re.ASCII)
@@ -34,24 +33,22 @@ def replay(
     """Show games of a run, move by move."""
     if (game is None) == (worst is None):
         raise BadInput("Choose the games with either --game K, --game K-L or --worst STRATEGY.")
-    from tienlen_sim.cli.screens.replay import describe_bad_game, print_game
+    span = None if game is None else _span(game)
+    from tienlen_sim.cli.progress import say_compiling
+    from tienlen_sim.cli.screens.replay import describe_bad_game, show_game
+    from tienlen_sim.runs.progress import announcing_compilation
     from tienlen_sim.runs.replay import Replay
 
-    span = None if game is None else _span(game)
     stored = Replay(run, stored_source)
     chosen = None if variant is None else stored.variant_named(variant)
-    bad_games = {} if worst is None else {b.game: b for b in stored.worst(worst, count, chosen)}
-    for replayed in stored.games(*span, chosen) if span else map(stored.game, bad_games):
-        remark = describe_bad_game(worst, bad_games[replayed.number]) if worst else ""
-        if as_json:
-            if remark:
-                note(f"Game {replayed.number}: {remark}")
-            for deal in replayed.deals:
-                print_json(deal, one_line=True)
-        else:
-            print_game(stored.plan, replayed, remark)
-        if replayed.failure:
-            raise replayed.failure
+    remarks = {}
+    if worst is not None:
+        remarks = {b.game: describe_bad_game(worst, b) for b in stored.worst(worst, count, chosen)}
+    with announcing_compilation(say_compiling):
+        for replayed in stored.games(*span, chosen) if span else map(stored.game, remarks):
+            show_game(stored.plan, replayed, remarks.get(replayed.number, ""), as_json=as_json)
+            if replayed.failure:
+                raise replayed.failure
 
 
 def _span(text: str) -> tuple[int, int]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from tienlen_sim.errors import RunFailed, StrategyFailed
 from tienlen_sim.runs.commands import replay_command, resume_command
 from tienlen_sim.runs.logs import log, logging_to
+from tienlen_sim.runs.manifest import MANIFEST
 from tienlen_sim.runs.playing import GameFailed
 from tienlen_sim.runs.plug_ins import keep_sources
 from tienlen_sim.runs.pool import Pool
@@ -104,7 +105,7 @@ class Execution:
         return f"Finished shards are kept. To see it again: {replay_command(folder, game)}"
 
     def _kept(self) -> str:
-        if self._home is None:
+        if self._home is None or not (self._home / MANIFEST).exists():
             return ""
         return f"\nFinished shards are kept. To continue: {resume_command(self._home)}"
 

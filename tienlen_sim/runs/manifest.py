@@ -62,6 +62,7 @@ def plan_to_json(plan: Plan) -> dict[str, Any]:
         "blocks": plan.blocks,
         "games_per_block": plan.games_per_block,
         "shard_blocks": plan.shard_blocks,
+        "shard_halvings": plan.shard_halvings,
         "keep": plan.keep,
         "counters": plan.counters,
         "buckets": plan.buckets,
@@ -121,6 +122,7 @@ def _plan(stored: dict[str, Any]) -> Plan:
         counters=None if stored["counters"] is None else tuple(stored["counters"]),
         buckets=stored["buckets"],
         shard_blocks=stored["shard_blocks"],
+        shard_halvings=stored["shard_halvings"],
     )
 
 
@@ -128,7 +130,7 @@ def _checked(manifest: Manifest) -> Manifest:
     """Find now what would otherwise go wrong far from here."""
     plan = manifest.plan
     counts = plan.seed, plan.blocks, manifest.merged_shards, manifest.stopped_at_block or 0
-    sizes = plan.buckets, plan.shard_blocks
+    sizes = plan.buckets, (plan.shard_blocks or 0) >> plan.shard_halvings
     if not all(type(n) is int and n >= 0 for n in counts + sizes) or 0 in sizes:
         raise ValueError("a count is out of range")
     if not plan.variants or manifest.merged_shards > plan.blocks:

@@ -96,7 +96,7 @@ def _halved(packed: NDArray[np.uint8], bits: int) -> NDArray[np.uint8]:
 
     Read as one 16-bit number, a shift brings the second byte's bits down beside the first's.
     """
-    pairs = packed.view("<u2")
+    pairs: NDArray[np.uint16] = packed.view("<u2")
     return (pairs | pairs >> (8 - bits)).astype(np.uint8)
 
 

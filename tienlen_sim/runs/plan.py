@@ -107,6 +107,8 @@ class Plan:
     buckets: int = MOST_BUCKETS
     # Left out, it follows from the cost of a block.
     shard_blocks: int | None = None
+    # The first shard is halved this many times, and the next ones double back up to full size.
+    shard_halvings: int = 0
 
     def __post_init__(self) -> None:
         if self.keep not in KEEP_CHOICES:

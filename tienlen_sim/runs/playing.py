@@ -94,6 +94,8 @@ class ShardPlayer:
 
     def _encode(self, blocks: range, played: list[Played]) -> Shard:
         totals = pl.concat(totals_frame(index, each.totals) for index, each in enumerate(played))
+        if len(played) > 1:
+            totals = totals.sort("bucket", maintain_order=True)
         digests = totals.filter(counter="play_digest")["value"]
         if self._plan.counters is not None:
             totals = totals.filter(pl.col("counter").is_in(self._plan.counters))

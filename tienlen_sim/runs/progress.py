@@ -1,5 +1,7 @@
 """What a run tells whoever is watching it."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -17,3 +19,16 @@ class Progress:
 
     def note(self, message: str) -> None:
         """Something went wrong that the run can mend."""
+
+
+@contextmanager
+def announcing_compilation(announce: Callable[[], None]) -> Iterator[None]:
+    """Call `announce` once if this process has to compile in the meantime."""
+    from tienlen_sim.engine.native.cache import on_compile
+
+    listening = True
+    on_compile(lambda: announce() if listening else None)
+    try:
+        yield
+    finally:
+        listening = False

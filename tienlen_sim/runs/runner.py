@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Self
 
-from tienlen_sim.engine.native.cache import on_compile
 from tienlen_sim.errors import BadInput
 from tienlen_sim.runs.execution import Execution, Stop
 from tienlen_sim.runs.files import FolderFiles
@@ -19,7 +18,7 @@ from tienlen_sim.runs.manifest import Manifest, read_manifest
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.plug_ins import with_strategies
 from tienlen_sim.runs.pool import Pool
-from tienlen_sim.runs.progress import Progress
+from tienlen_sim.runs.progress import Progress, announcing_compilation
 from tienlen_sim.runs.repeating import check_repeatable
 from tienlen_sim.runs.rows import estimated_bytes
 from tienlen_sim.runs.run import Run, describe_damage, read_store
@@ -31,7 +30,7 @@ LONGEST_TIME_LIMIT = 1_000_000
 MOST_WORKERS = 1024
 
 # Nominal seconds of play below which starting workers takes longer than they save.
-_WORTH_WORKERS = 1.0
+_WORTH_WORKERS = 0.3
 
 Folder = str | os.PathLike[str]
 
@@ -58,16 +57,15 @@ class Runner:
         self._progress = progress or Progress()
         self._elsewhere: Pool | None = None
         self._cost_so_far = 0.0
-        if progress:
-            on_compile(progress.compiling)
+        self._exits = ExitStack()
 
     def __enter__(self) -> Self:
+        self._exits.enter_context(announcing_compilation(self._progress.compiling))
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._elsewhere:
-            self._elsewhere.close()
-            self._elsewhere = None
+        self._exits.close()
+        self._elsewhere = None
 
     def execute(
         self,
@@ -118,7 +116,9 @@ class Runner:
         if self._plays_here(plan):
             pool = InProcess(self._time_limit)
         else:
-            pool = self._elsewhere = self._elsewhere or self._start_pool()
+            if self._elsewhere is None:
+                self._elsewhere = self._exits.enter_context(closing(self._start_pool()))
+            pool = self._elsewhere
         pool.load(plan)
         return pool
 

@@ -4,6 +4,7 @@ The cut depends on the plan alone, never on the workers or on a clock, so that e
 playing a run stores the same files and stops at the same game.
 """
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from statistics import fmean
 
@@ -16,6 +17,8 @@ COMPILED_COST, PLAIN_COST, SLOW_COST = 1e-6, 1e-4, 2e-2
 # an interruption loses and, as no row is cheaper than COMPILED_COST, the rows in memory.
 WANTED_SHARDS = 32
 SHORTEST_SHARD, LONGEST_SHARD = 0.1, 1.0
+# A long run starts on shorter shards, so that it soon has results, and may stop early.
+FIRST_SHARD_HALVINGS = 4
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,21 @@ def with_shard_size(plan: Plan) -> Plan:
         return plan
     cost = block_cost(plan) or COMPILED_COST
     seconds = min(max(cost * plan.blocks / WANTED_SHARDS, SHORTEST_SHARD), LONGEST_SHARD)
-    return replace(plan, shard_blocks=max(1, round(seconds / cost)))
+    size = max(1, round(seconds / cost))
+    halvings = min(FIRST_SHARD_HALVINGS, size.bit_length() - 1) if seconds == LONGEST_SHARD else 0
+    return replace(plan, shard_blocks=size, shard_halvings=halvings)
+
+
+def blocks_in(plan: Plan, shards: int) -> int:
+    """The blocks in so many leading shards."""
+    size, full = plan.shard_blocks or 1, shards - plan.shard_halvings
+    blocks = size * full if full > 0 else size >> (1 - full)
+    return min(blocks, plan.blocks) if shards else 0
+
+
+def shards_for(plan: Plan, blocks: int) -> int:
+    """The fewest leading shards that hold so many blocks."""
+    return bisect_left(range(blocks), blocks, key=lambda shards: blocks_in(plan, shards))
 
 
 def is_checkpoint(shards: int) -> bool:

@@ -5,6 +5,7 @@ has let go of it. So a run that is killed at any moment has a manifest that tell
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import count, takewhile
 from pathlib import Path
@@ -14,10 +15,10 @@ import polars as pl
 from tienlen_sim.runs.files import Files
 from tienlen_sim.runs.manifest import MANIFEST, Manifest, stamp, stamped_size
 from tienlen_sim.runs.plan import Plan
-from tienlen_sim.runs.shards import Shard
-from tienlen_sim.runs.totals import encode_totals, merge_totals
+from tienlen_sim.runs.shards import Shard, blocks_in, shards_for
+from tienlen_sim.runs.totals import encode_totals, merge_totals, read_totals
 
-_SHARD_FILE = re.compile(r"(deals|totals)/\d+-\d+\.parquet")
+_SHARD_FILE = re.compile(r"(deals|totals)/(\d+)-(\d+)\.parquet")
 
 
 class Store:
@@ -25,7 +26,6 @@ class Store:
         self.manifest = manifest
         self.files = files
         self.folder = folder
-        self._shard_blocks = manifest.plan.shard_blocks or 1
         self._last_totals: tuple[int, pl.DataFrame] | None = None
 
     @property
@@ -35,17 +35,16 @@ class Store:
     @property
     def shard_count(self) -> int:
         """Of the finished run."""
-        return -(-(self.manifest.stopped_at_block or self.plan.blocks) // self._shard_blocks)
+        return shards_for(self.plan, self.manifest.stopped_at_block or self.plan.blocks)
 
     def blocks_in(self, shards: int) -> int:
-        """The blocks in so many leading shards."""
-        return min(shards * self._shard_blocks, self.plan.blocks)
+        return blocks_in(self.plan, shards)
 
     def blocks_of(self, shard: int) -> range:
         return range(self.blocks_in(shard), self.blocks_in(shard + 1))
 
     def shard_of(self, block: int) -> int:
-        return block // self._shard_blocks
+        return shards_for(self.plan, block + 1) - 1
 
     def rows_name(self, shard: int) -> str:
         return self._name("deals", self.blocks_of(shard))
@@ -61,8 +60,10 @@ class Store:
 
     def stored_blocks(self) -> int:
         """Counting also shards that finished ahead of their turn."""
-        known = range(min(self.shard_count, self.manifest.merged_shards + len(self.manifest.files)))
-        return sum(len(self.blocks_of(shard)) for shard in known if self.has(shard))
+        blocks = Counter[str]()
+        for match in filter(None, map(_SHARD_FILE.fullmatch, self.manifest.files)):
+            blocks[match[1]] += int(match[3]) - int(match[2]) + 1
+        return min(blocks["totals"], blocks["deals" if self.plan.keep == "rows" else "totals"])
 
     def counted_shards(self) -> int:
         """The leading shards without a gap: those that results are drawn from."""
@@ -74,12 +75,8 @@ class Store:
     def totals(self, shards: int) -> pl.DataFrame:
         """The totals of so many leading shards."""
         if self._last_totals is None or self._last_totals[0] != shards:
-            parts = (
-                (self._read(self._name("totals", blocks)), self.plan.bucket_width(blocks.stop))
-                for blocks in self._totals_ranges(shards)
-            )
-            width = self.plan.bucket_width(self.blocks_in(shards))
-            self._last_totals = shards, merge_totals(parts, width)
+            self._last_totals = None  # let go of them first: they can be large
+            self._last_totals = shards, self._read_totals(shards)
         return self._last_totals[1]
 
     def damaged(self, *, read_rows: bool = False) -> list[str]:
@@ -157,6 +154,15 @@ class Store:
         merged = self.manifest.merged_shards
         head = [range(self.blocks_in(merged))] if merged else []
         return head + [self.blocks_of(shard) for shard in range(merged, shards)]
+
+    def _read_totals(self, shards: int) -> pl.DataFrame:
+        parts = [
+            (self._read(self._name("totals", blocks)), self.plan.bucket_width(blocks.stop))
+            for blocks in self._totals_ranges(shards)
+        ]
+        if len(parts) == 1:
+            return read_totals(parts[0][0])
+        return merge_totals(parts, self.plan.bucket_width(self.blocks_in(shards)))
 
     def _needed_names(self, shards: int) -> list[str]:
         totals = [self._name("totals", blocks) for blocks in self._totals_ranges(shards)]

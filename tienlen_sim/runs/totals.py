@@ -1,6 +1,6 @@
 """Totals: sums of the engine's counters over buckets of blocks, which merge across shards."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from io import BytesIO
 from typing import Any
 
@@ -21,6 +21,7 @@ SCHEMA = pl.Schema(
 # A sum of floats depends on its order, and so on Polars' threads. A sum of fixed-point numbers
 # does not, so a run's totals are the same to the last bit on any machine.
 _FIXED_POINT = 2.0**60
+_ROWS_AT_A_TIME = 250_000
 
 
 def totals_frame(variant: int, counted: Mapping[str, NDArray[Any]]) -> pl.DataFrame:
@@ -35,6 +36,7 @@ def totals_frame(variant: int, counted: Mapping[str, NDArray[Any]]) -> pl.DataFr
 
 
 def encode_totals(totals: pl.DataFrame) -> bytes:
+    """The file for totals that are in order of bucket."""
     file = BytesIO()
     totals.write_parquet(file, compression_level=1, statistics=False)
     return file.getvalue()
@@ -43,22 +45,28 @@ def encode_totals(totals: pl.DataFrame) -> bytes:
 def merge_totals(parts: Iterable[tuple[bytes, int]], width: int) -> pl.DataFrame:
     """Totals in buckets of `width` blocks, from files in block order, each with its own width.
 
-    Only the bucket that straddles two parts is carried from one to the next, so memory holds
-    little more than the result.
+    A large table has millions of totals. They are summed some buckets at a time, carrying over the
+    last bucket, which may be incomplete, so that memory holds little more than the result.
     """
-    closed, last = [], SCHEMA.to_frame()
+    closed, pending = [], [SCHEMA.to_frame()]
+    for piece in _pieces(parts, width):
+        pending.append(piece)
+        if sum(map(len, pending)) >= _ROWS_AT_A_TIME:
+            sums = _summed(pl.concat(pending))
+            is_last = pl.col("bucket") == pl.col("bucket").max()
+            closed.append(sums.filter(~is_last))
+            pending = [sums.filter(is_last)]
+    return pl.concat([*closed, _summed(pl.concat(pending))])
+
+
+def read_totals(content: bytes) -> pl.DataFrame:
+    return pl.read_parquet(content)
+
+
+def _pieces(parts: Iterable[tuple[bytes, int]], width: int) -> Iterator[pl.DataFrame]:
     for content, part_width in parts:
-        part = pl.read_parquet(content)
-        if part_width < width:
-            part = _summed(part.with_columns(pl.col("bucket") // (width // part_width)))
-        if last.height:
-            straddling = pl.col("bucket") == last["bucket"][0]
-            joined = _summed(pl.concat([last, part.filter(straddling)]))
-            part = pl.concat([joined, part.filter(~straddling)])
-        still_open = pl.col("bucket") == pl.col("bucket").max()
-        closed.append(part.filter(~still_open))
-        last = part.filter(still_open)
-    return pl.concat([*closed, last], rechunk=True)
+        part = read_totals(content).with_columns(pl.col("bucket") // (width // part_width))
+        yield from part.iter_slices(_ROWS_AT_A_TIME)
 
 
 def _summed(totals: pl.DataFrame) -> pl.DataFrame:

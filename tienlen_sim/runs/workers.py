@@ -17,7 +17,7 @@ from tienlen_sim.runs.logs import Sink, WorkerLog, log
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.playing import Pulse, ShardPlayer
 from tienlen_sim.runs.pool import MOST_ATTEMPTS, OnPulse, kept_dying, pack
-from tienlen_sim.runs.shards import Shard
+from tienlen_sim.runs.shards import Shard, shards_for
 from tienlen_sim.runs.time_limit import PULSE_SECONDS, MoveClock
 from tienlen_sim.runs.worker import serve
 
@@ -84,8 +84,7 @@ class WorkerPool:
 
     def load(self, plan: Plan) -> None:
         self.load_packed(plan, pack(plan))
-        shards = -(-plan.blocks // (plan.shard_blocks or 1))
-        while len(self._idle) < min(self._size, shards):
+        while len(self._idle) < min(self._size, shards_for(plan, plan.blocks)):
             self._start_worker()
         # While the workers import, compile once for all of them.
         ShardPlayer(plan)

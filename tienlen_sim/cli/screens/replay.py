@@ -1,4 +1,4 @@
-"""A replayed game, for people to read."""
+"""A replayed game, move by move."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from tienlen_sim.cards import format_cards, parse_cards
-from tienlen_sim.cli.output import console, safe
+from tienlen_sim.cli.output import console, print_json, safe
 from tienlen_sim.rules.writing import rules_label
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.replay import BadGame, ReplayedGame
@@ -33,7 +33,11 @@ def describe_bad_game(strategy: str, bad: BadGame) -> str:
     return f"{strategy} scored {bad.points:g} in seat {bad.seat}"
 
 
-def print_game(plan: Plan, game: ReplayedGame, remark: str = "") -> None:
+def show_game(plan: Plan, game: ReplayedGame, remark: str, *, as_json: bool) -> None:
+    if as_json:
+        for deal in game.deals:
+            print_json(deal, one_line=True)
+        return
     text = Text("\n").join(_game_lines(plan, game, remark))
     text.highlight_regex(r"\w+[♦♥]", "red")
     console().print(text, soft_wrap=True)
