@@ -47,7 +47,7 @@ def test_an_unknown_preset_gets_the_nearest_one(tienlen):
 
 def test_check_names_the_combination_and_says_why_it_wins(tienlen):
     verdict = tienlen("rules", "check", "--play", "5s 5c 6s 6h 7c 7d", "--pile", "heo cơ").out
-    assert verdict.startswith("Legal: 3 pairs.")
+    assert verdict.startswith("Legal (3 pairs).")
     assert "chops 2♥" in verdict
 
 

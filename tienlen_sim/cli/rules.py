@@ -98,5 +98,5 @@ def check(
         keys = ("legal", "combination", "chop", "reason")
         print_json({key: getattr(verdict, key) for key in keys})
     else:
-        named = f": {verdict.combination}" if verdict.combination else ""
+        named = f" ({verdict.combination})" if verdict.combination else ""
         print(safe(f"{'Legal' if verdict.legal else 'Not legal'}{named}. {verdict.reason}"))

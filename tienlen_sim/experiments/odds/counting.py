@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from math import comb, prod
 from typing import Any
 
@@ -46,13 +47,18 @@ class Hands:
     def match(self, counts: NDArray[np.intp]) -> NDArray[np.bool_]:
         """Which hands match, given how many cards each has of each group along the last axis."""
         state = np.zeros(counts.shape[:-1], np.intp)
-        for group, layer in enumerate(self.layers):
-            # The extra last row is state -1, where a hand stays once it cannot match.
-            after = np.full((len(layer) + 1, self.hand_size + 1), -1)
-            for before, row in enumerate(layer):
-                after[before, list(row)] = list(row.values())
+        for group, after in enumerate(self._lookups):
             state = after[state, counts[..., group]]
         return np.asarray(state == 0)
+
+    @cached_property
+    def _lookups(self) -> list[NDArray[np.intp]]:
+        # The extra last row is state -1, where a hand stays once it cannot match.
+        lookups = [np.full((len(layer) + 1, self.hand_size + 1), -1) for layer in self.layers]
+        for after, layer in zip(lookups, self.layers, strict=True):
+            for before, row in enumerate(layer):
+                after[before, list(row)] = list(row.values())
+        return lookups
 
     def moves(self, group: int) -> dict[int, NDArray[np.float64]]:
         """One layer as a matrix from state to state, for each number of cards taken."""
