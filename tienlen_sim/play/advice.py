@@ -1,0 +1,68 @@
+"""Ranking the legal moves, by playing each out on the same guesses at the hidden hands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tienlen_sim.drivers.advice import appraise
+from tienlen_sim.engine.move import Move
+from tienlen_sim.kit.view import View
+from tienlen_sim.stats.estimate import Estimate, Floats, Ratio
+from tienlen_sim.stats.intervals import estimate
+
+PLAY_OUTS = 20_000  # for one position at a table of four
+
+_FEWEST_GUESSES, _MOST_GUESSES = 16, 4_000
+
+
+@dataclass(frozen=True)
+class Advised:
+    """A move's expected points for the deal, and how far they fall short of the best move's."""
+
+    move: Move
+    points: Estimate
+    shortfall: Estimate
+
+
+@dataclass(frozen=True)
+class Advice:
+    moves: list[Advised]  # best first
+    guesses: int
+
+
+def advise(view: View, seed: int) -> Advice:
+    moves = view.legal_moves()
+    points = play_out(view, moves, seed)
+    order = np.argsort(-points.mean(axis=0), kind="stable")
+    best = points[:, order[0]]
+    ranked = [
+        Advised(
+            moves[index],
+            _within_the_rules(view, mean_of(points[:, index])),
+            mean_of(best - points[:, index]) if index != order[0] else Estimate(0.0, 0.0, 0.0),
+        )
+        for index in order
+    ]
+    return Advice(ranked, len(points))
+
+
+def play_out(view: View, moves: Sequence[Move], seed: int, play_outs: int = PLAY_OUTS) -> Floats:
+    """The seat's points, by guess and move. A play-out at a larger table costs more of them."""
+    cost = len(moves) * max(1, view.players / 4) ** 1.5
+    guesses = min(max(int(play_outs / cost), _FEWEST_GUESSES), _MOST_GUESSES)
+    return np.asarray(appraise(view, list(moves), guesses, seed), np.float64)
+
+
+def mean_of(samples: Floats) -> Estimate:
+    return estimate(Ratio(samples, np.ones_like(samples), len(samples)))
+
+
+def _within_the_rules(view: View, found: Estimate) -> Estimate:
+    """Where only places score, an interval ends at the points of the first and the last."""
+    rules = view.rules
+    pays = rules.chop_payments or rules.rotten_payments or rules.frozen
+    if pays or rules.scoring == "cards_left" or found.low is None or found.high is None:
+        return found
+    places = rules.for_table(view.players).place_points
+    return replace(found, low=max(found.low, min(places)), high=min(found.high, max(places)))

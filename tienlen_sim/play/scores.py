@@ -1,0 +1,42 @@
+"""Daily scores, players' names and ranks."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from tienlen_sim.errors import BadInput
+
+LONGEST_NAME = 40
+
+# These reverse the text that follows them. Joiners, which many scripts need, are welcome.
+_OVERRIDES = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+
+
+@dataclass(frozen=True)
+class Score:
+    """A player's first attempt at a day, with every seat's moves to show for it."""
+
+    day: date
+    player: str
+    points: float
+    hinted: bool
+    deals: tuple[str, ...]
+
+
+def read_name(text: str) -> str:
+    """A name in the one form in which it is stored, however its accents were typed."""
+    name = unicodedata.normalize("NFC", " ".join(text.split()))
+    if not any(unicodedata.category(c)[0] in "LNPS" for c in name) or len(name) > LONGEST_NAME:
+        raise BadInput(f"A name has 1 to {LONGEST_NAME} characters, unlike {text[:60]!r}.")
+    for character in name:
+        is_control = unicodedata.category(character) in ("Cc", "Cs")
+        if is_control or unicodedata.bidirectional(character) in _OVERRIDES:
+            raise BadInput(f"A name cannot hold the control character {character!a}.")
+    return name
+
+
+def ranks(points: Sequence[float]) -> list[int]:
+    """Each one's rank, from 1. Ties share the better one."""
+    ordered = sorted((round(each, 6) for each in points), reverse=True)
+    return [ordered.index(round(each, 6)) + 1 for each in points]

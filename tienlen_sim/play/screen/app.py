@@ -1,0 +1,63 @@
+"""The Textual application around one sitting."""
+
+import time
+from typing import ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.theme import Theme
+
+from tienlen_sim.errors import BadInput, RunFailed
+from tienlen_sim.play.screen.panels import ACCENT, FAINT
+from tienlen_sim.play.screen.table import Clock, TableScreen
+from tienlen_sim.play.sitting import Sitting
+
+_FELT = Theme(
+    name="felt",
+    primary=ACCENT,
+    foreground="#f2f5ef",
+    background="#12432f",
+    surface="#0c2f21",
+    panel="#0c2f21",
+    variables={"faint": FAINT},
+)
+
+
+class TableApp(App[bool]):
+    """Its result is true if the player asks for another game."""
+
+    TITLE = "Tiến Lên"
+    CSS_PATH = "table.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("x,X,ctrl+c", "quit", priority=True)]
+
+    def __init__(self, sitting: Sitting, pace: float = 0, clock: Clock = time.monotonic) -> None:
+        """`pace` is the seconds that an opponent takes, and `clock` times the auto-knock."""
+        super().__init__()
+        self.register_theme(_FELT)
+        self.theme = _FELT.name
+        self.table = TableScreen(sitting, pace, clock)
+        self.failure: Exception | None = None
+
+    def on_mount(self) -> None:
+        self.push_screen(self.table)
+
+    def _handle_exception(self, error: Exception) -> None:
+        """A failed strategy or a full disk ends in its plain message, not in a traceback."""
+        if isinstance(error, BadInput | RunFailed | OSError):
+            self.failure = self.failure or error
+            self.exit()
+        else:
+            super()._handle_exception(error)
+
+
+def play_in_terminal(sitting: Sitting, pace: float) -> bool:
+    """Show the game until the player leaves it. True if they ask for another."""
+    app = TableApp(sitting, pace)
+    again = app.run()
+    if app.failure:
+        raise app.failure
+    if app.return_code:
+        raise RunFailed("The table closed unexpectedly. The game is saved.")
+    return bool(again)

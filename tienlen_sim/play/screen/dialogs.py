@@ -1,0 +1,98 @@
+"""What lies over the table for a moment: a list to choose from, and the help."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from rich.table import Table
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import OptionList, Static
+
+from tienlen_sim.cards import RANKS
+from tienlen_sim.play.advice import Advice
+from tienlen_sim.play.screen.cards import with_red_suits
+from tienlen_sim.play.screen.panels import ACCENT, FAINT
+from tienlen_sim.rules import Rules
+
+HINTS_SHOWN = 6
+
+
+class Chooser(ModalScreen[int]):
+    """Gives the number of the option chosen, or None. It leaves the hand in view."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
+
+    def __init__(self, question: str, options: Sequence[str], footnote: str = "") -> None:
+        super().__init__()
+        self.question, self.options, self.footnote = question, options, footnote
+
+    def compose(self) -> ComposeResult:
+        options = OptionList(*map(Text, self.options))
+        options.border_title = Text(self.question)
+        options.border_subtitle = Text(f"{self.footnote or 'Enter chooses'} · Esc closes")
+        yield options
+
+    def on_option_list_option_selected(self, chosen: OptionList.OptionSelected) -> None:
+        self.dismiss(chosen.option_index)
+
+    def on_click(self, click: events.Click) -> None:
+        if click.widget is self:
+            self.dismiss()
+
+
+def hint_chooser(advice: Advice) -> Chooser:
+    best = [(each.points, each.move) for each in advice.moves[:HINTS_SHOWN]]
+    options = [f"{p.mean:z5.2f}  ({p.low:z.2f} to {p.high:z.2f})  {move}" for p, move in best]
+    return Chooser("Hint: points to expect from this deal (95%)", options, "Enter selects the move")
+
+
+class Help(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,question_mark", "dismiss")]
+
+    def __init__(self, rules: Rules, players: int) -> None:
+        super().__init__()
+        self.rules, self.players = rules, players
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll() as box:
+            box.border_title, box.border_subtitle = "How to play", "Esc closes"
+            yield Static(with_red_suits(Text(self._rules_in_brief())))
+            yield Static(self._keys())
+
+    def on_click(self) -> None:
+        self.dismiss()
+
+    def _rules_in_brief(self) -> str:
+        rules = self.rules
+        chops = [
+            f"{target} ← {', '.join(map(str, sorted(shapes, key=str)))}"
+            for target, shapes in rules.for_table(self.players).chop_table.items()
+        ]
+        passing = "A pass lasts until the pile clears." if rules.pass_locks_out else ""
+        return (
+            "Be first to shed your cards. Lead any combination: a single, cards of one rank, "
+            f"a sequence of 3 or more{', or 3 or more pairs in a row' * rules.pair_runs}. "
+            f"Beat the pile with the same shape and a higher top card, or pass. {passing}\n"
+            f"Low to high: {' '.join(RANKS)}, and then ♠ ♣ ♦ ♥.\n"
+            f"Chops: {' · '.join(chops[:4]) or 'none'}{' …' * (len(chops) > 4)}\n"
+        )
+
+    def _keys(self) -> Table:
+        keys = [
+            ("Click, ← → Space", "Select a card, or put it back. Esc puts all back."),
+            ("3…9 T J Q K A 2", "Select by rank: 5 5 is a pair, 9 T J a sequence."),
+            ("Tab, Shift+Tab", "Step through the plays that you can make."),
+            ("Enter, P", "Play, and pass. Enter also hurries the others."),
+            ("H", "Hint: the best moves, with the points to expect."),
+            *[("L, S, O", "Peek, sneak, pocket: each once a deal.")] * self.rules.cheating,
+            ("X, Ctrl+C", "Leave. The game is saved after every move."),
+        ]
+        table = Table.grid(padding=(0, 2))
+        for key, meaning in keys:
+            table.add_row(Text(key, f"bold {ACCENT}"), meaning)
+        table.add_row("", Text("All of the rules: tienlen rules show", FAINT))
+        return table

@@ -1,0 +1,72 @@
+"""The seats and the story of the deal, as text."""
+
+from collections.abc import Iterable, Iterator
+
+from rich.table import Table
+from rich.text import Text
+
+from tienlen_sim.cards import format_cards
+from tienlen_sim.experiments.wording import ordinal
+from tienlen_sim.play.screen.cards import with_red_suits
+from tienlen_sim.play.sight import SeatSight, Sight
+from tienlen_sim.play.story import Line
+
+ACCENT = "#ffd76a"
+FAINT = "#9dbfae"
+
+_LINES_KEPT = 200
+_SHORT_HAND = 2
+
+
+def number(points: float, *, signed: bool = False) -> str:
+    return f"{round(points, 2):{'+' if signed else ''}zg}"
+
+
+def seats_table(sight: Sight) -> Table:
+    drinking = sight.seats[0].shots is not None
+    table = Table(box=None, expand=True, padding=(0, 0, 0, 1), pad_edge=False, header_style=FAINT)
+    table.add_column("", ratio=1, no_wrap=True)
+    table.add_column("Cards", justify="right")
+    table.add_column("", min_width=8, no_wrap=True)
+    for heading in ["Score", *["Shots"] * drinking]:
+        table.add_column(heading, justify="right")
+    for seat in sight.seats:
+        name = Text.assemble(f"{'▶' if seat.to_move else ' '} {seat.name} ", (seat.strategy, FAINT))
+        cards = Text(str(seat.cards), f"bold {ACCENT}" if 0 < seat.cards <= _SHORT_HAND else "")
+        cells = [name, cards, _standing(seat), number(seat.score), *[str(seat.shots)] * drinking]
+        table.add_row(*cells, style=f"bold {ACCENT}" if seat.to_move else "")
+    return table
+
+
+def _standing(seat: SeatSight) -> Text:
+    if seat.place:
+        return Text(f" {ordinal(seat.place)} {number(seat.points, signed=True)}", "bold")
+    return Text(" passed" if seat.passed else "", FAINT)
+
+
+def seat_notes(sight: Sight) -> Text:
+    """The glass, and what a peek showed."""
+    lines = [f"{seat.name}: {format_cards(seat.peeked)}" for seat in sight.seats if seat.peeked]
+    if sight.glass is not None:
+        stations = "─".join("●" if at == sight.glass else "○" for at in range(-2, 3))
+        lines.append(f"  Shot glass: You {stations} {sight.seats[1].name}")
+    return with_red_suits(Text("\n".join(lines)))
+
+
+def story_table(sight: Sight) -> Table:
+    table = Table.grid(padding=(0, 1))
+    table.add_column(no_wrap=True, min_width=max(len(seat.name) for seat in sight.seats))
+    table.add_column()
+    for row in _story_rows(sight, sight.story[-_LINES_KEPT:]):
+        table.add_row(*row)
+    return table
+
+
+def _story_rows(sight: Sight, lines: Iterable[Line]) -> Iterator[tuple[Text, Text]]:
+    styles = {"play": "", "pass": FAINT, "news": f"bold {ACCENT}"}
+    for line in lines:
+        if line.kind == "cleared":
+            yield Text("──", FAINT), Text("new pile", FAINT)
+        else:
+            style = styles[line.kind]
+            yield Text(sight.seats[line.seat].name, style), with_red_suits(Text(line.text, style))

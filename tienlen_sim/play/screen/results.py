@@ -1,0 +1,103 @@
+"""The end of a game: the scores, the built-in strategies' on a daily game, and the review."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from rich.table import Table
+from rich.text import Text
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.screen import Screen
+from textual.widgets import Static
+
+from tienlen_sim.cards import format_cards
+from tienlen_sim.experiments.wording import figure, ordinal
+from tienlen_sim.play.daily import builtin_scores
+from tienlen_sim.play.review import Mistake, review
+from tienlen_sim.play.scores import ranks
+from tienlen_sim.play.screen.cards import with_red_suits
+from tienlen_sim.play.screen.controls import KeyButton
+from tienlen_sim.play.screen.panels import ACCENT, FAINT, number
+from tienlen_sim.play.sight import game_outcome, sight_of
+from tienlen_sim.play.sitting import Sitting
+from tienlen_sim.play.table import YOU
+
+_MOST_DEALS_SHOWN = 8
+
+
+class Results(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("n", "new")]
+    AUTO_FOCUS = "#sheet"
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__()
+        self.sitting = sitting
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(id="sheet") as sheet:
+            sheet.border_title = Text(game_outcome(self.sitting))
+            sheet.border_subtitle = Text(sight_of(self.sitting).title)
+            yield Static(_score_sheet(self.sitting))
+            yield Static(id="marks")
+            yield Static(Text("Reviewing your decisions…", FAINT), id="review")
+        with Horizontal(id="buttons"):
+            yield KeyButton("New", "N")
+            yield KeyButton("Exit", "X", "app.quit")
+
+    def on_mount(self) -> None:
+        self.query_one("#new", KeyButton).offer(True, "New game")
+        self._look_back()
+
+    def action_new(self) -> None:
+        self.app.exit(True)
+
+    @work(thread=True)
+    def _look_back(self) -> None:
+        marks, verdict = self.query_one("#marks", Static), self.query_one("#review", Static)
+        app, day = self.app, self.sitting.table.day
+        if day:
+            scores = ", ".join(f"{name} {number(n)}" for name, n in builtin_scores(day).items())
+            marks_text = Text(f"In your seat: {scores}.\n")
+            if app.is_running:
+                app.call_from_thread(marks.update, marks_text)
+        text = _review_text(review(self.sitting))
+        if app.is_running:
+            app.call_from_thread(verdict.update, text)
+
+
+def _score_sheet(sitting: Sitting) -> Table:
+    seats = sight_of(sitting).seats
+    places = ranks([seat.score for seat in seats])
+    deals = sitting.points if len(sitting.points) <= _MOST_DEALS_SHOWN else []
+    table = Table(box=None, header_style=FAINT, pad_edge=False)
+    table.add_column("")
+    table.add_column("", max_width=24, no_wrap=True)
+    for heading in ["Total", *(f"Deal {deal}" for deal in range(1, len(deals) + 1))]:
+        table.add_column(heading, justify="right")
+    for index in sorted(range(len(seats)), key=places.__getitem__):
+        seat = seats[index]
+        table.add_row(
+            ordinal(places[index]),
+            Text.assemble(f"{seat.name} ", (seat.strategy, FAINT)),
+            Text(number(seat.score), "bold"),
+            *(number(points[index]) for points in deals),
+            style=f"bold {ACCENT}" if index == YOU else "",
+        )
+    return table
+
+
+def _review_text(mistakes: Sequence[Mistake]) -> Text:
+    if not mistakes:
+        return Text("The review finds no decision that clearly cost you points.", "bold")
+    text = Text.assemble(("Your costliest decisions, on what you could see", f"bold {ACCENT}"))
+    for rank, mistake in enumerate(mistakes, 1):
+        facing = f"against {mistake.pile}" if mistake.pile else "on the lead"
+        left = ", ".join(map(str, mistake.cards_left))
+        made = f"played {mistake.made}" if mistake.made else "passed"
+        better = f"play {mistake.better}" if mistake.better else "pass"
+        text.append(f"\n{rank}. Deal {mistake.deal}, {facing}, you {made}.\n", "bold")
+        text.append(f"   Better by {figure(mistake.cost)} points: {better}.\n")
+        text.append(f"   You held {format_cards(mistake.hand)}; the others {left}.", FAINT)
+    return with_red_suits(text)

@@ -1,0 +1,296 @@
+"""The table: what is drawn where, and what each key and button does."""
+
+import math
+from collections.abc import Callable
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.screen import Screen
+from textual.timer import Timer
+from textual.widgets import Static
+
+from tienlen_sim.cards import RANKS
+from tienlen_sim.engine.move import PASS, Move
+from tienlen_sim.play.advice import advise
+from tienlen_sim.play.cheats import CHEATS, ways_to_cheat
+from tienlen_sim.play.screen import panels
+from tienlen_sim.play.screen.cards import CardRow, Hand, with_red_suits
+from tienlen_sim.play.screen.controls import KeyButton
+from tienlen_sim.play.screen.dialogs import Chooser, Help, hint_chooser
+from tienlen_sim.play.screen.results import Results
+from tienlen_sim.play.selection import Selection
+from tienlen_sim.play.sight import Choice, Sight, choice_of, sight_of
+from tienlen_sim.play.sitting import Sitting
+from tienlen_sim.play.table import YOU
+
+Clock = Callable[[], float]
+
+_RANK_KEYS = [{"t", "T", "1"} if rank == "10" else {rank, rank.lower()} for rank in RANKS]
+_CHEAT_KEYS = dict(zip(CHEATS, "LSO", strict=True))
+_HOW_TO_SELECT = "Click cards, type their ranks, or use ← → and Space. Tab finds a play."
+
+
+class Pane(VerticalScroll, can_focus=False):
+    """Scrolls with the wheel, and leaves the arrow keys to the hand."""
+
+
+class TableScreen(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "cursor(-1)"),
+        Binding("right", "cursor(1)"),
+        Binding("space,up,down", "toggle_card"),
+        Binding("escape,backspace", "put_back"),
+        Binding("tab", "next_play(1)"),
+        Binding("shift+tab", "next_play(-1)"),
+        Binding("pageup", "scroll_story(-1)"),
+        Binding("pagedown", "scroll_story(1)"),
+        Binding("enter", "proceed"),
+        Binding("p,P", "pass"),
+        Binding("h,H", "hint"),
+        Binding("question_mark,f1", "help"),
+        *(Binding(",".join(keys), f"rank({rank})") for rank, keys in enumerate(_RANK_KEYS)),
+        *(Binding(f"{key.lower()},{key}", f"cheat('{name}')") for name, key in _CHEAT_KEYS.items()),
+    ]
+
+    def __init__(self, sitting: Sitting, pace: float, clock: Clock) -> None:
+        super().__init__()
+        self.sitting, self.pace, self.clock = sitting, pace, clock
+        self.selection = Selection()
+        self._notice = "Your game continues where you left it." if sitting.continued else ""
+        self._deadline: float | None = None  # of the auto-knock
+        self._pause: Timer | None = None  # before an opponent's move
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="felt"):
+            with Horizontal(id="top"):
+                yield Static(id="title")
+                yield KeyButton("Help", "?")
+                yield KeyButton("Exit", "X", "app.quit")
+            with Horizontal(id="middle"):
+                with Vertical(id="left"):
+                    yield Pane(Static(id="seats"), Static(id="notes"), id="seats-pane")
+                    yield CardRow(id="pile")
+                yield Pane(Static(id="story"), id="story-pane")
+            with Horizontal(id="turn"):
+                yield Static(id="prompt")
+                yield Static(id="clock")
+            yield Hand(self.selection)
+            yield Static(id="choice")
+            with Horizontal(id="buttons"):
+                yield KeyButton("Play", "Enter")
+                yield KeyButton("Pass", "P")
+                yield KeyButton("Hint", "H")
+                for name, key in _CHEAT_KEYS.items() if self.sitting.table.rules.cheating else ():
+                    yield KeyButton(name.capitalize(), key, f"screen.cheat('{name}')")
+
+    def on_mount(self) -> None:
+        self.query_one("#story-pane").border_title = "Moves"
+        if self.sitting.table.rules.auto_knock_seconds:
+            self.set_interval(0.2, self.watch_the_clock)
+        self._carry_on()
+
+    # The flow of the game
+
+    def _carry_on(self, *, hurry: bool = False) -> None:
+        """After any move: draw the table, then wait for an opponent or start the player's clock."""
+        sitting = self.sitting
+        if self._pause:
+            self._pause.stop()
+        while sitting.opponents_turn and (hurry or not self.pace):
+            sitting.advance()
+        if sitting.opponents_turn:
+            self._pause = self.set_timer(self._seconds_a_move(), self._opponent_moves)
+        limit = sitting.table.rules.auto_knock_seconds
+        if not sitting.your_turn:
+            self._deadline = None
+        elif limit and self._deadline is None:
+            self._deadline = self.clock() + limit
+        self._draw(sight_of(sitting))
+
+    def _seconds_a_move(self) -> float:
+        crowd = min(1, 4 / self.sitting.table.players)
+        return self.pace * crowd * (0.4 if self.sitting.view.place(YOU) else 1)
+
+    def _opponent_moves(self) -> None:
+        if self.sitting.opponents_turn:
+            self.sitting.advance()
+        self._pause = None
+        self._carry_on()
+
+    def _make(self, move: Move, notice: str = "") -> None:
+        self.sitting.make(move)
+        if move.is_pass or move.cards:  # a peek or a pocket leaves the turn, and its clock, running
+            self._deadline = None
+        self._notice = notice
+        self.selection.pick(())
+        self._carry_on()
+
+    def watch_the_clock(self) -> None:
+        if self._deadline is not None and self.clock() >= self._deadline:
+            if isinstance(self.app.screen, Chooser):
+                self.app.screen.dismiss()
+            move = self.sitting.knock_move()
+            self._make(move, f"Time was up, so you {f'led {move}' if move else 'passed'}.")
+        self._draw_clock()
+
+    # Keys and buttons
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.is_active  # a key may have been queued here before a dialog opened
+
+    def action_cursor(self, steps: int) -> None:
+        self.selection.move_cursor(steps)
+        self._draw_choice()
+
+    def action_toggle_card(self) -> None:
+        self.selection.toggle(self.selection.cursor)
+        self._draw_choice()
+
+    def action_rank(self, rank: int) -> None:
+        self.selection.add_rank(rank)
+        self._draw_choice()
+
+    def action_put_back(self) -> None:
+        self._select(PASS)
+
+    def action_next_play(self, steps: int) -> None:
+        plays = self.sitting.plays()
+        if plays:
+            chosen = self._choice().move
+            at = plays.index(chosen) + steps if chosen in plays else min(steps, 0)
+            self._select(plays[at % len(plays)])
+
+    def action_scroll_story(self, pages: int) -> None:
+        pane = self.query_one("#story-pane")
+        pane.scroll_relative(y=pages * pane.size.height, animate=False)
+
+    def on_hand_changed(self) -> None:
+        self._draw_choice()
+
+    def action_proceed(self) -> None:
+        """Enter: play, or else do the only thing that can be done."""
+        sitting = self.sitting
+        if self.selection.picked or sitting.game.deal_over:
+            self.action_play()
+        elif sitting.opponents_turn:
+            self._carry_on(hurry=True)
+        elif not sitting.plays():
+            self.action_pass()
+
+    def action_play(self) -> None:
+        sitting = self.sitting
+        if sitting.game.over:
+            self.app.switch_screen(Results(sitting))
+        elif sitting.game.deal_over:
+            sitting.next_deal()
+            self._notice, self.selection.cursor = "", 0
+            self._carry_on()
+        elif move := self._choice().move:
+            self._make(move)
+
+    def action_pass(self) -> None:
+        if self.sitting.your_turn and not self.sitting.view.leading:
+            self._make(PASS)
+
+    def action_help(self) -> None:
+        self.app.push_screen(Help(self.sitting.table.rules, self.sitting.table.players))
+
+    def action_hint(self) -> None:
+        sitting = self.sitting
+        if not sitting.your_turn:
+            return
+        if sitting.table.day and not (sitting.hinted or sitting.practice):
+            question = "A hint marks this game as hinted on the leaderboard"
+            asking = Chooser(question, ["Play on without one", "Show the hint"])
+            self.app.push_screen(asking, lambda answer: self._show_hint() if answer else None)
+        else:
+            self._show_hint()
+
+    def _show_hint(self) -> None:
+        self.sitting.mark_hinted()
+        self._draw(sight_of(self.sitting))
+        advice = advise(self.sitting.view, self.sitting.seed)
+
+        def take(index: int | None) -> None:
+            if index is not None:
+                move = advice.moves[index].move
+                self._notice = "" if move else "The hint is to pass: press P."
+                self._select(move)
+
+        self.app.push_screen(hint_chooser(advice), take)
+
+    def action_cheat(self, cheat: str) -> None:
+        ways = ways_to_cheat(self.sitting, cheat, self._choice().move)
+
+        def dare(index: int | None) -> None:
+            if index is not None:
+                self._make([*ways.values()][index])
+
+        if ways:
+            risk = f"Caught {self.sitting.table.rules.catch_chance:.0%} of the time"
+            self.app.push_screen(Chooser(CHEATS[cheat], list(ways), risk), dare)
+
+    def _select(self, move: Move) -> None:
+        self.selection.pick(move.cards)
+        self._draw_choice()
+
+    def _choice(self) -> Choice:
+        cards = self.selection.cards
+        return choice_of(self.sitting, cards) if cards else Choice("")
+
+    # Drawing
+
+    def _draw(self, sight: Sight) -> None:
+        self._write("#title", Text.assemble(("Tiến Lên", "bold"), f" · {sight.title}"))
+        self._write("#prompt", with_red_suits(Text(sight.prompt)))
+        self._write("#notes", panels.seat_notes(sight))
+        self.query_one("#notes").display = bool(panels.seat_notes(sight))
+        self.query_one("#seats", Static).update(panels.seats_table(sight))
+        self.query_one("#story", Static).update(panels.story_table(sight))
+        self.query_one("#story-pane").scroll_end(animate=False)
+        seats = self.query_one("#seats-pane")
+        seats.border_title = f"Deal {sight.deal} of {sight.deals}"
+        moving = next((row for row, seat in enumerate(sight.seats) if seat.to_move), YOU)
+        seats.scroll_to(y=moving + 3 - seats.size.height, animate=False)
+        pile = self.query_one("#pile", CardRow)
+        pile.border_title = Text(f"Pile: {sight.pile_caption}")
+        pile.show(sight.pile)
+        self.selection.hold(sight.hand)
+        self.set_class(self.sitting.your_turn, "your-turn")
+        self._draw_choice()
+        self._draw_clock()
+
+    def _draw_choice(self) -> None:
+        sitting, choice = self.sitting, self._choice()
+        self.query_one(Hand).show(self.selection.hand)
+        idle = Text(f"{self._notice}\n{self._what_to_do()}".strip(), panels.FAINT)
+        chosen = Text(choice.line, "bold" if choice.move else "")
+        self._write("#choice", with_red_suits(chosen) if choice.line else idle)
+        onward = "Results" if sitting.game.over else "Next deal" if sitting.game.deal_over else ""
+        self._button("play").offer(bool(onward or choice.move), onward)
+        self._button("pass").offer(sitting.your_turn and not sitting.view.leading)
+        self._button("hint").offer(sitting.your_turn)
+        for cheat in CHEATS if sitting.table.rules.cheating else ():
+            self._button(cheat).offer(bool(ways_to_cheat(sitting, cheat, choice.move)))
+
+    def _what_to_do(self) -> str:
+        if not self.sitting.your_turn:
+            return "Enter hurries the others." if self.sitting.opponents_turn else ""
+        if not self.sitting.plays():
+            return "P or Enter passes."
+        if self.sitting.view.has_passed(YOU):
+            return "Tab selects the chop. P declines it, and nobody will know."
+        return _HOW_TO_SELECT
+
+    def _draw_clock(self) -> None:
+        left = None if self._deadline is None else math.ceil(self._deadline - self.clock())
+        self._write("#clock", Text("" if left is None else f"Auto-knock in {left} s"))
+
+    def _write(self, selector: str, text: Text) -> None:
+        self.query_one(selector, Static).update(text)
+
+    def _button(self, name: str) -> KeyButton:
+        return self.query_one(f"#{name}", KeyButton)

@@ -1,0 +1,25 @@
+"""Compiling ahead of a game, so that the screen never freezes in the middle of one."""
+
+from tienlen_sim.drivers.advice import appraise
+from tienlen_sim.engine.move import PASS
+from tienlen_sim.play.sight import choice_of, sight_of
+from tienlen_sim.play.sitting import Sitting
+from tienlen_sim.play.table import free_table
+from tienlen_sim.rules import load_rules
+
+
+def warm_up() -> None:
+    """Play a round at a spare table, asking all that the screen asks."""
+    sitting = Sitting(free_table(load_rules(), ["planner"], seed=0))
+    while not (sitting.your_turn and sitting.view.pile):
+        if sitting.your_turn:
+            sitting.make(sitting.knock_move())
+        else:
+            sitting.advance()
+    view = sitting.view
+    sight_of(sitting)
+    choice_of(sitting, [view.hand.lowest])
+    for question in (view.is_chop, view.is_legal):
+        question(view.cheapest())
+    appraise(view, [PASS, *view.legal_moves()][:1], 1, 0)
+    len(view.history)
