@@ -43,3 +43,11 @@ def tienlen(tmp_path, monkeypatch, capsys):
         return Finished(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path_factory, monkeypatch):
+    """Saved games and the leaderboard go here, never to the user's own folder."""
+    folder = tmp_path_factory.mktemp("user") / "data"
+    monkeypatch.setenv("TIENLEN_DATA_DIR", str(folder))
+    return folder

@@ -2,6 +2,7 @@
 
 import contextlib
 import getpass
+import math
 import sqlite3
 from collections.abc import Iterable, Iterator
 from datetime import date
@@ -105,7 +106,7 @@ def _check_or_create(database: sqlite3.Connection) -> None:
 
 
 def _score_of(day: str, player: str, points: float, hinted: int, deals: str) -> Score:
+    if not math.isfinite(points):
+        raise ValueError("a score is not a number")
     lines = tuple(str.splitlines(deals))
-    return Score(
-        date.fromisoformat(day), read_name(str(player)), float(points), bool(hinted), lines
-    )
+    return Score(date.fromisoformat(day), read_name(str(player)), points, bool(hinted), lines)

@@ -1,20 +1,21 @@
 """After a game: the player's decisions that cost the most, judged on what they could see."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from tienlen_sim.drivers.game import Game
 from tienlen_sim.engine.move import PEEK, POCKET, Move, action_of, play_or_pass
 from tienlen_sim.kit.view import View
-from tienlen_sim.play.advice import PLAY_OUTS, mean_of, play_out
+from tienlen_sim.play.advice import mean_of, play_out
 from tienlen_sim.play.sitting import Sitting
 from tienlen_sim.play.table import YOU
 from tienlen_sim.stats.estimate import Estimate, Floats
 
 SHOWN = 3
 
-_SUSPECTS = 8
-_GLANCE = PLAY_OUTS // 16
+_SUSPECTS = 6
+_GLANCE, _CLOSE_LOOK = 800, 4_000  # play-outs
 
 
 @dataclass(frozen=True)
@@ -28,18 +29,16 @@ class Mistake:
     cost: Estimate  # in expected points
 
 
-def review(sitting: Sitting) -> list[Mistake]:
-    """Costliest first. A glance at every decision picks a few for a closer look."""
-    glanced = {
-        number: float(_gains(view, made, number).max())
-        for number, (view, made) in enumerate(_decisions(sitting))
-    }
-    suspects = sorted(glanced, key=lambda number: -glanced[number])[:_SUSPECTS]
-    examined = [
-        _examine(view, made, number)
-        for number, (view, made) in enumerate(_decisions(sitting))
-        if number in suspects
-    ]
+def review(sitting: Sitting, wanted: Callable[[], bool] = lambda: True) -> list[Mistake]:
+    """Costliest first. It gives up as soon as it is no longer `wanted`."""
+
+    def decisions() -> Iterator[tuple[int, tuple[View, Move]]]:
+        return takewhile(lambda _: wanted(), enumerate(_decisions(sitting)))
+
+    # A glance at every decision picks a few for a closer look.
+    glanced = {n: _gains(view, made, n, _GLANCE).max() for n, (view, made) in decisions()}
+    suspects = sorted(glanced, key=lambda n: -glanced[n])[:_SUSPECTS]
+    examined = [_examine(view, made, n) for n, (view, made) in decisions() if n in suspects]
     mistakes = [mistake for mistake in examined if mistake.cost.sign > 0]
     return sorted(mistakes, key=lambda mistake: -(mistake.cost.mean or 0))[:SHOWN]
 
@@ -56,7 +55,7 @@ def _decisions(sitting: Sitting) -> Iterator[tuple[View, Move]]:
             game.step(move)
 
 
-def _gains(view: View, made: Move, seed: int, play_outs: int = _GLANCE) -> Floats:
+def _gains(view: View, made: Move, seed: int, play_outs: int) -> Floats:
     """What each legal move would have gained over the one made."""
     moves = view.legal_moves()
     means: Floats = play_out(view, moves, seed, play_outs).mean(axis=0)
@@ -65,9 +64,9 @@ def _gains(view: View, made: Move, seed: int, play_outs: int = _GLANCE) -> Float
 
 
 def _examine(view: View, made: Move, number: int) -> Mistake:
-    better = view.legal_moves()[int(_gains(view, made, 10**6 + number, PLAY_OUTS // 2).argmax())]
+    better = view.legal_moves()[int(_gains(view, made, 10**6 + number, _CLOSE_LOOK).argmax())]
     # The best of many noisy means is flattered, so its lead is measured on fresh guesses.
-    points = play_out(view, [better, made], 2 * 10**6 + number)
+    points = play_out(view, [better, made], 2 * 10**6 + number, _CLOSE_LOOK)
     left = tuple(map(view.cards_left, range(1, view.players)))
     cost = mean_of(points[:, 0] - points[:, 1])
     return Mistake(view.deal + 1, tuple(view.hand), view.pile, left, made, better, cost)

@@ -149,15 +149,11 @@ def _prompt(sitting: Sitting) -> str:
 def _turn_prompt(sitting: Sitting) -> str:
     view = sitting.view
     if view.leading:
-        lowest = view.hand.lowest
-        must = not view.history and not all(map(view.is_legal, _singles(sitting)))
-        return f"You open. Lead any combination with {lowest}." if must else "Your lead."
+        if view.is_legal(view.move(cards_of([view.hand.highest]))):
+            return "Your lead."
+        return f"You open. Lead any combination with {view.hand.lowest}."
     if view.has_passed(YOU):
         return f"You have passed, but you may chop {view.pile}!"
     if not sitting.plays():
         return f"Your turn. Nothing of yours beats {view.pile}."
     return f"Your turn. Beat {view.pile}, or pass."
-
-
-def _singles(sitting: Sitting) -> list[Move]:
-    return [sitting.view.move(cards_of([card])) for card in sitting.view.hand]

@@ -1,7 +1,6 @@
 """Compiling ahead of a game, so that the screen never freezes in the middle of one."""
 
 from tienlen_sim.drivers.advice import appraise
-from tienlen_sim.engine.move import PASS
 from tienlen_sim.play.sight import choice_of, sight_of
 from tienlen_sim.play.sitting import Sitting
 from tienlen_sim.play.table import free_table
@@ -19,7 +18,6 @@ def warm_up() -> None:
     view = sitting.view
     sight_of(sitting)
     choice_of(sitting, [view.hand.lowest])
-    for question in (view.is_chop, view.is_legal):
-        question(view.cheapest())
-    appraise(view, [PASS, *view.legal_moves()][:1], 1, 0)
-    len(view.history)
+    view.is_chop(view.cheapest())
+    playable = [move for move in view.legal_moves() if view.is_legal(move)]
+    appraise(view, playable, guesses=1, seed=0)

@@ -7,7 +7,7 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.theme import Theme
 
-from tienlen_sim.errors import BadInput, RunFailed
+from tienlen_sim.errors import RunFailed
 from tienlen_sim.play.screen.panels import ACCENT, FAINT
 from tienlen_sim.play.screen.table import Clock, TableScreen
 from tienlen_sim.play.sitting import Sitting
@@ -23,8 +23,8 @@ _FELT = Theme(
 )
 
 
-class TableApp(App[bool]):
-    """Its result is true if the player asks for another game."""
+class TableApp(App[bool | Exception]):
+    """Its result is true if the player asks for another game, or the error that closed it."""
 
     TITLE = "Tiến Lên"
     CSS_PATH = "table.tcss"
@@ -38,26 +38,17 @@ class TableApp(App[bool]):
         self.register_theme(_FELT)
         self.theme = _FELT.name
         self.table = TableScreen(sitting, pace, clock)
-        self.failure: Exception | None = None
 
     def on_mount(self) -> None:
         self.push_screen(self.table)
-
-    def _handle_exception(self, error: Exception) -> None:
-        """A failed strategy or a full disk ends in its plain message, not in a traceback."""
-        if isinstance(error, BadInput | RunFailed | OSError):
-            self.failure = self.failure or error
-            self.exit()
-        else:
-            super()._handle_exception(error)
 
 
 def play_in_terminal(sitting: Sitting, pace: float) -> bool:
     """Show the game until the player leaves it. True if they ask for another."""
     app = TableApp(sitting, pace)
-    again = app.run()
-    if app.failure:
-        raise app.failure
+    result = app.run()
+    if isinstance(result, Exception):
+        raise result
     if app.return_code:
         raise RunFailed("The table closed unexpectedly. The game is saved.")
-    return bool(again)
+    return bool(result)

@@ -87,7 +87,7 @@ def _face(card: int, width: int, frame: str) -> list[str]:
     rank, suit = RANKS[card // 4], SUITS[card % 4]
     if width < 4:
         return [text.ljust(width) for text in ("", rank, suit, "")]
-    top_left, across, top_right, side, bottom_left, bottom_right = frame
+    top_left, across, top_right, side, bottom_left, bottom_right = list(frame)
     inside = width - 2
     return [
         f"{top_left}{across * inside}{top_right}",

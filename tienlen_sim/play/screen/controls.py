@@ -17,5 +17,5 @@ class KeyButton(Button, can_focus=False):
         left, right = "[]" if enabled else "  "
         label = f"{left}{self.key} {words or self.words}{right}"
         if label != str(self.label):
+            self.refresh(layout=len(label) != len(str(self.label)))
             self.label, self.disabled = Text(label), not enabled
-            self.refresh(layout=True)

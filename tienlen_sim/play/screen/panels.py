@@ -33,8 +33,9 @@ def seats_table(sight: Sight) -> Table:
     for seat in sight.seats:
         name = Text.assemble(f"{'▶' if seat.to_move else ' '} {seat.name} ", (seat.strategy, FAINT))
         cards = Text(str(seat.cards), f"bold {ACCENT}" if 0 < seat.cards <= _SHORT_HAND else "")
-        cells = [name, cards, _standing(seat), number(seat.score), *[str(seat.shots)] * drinking]
-        table.add_row(*cells, style=f"bold {ACCENT}" if seat.to_move else "")
+        counts = [number(seat.score), *[str(seat.shots)] * drinking]
+        style = f"bold {ACCENT}" if seat.to_move else ""
+        table.add_row(name, cards, _standing(seat), *counts, style=style)
     return table
 
 

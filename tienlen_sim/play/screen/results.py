@@ -1,6 +1,7 @@
 """The end of a game: the scores, the built-in strategies' on a daily game, and the review."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import ClassVar
 
 from rich.table import Table
@@ -9,8 +10,10 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
+from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Static
+from textual.worker import get_current_worker
 
 from tienlen_sim.cards import format_cards
 from tienlen_sim.experiments.wording import figure, ordinal
@@ -30,6 +33,13 @@ _MOST_DEALS_SHOWN = 8
 class Results(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("n", "new")]
     AUTO_FOCUS = "#sheet"
+
+    @dataclass
+    class Written(Message):
+        """A part of the sheet that was slow to work out."""
+
+        selector: str
+        text: Text
 
     def __init__(self, sitting: Sitting) -> None:
         super().__init__()
@@ -55,16 +65,15 @@ class Results(Screen[None]):
 
     @work(thread=True)
     def _look_back(self) -> None:
-        marks, verdict = self.query_one("#marks", Static), self.query_one("#review", Static)
-        app, day = self.app, self.sitting.table.day
+        worker, day = get_current_worker(), self.sitting.table.day
         if day:
             scores = ", ".join(f"{name} {number(n)}" for name, n in builtin_scores(day).items())
-            marks_text = Text(f"In your seat: {scores}.\n")
-            if app.is_running:
-                app.call_from_thread(marks.update, marks_text)
-        text = _review_text(review(self.sitting))
-        if app.is_running:
-            app.call_from_thread(verdict.update, text)
+            self.post_message(self.Written("#marks", Text(f"In your seat: {scores}.\n")))
+        mistakes = review(self.sitting, wanted=lambda: not worker.is_cancelled)
+        self.post_message(self.Written("#review", _review_text(mistakes)))
+
+    def on_results_written(self, written: Written) -> None:
+        self.query_one(written.selector, Static).update(written.text)
 
 
 def _score_sheet(sitting: Sitting) -> Table:

@@ -1,40 +1,31 @@
-"""The table: what is drawn where, and what each key and button does."""
+"""The flow of a game on the screen, and what each key and button does."""
 
 import math
 from collections.abc import Callable
 from typing import ClassVar
 
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import Screen
 from textual.timer import Timer
-from textual.widgets import Static
 
 from tienlen_sim.cards import RANKS
 from tienlen_sim.engine.move import PASS, Move
+from tienlen_sim.errors import BadInput, RunFailed
 from tienlen_sim.play.advice import advise
 from tienlen_sim.play.cheats import CHEATS, ways_to_cheat
-from tienlen_sim.play.screen import panels
-from tienlen_sim.play.screen.cards import CardRow, Hand, with_red_suits
-from tienlen_sim.play.screen.controls import KeyButton
 from tienlen_sim.play.screen.dialogs import Chooser, Help, hint_chooser
+from tienlen_sim.play.screen.felt import CHEAT_KEYS, Felt
 from tienlen_sim.play.screen.results import Results
 from tienlen_sim.play.selection import Selection
-from tienlen_sim.play.sight import Choice, Sight, choice_of, sight_of
+from tienlen_sim.play.sight import Choice, choice_of, sight_of
 from tienlen_sim.play.sitting import Sitting
 from tienlen_sim.play.table import YOU
 
 Clock = Callable[[], float]
 
 _RANK_KEYS = [{"t", "T", "1"} if rank == "10" else {rank, rank.lower()} for rank in RANKS]
-_CHEAT_KEYS = dict(zip(CHEATS, "LSO", strict=True))
 _HOW_TO_SELECT = "Click cards, type their ranks, or use ← → and Space. Tab finds a play."
-
-
-class Pane(VerticalScroll, can_focus=False):
-    """Scrolls with the wheel, and leaves the arrow keys to the hand."""
 
 
 class TableScreen(Screen[None]):
@@ -52,55 +43,40 @@ class TableScreen(Screen[None]):
         Binding("h,H", "hint"),
         Binding("question_mark,f1", "help"),
         *(Binding(",".join(keys), f"rank({rank})") for rank, keys in enumerate(_RANK_KEYS)),
-        *(Binding(f"{key.lower()},{key}", f"cheat('{name}')") for name, key in _CHEAT_KEYS.items()),
+        *(Binding(f"{key.lower()},{key}", f"cheat('{name}')") for name, key in CHEAT_KEYS.items()),
     ]
 
     def __init__(self, sitting: Sitting, pace: float, clock: Clock) -> None:
         super().__init__()
         self.sitting, self.pace, self.clock = sitting, pace, clock
         self.selection = Selection()
+        self.felt = Felt(self.selection, cheating=sitting.table.rules.cheating)
         self._notice = "Your game continues where you left it." if sitting.continued else ""
         self._deadline: float | None = None  # of the auto-knock
         self._pause: Timer | None = None  # before an opponent's move
 
     def compose(self) -> ComposeResult:
-        with Vertical(id="felt"):
-            with Horizontal(id="top"):
-                yield Static(id="title")
-                yield KeyButton("Help", "?")
-                yield KeyButton("Exit", "X", "app.quit")
-            with Horizontal(id="middle"):
-                with Vertical(id="left"):
-                    yield Pane(Static(id="seats"), Static(id="notes"), id="seats-pane")
-                    yield CardRow(id="pile")
-                yield Pane(Static(id="story"), id="story-pane")
-            with Horizontal(id="turn"):
-                yield Static(id="prompt")
-                yield Static(id="clock")
-            yield Hand(self.selection)
-            yield Static(id="choice")
-            with Horizontal(id="buttons"):
-                yield KeyButton("Play", "Enter")
-                yield KeyButton("Pass", "P")
-                yield KeyButton("Hint", "H")
-                for name, key in _CHEAT_KEYS.items() if self.sitting.table.rules.cheating else ():
-                    yield KeyButton(name.capitalize(), key, f"screen.cheat('{name}')")
+        yield self.felt
 
     def on_mount(self) -> None:
-        self.query_one("#story-pane").border_title = "Moves"
         if self.sitting.table.rules.auto_knock_seconds:
-            self.set_interval(0.2, self.watch_the_clock)
+            self.set_interval(0.2, self._watch_the_clock)
         self._carry_on()
 
     # The flow of the game
 
-    def _carry_on(self, *, hurry: bool = False) -> None:
-        """After any move: draw the table, then wait for an opponent or start the player's clock."""
+    def _carry_on(self, change: Callable[[], None] = lambda: None, *, hurry: bool = False) -> None:
+        """Change the game and draw it. Then wait for an opponent, or start the player's clock."""
         sitting = self.sitting
         if self._pause:
             self._pause.stop()
-        while sitting.opponents_turn and (hurry or not self.pace):
-            sitting.advance()
+        try:
+            change()
+            while sitting.opponents_turn and (hurry or not self.pace):
+                sitting.advance()
+        except (BadInput, RunFailed, OSError) as error:  # such as a failed strategy, or a full disk
+            self.app.exit(error)
+            return
         if sitting.opponents_turn:
             self._pause = self.set_timer(self._seconds_a_move(), self._opponent_moves)
         limit = sitting.table.rules.auto_knock_seconds
@@ -108,27 +84,24 @@ class TableScreen(Screen[None]):
             self._deadline = None
         elif limit and self._deadline is None:
             self._deadline = self.clock() + limit
-        self._draw(sight_of(sitting))
+        self._draw()
 
     def _seconds_a_move(self) -> float:
         crowd = min(1, 4 / self.sitting.table.players)
         return self.pace * crowd * (0.4 if self.sitting.view.place(YOU) else 1)
 
     def _opponent_moves(self) -> None:
-        if self.sitting.opponents_turn:
-            self.sitting.advance()
-        self._pause = None
-        self._carry_on()
+        if self.sitting.opponents_turn:  # unless it has just been hurried
+            self._carry_on(self.sitting.advance)
 
     def _make(self, move: Move, notice: str = "") -> None:
-        self.sitting.make(move)
-        if move.is_pass or move.cards:  # a peek or a pocket leaves the turn, and its clock, running
+        if move.is_pass or move.cards:  # a peek or a pocket leaves the turn and its clock running
             self._deadline = None
         self._notice = notice
         self.selection.pick(())
-        self._carry_on()
+        self._carry_on(lambda: self.sitting.make(move))
 
-    def watch_the_clock(self) -> None:
+    def _watch_the_clock(self) -> None:
         if self._deadline is not None and self.clock() >= self._deadline:
             if isinstance(self.app.screen, Chooser):
                 self.app.screen.dismiss()
@@ -164,8 +137,7 @@ class TableScreen(Screen[None]):
             self._select(plays[at % len(plays)])
 
     def action_scroll_story(self, pages: int) -> None:
-        pane = self.query_one("#story-pane")
-        pane.scroll_relative(y=pages * pane.size.height, animate=False)
+        self.felt.scroll_story(pages)
 
     def on_hand_changed(self) -> None:
         self._draw_choice()
@@ -185,9 +157,8 @@ class TableScreen(Screen[None]):
         if sitting.game.over:
             self.app.switch_screen(Results(sitting))
         elif sitting.game.deal_over:
-            sitting.next_deal()
             self._notice, self.selection.cursor = "", 0
-            self._carry_on()
+            self._carry_on(sitting.next_deal)
         elif move := self._choice().move:
             self._make(move)
 
@@ -210,8 +181,7 @@ class TableScreen(Screen[None]):
             self._show_hint()
 
     def _show_hint(self) -> None:
-        self.sitting.mark_hinted()
-        self._draw(sight_of(self.sitting))
+        self._carry_on(self.sitting.mark_hinted)
         advice = advise(self.sitting.view, self.sitting.seed)
 
         def take(index: int | None) -> None:
@@ -243,38 +213,22 @@ class TableScreen(Screen[None]):
 
     # Drawing
 
-    def _draw(self, sight: Sight) -> None:
-        self._write("#title", Text.assemble(("Tiến Lên", "bold"), f" · {sight.title}"))
-        self._write("#prompt", with_red_suits(Text(sight.prompt)))
-        self._write("#notes", panels.seat_notes(sight))
-        self.query_one("#notes").display = bool(panels.seat_notes(sight))
-        self.query_one("#seats", Static).update(panels.seats_table(sight))
-        self.query_one("#story", Static).update(panels.story_table(sight))
-        self.query_one("#story-pane").scroll_end(animate=False)
-        seats = self.query_one("#seats-pane")
-        seats.border_title = f"Deal {sight.deal} of {sight.deals}"
-        moving = next((row for row, seat in enumerate(sight.seats) if seat.to_move), YOU)
-        seats.scroll_to(y=moving + 3 - seats.size.height, animate=False)
-        pile = self.query_one("#pile", CardRow)
-        pile.border_title = Text(f"Pile: {sight.pile_caption}")
-        pile.show(sight.pile)
+    def _draw(self) -> None:
+        sight = sight_of(self.sitting)
         self.selection.hold(sight.hand)
-        self.set_class(self.sitting.your_turn, "your-turn")
+        self.felt.show(sight)
         self._draw_choice()
         self._draw_clock()
 
     def _draw_choice(self) -> None:
-        sitting, choice = self.sitting, self._choice()
-        self.query_one(Hand).show(self.selection.hand)
-        idle = Text(f"{self._notice}\n{self._what_to_do()}".strip(), panels.FAINT)
-        chosen = Text(choice.line, "bold" if choice.move else "")
-        self._write("#choice", with_red_suits(chosen) if choice.line else idle)
+        sitting, felt, choice = self.sitting, self.felt, self._choice()
+        felt.show_choice(choice, f"{self._notice}\n{self._what_to_do()}".strip())
         onward = "Results" if sitting.game.over else "Next deal" if sitting.game.deal_over else ""
-        self._button("play").offer(bool(onward or choice.move), onward)
-        self._button("pass").offer(sitting.your_turn and not sitting.view.leading)
-        self._button("hint").offer(sitting.your_turn)
-        for cheat in CHEATS if sitting.table.rules.cheating else ():
-            self._button(cheat).offer(bool(ways_to_cheat(sitting, cheat, choice.move)))
+        felt.offer("play", bool(onward or choice.move), onward)
+        felt.offer("pass", sitting.your_turn and not sitting.view.leading)
+        felt.offer("hint", sitting.your_turn)
+        for cheat in CHEATS if felt.cheating else ():
+            felt.offer(cheat, bool(ways_to_cheat(sitting, cheat, choice.move)))
 
     def _what_to_do(self) -> str:
         if not self.sitting.your_turn:
@@ -287,10 +241,4 @@ class TableScreen(Screen[None]):
 
     def _draw_clock(self) -> None:
         left = None if self._deadline is None else math.ceil(self._deadline - self.clock())
-        self._write("#clock", Text("" if left is None else f"Auto-knock in {left} s"))
-
-    def _write(self, selector: str, text: Text) -> None:
-        self.query_one(selector, Static).update(text)
-
-    def _button(self, name: str) -> KeyButton:
-        return self.query_one(f"#{name}", KeyButton)
+        self.felt.show_clock(left)

@@ -1,0 +1,62 @@
+import pytest
+
+from tests.play.helpers import play_on
+
+
+@pytest.fixture
+def sittings(monkeypatch):
+    """Stands in for the terminal and the screen: each game gets a few moves, and is left."""
+    seen = []
+    monkeypatch.setattr("tienlen_sim.cli.play._need_terminal", lambda: None)
+    monkeypatch.setattr(
+        "tienlen_sim.play.screen.app.play_in_terminal",
+        lambda sitting, pace: seen.append(play_on(sitting, steps=5)),
+    )
+    return seen
+
+
+@pytest.mark.parametrize("options", [[], ["--daily", "--name", "An"]])
+def test_without_a_terminal_play_says_so_and_touches_nothing(tienlen, data_folder, options):
+    assert "needs an interactive terminal" in tienlen("play", *options).refusal()
+    assert not data_folder.exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        ("--against gredy", "Did you mean 'greedy'"),
+        ("--against greedy --against random --players 2", "do not fit 2 seats"),
+        ("--players 53", "2 to 52"),
+        ("--rules suthern", "Did you mean 'southern'"),
+        ("--seed -1", "A seed is"),
+        ("--pace nan", "--pace is from 0"),
+        ("--daily --rules southern", "leave out --rules"),
+        ("--date 9999-01-01 --name An", "has not begun"),
+        ("--date 09/03/2025 --name An", "year-month-day"),
+        ("--name An", "Add --daily"),
+        ("--daily --name \x1b[2J", "control character"),
+        ("--daily --name " + "n" * 41, "1 to 40"),
+    ],
+)
+def test_bad_options_get_a_plain_message(tienlen, data_folder, sittings, options, complaint):
+    assert complaint in tienlen("play", *options.split()).refusal()
+    assert not data_folder.exists()
+
+
+def test_the_default_game_is_five_deals_against_three_planners(tienlen, sittings):
+    assert "Saved (seed " in tienlen("play").err
+    table = sittings[0].table
+    assert [opponent.name for opponent in table.opponents] == ["planner"] * 3
+    assert table.rules.deals_per_game == 5
+
+
+def test_the_last_opponent_named_fills_the_table_and_plain_play_continues(tienlen, sittings):
+    tienlen("play", "--against", "random", "--against", "greedy", "--players", 5, "--seed", 1)
+    tienlen("play")
+    first, second = sittings
+    assert [each.name for each in second.table.opponents] == ["random", *["greedy"] * 3]
+    assert second.written_deals()[0].startswith(first.written_deals()[0] + ",")
+
+
+def test_a_date_alone_plays_that_days_game(tienlen, sittings):
+    assert "daily 2025-03-09 · An" in tienlen("play", "--date", "2025-03-09", "--name", "An").err

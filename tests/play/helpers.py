@@ -1,0 +1,79 @@
+"""Tables with chosen hands, whole games played by a strategy, and a pilot that reads the screen."""
+
+import asyncio
+from datetime import date
+from pathlib import Path
+
+from tienlen_sim import PASS
+from tienlen_sim.drivers.game import Game
+from tienlen_sim.kit.loader import load_entrant
+from tienlen_sim.play.daily import daily_table
+from tienlen_sim.play.lobby import take_seat
+from tienlen_sim.play.screen.app import TableApp
+from tienlen_sim.play.sitting import Sitting
+from tienlen_sim.play.table import Table
+from tienlen_sim.rules import load_rules
+
+DAY = date(2025, 3, 9)
+SAMPLES = Path(__file__).with_name("samples")
+
+
+def lowest(view):
+    """Lead the lowest card, and answer as cheaply as possible."""
+    return view.cheapest()
+
+
+def timid(view):
+    return view.cheapest() if view.leading else PASS
+
+
+def seated(monkeypatch, hands, opponents, rules="playpendium", **settings):
+    """A game of one deal with these hands, the player's first."""
+    start_deal = Game.start_deal
+    monkeypatch.setattr(Game, "start_deal", lambda game, _=None: start_deal(game, hands))
+    house = load_rules(rules, **{"deals_per_game": 1, **settings})
+    return Sitting(Table(house, tuple(map(load_entrant, opponents)), seed=1))
+
+
+def play_on(sitting, choose=lowest, steps=10**6):
+    """Play to the end of the game, or for so many steps."""
+    for _ in range(steps):
+        if sitting.game.over:
+            break
+        if sitting.game.deal_over:
+            sitting.next_deal()
+        elif sitting.your_turn:
+            sitting.make(choose(sitting.view))
+        else:
+            sitting.advance()
+    return sitting
+
+
+def play_daily(player, choose=lowest, day=DAY, hinted=False):
+    with take_seat(daily_table(day, player)) as sitting:
+        if hinted:
+            sitting.mark_hinted()
+        return play_on(sitting, choose)
+
+
+def drive(sitting, script, size=(80, 24), **options):
+    """Run `await script(pilot)` at a table on a small terminal, and return the app."""
+    app = TableApp(sitting, **options)
+
+    async def run():
+        async with app.run_test(size=size) as pilot:
+            await pilot.pause()
+            await script(pilot)
+
+    asyncio.run(run())
+    return app
+
+
+async def shown(pilot):
+    """The characters on the screen, which is all there is without colour."""
+    await pilot.pause()
+    return "\n".join(strip.text for strip in pilot.app.screen._compositor.render_strips())
+
+
+def files_in(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}

@@ -1,0 +1,247 @@
+"""The table, driven through Textual's pilot at 80×24."""
+
+import pytest
+
+from tests.play.helpers import DAY, drive, lowest, play_on, seated, shown, timid
+from tienlen_sim.cards import RANKS
+from tienlen_sim.errors import StrategyFailed
+from tienlen_sim.play.daily import daily_table
+from tienlen_sim.play.leaderboard import Leaderboard
+from tienlen_sim.play.lobby import take_seat
+from tienlen_sim.play.screen.cards import Hand
+from tienlen_sim.play.sitting import Sitting
+from tienlen_sim.play.table import free_table
+from tienlen_sim.rules import PRESETS, load_rules
+
+TWO_HANDS = ["3S 4C 5D 6H 9S 9H KD", "7S 8C 10D JH"]
+
+
+class FakeClock:
+    now = 0.0
+
+    def __call__(self):
+        return self.now
+
+
+async def click_card(pilot, place):
+    await pilot.click(Hand, offset=(pilot.app.screen.query_one(Hand).column_of(place) + 1, 2))
+
+
+def can_press(pilot, button):
+    return not pilot.app.screen.query_one(f"#{button}").disabled
+
+
+def test_a_whole_daily_game_by_keys_reaches_the_leaderboard_and_a_review():
+    def first(view):
+        return view.cheapest_moves()[0]
+
+    async def script(pilot):
+        while not sitting.game.over:
+            await pilot.press(*["tab"] * bool(sitting.plays()), "enter")
+        assert "The game is over" in await shown(pilot)
+        await pilot.press("enter")
+        await pilot.app.workers.wait_for_complete()
+        screen = await shown(pilot)
+        assert "In your seat:" in screen
+        assert screen.count("Better by") == screen.count("You held") == 3
+        await pilot.press("n")
+
+    with take_seat(daily_table(DAY, "Thảo [b]")) as sitting:
+        assert drive(sitting, script).return_value is True
+    expected = play_on(Sitting(daily_table(DAY)), first)
+    (score,) = Leaderboard().scores()
+    assert (score.player, score.deals) == ("Thảo [b]", tuple(expected.written_deals()))
+
+
+def test_a_whole_game_by_mouse_makes_the_moves_that_were_clicked():
+    table = free_table(load_rules(deals_per_game=2, hand_size=7), ["greedy"], seed=4)
+    sitting = Sitting(table)
+
+    async def script(pilot):
+        while not sitting.game.over:
+            move = lowest(sitting.view) if sitting.your_turn else None
+            for card in move.cards if move else ():
+                await click_card(pilot, list(sitting.view.hand).index(card))
+            await pilot.click("#pass" if sitting.your_turn and not move else "#play")
+        await pilot.click("#play")
+        await pilot.app.workers.wait_for_complete()
+        assert "Deal 2" in await shown(pilot)
+        await pilot.click("#exit")
+
+    assert not drive(sitting, script).return_value
+    assert sitting.written_deals() == play_on(Sitting(table)).written_deals()
+
+
+def test_the_line_names_the_selection_and_play_waits_for_a_legal_one(monkeypatch):
+    sitting = seated(monkeypatch, TWO_HANDS, [lowest])
+
+    async def script(pilot):
+        assert "Lead any combination with 3♠" in await shown(pilot)
+        assert not can_press(pilot, "pass")
+        for keys, line, legal in [
+            ("99", "Pair. The opening play must include the lowest card dealt, 3♠.", False),
+            ("34", "These cards make no combination", False),
+            ("3456", "Sequence of 4. Ready to lead.", True),
+        ]:
+            await pilot.press("escape", *keys)
+            screen = await shown(pilot)
+            assert line in screen
+            assert can_press(pilot, "play") == ("[Enter Play]" in screen) == legal
+        await pilot.press("escape", "4", "enter", "p")
+        assert sitting.written_deals() == [""]
+        await pilot.press("escape", "left", "space", "enter", "6")
+        assert "Single. Its top card, 6♥, is not higher than the pile's 7♠." in await shown(pilot)
+
+    drive(sitting, script)
+    assert sitting.written_deals() == ["3S, 7S"]
+
+
+@pytest.mark.parametrize("by_mouse", [False, True])
+def test_a_player_who_has_passed_is_offered_a_chop(monkeypatch, by_mouse):
+    hands = ["5S 5C 5D 5H 9S", "3C 4S 2H", "3S 6C 8H"]
+    sitting = seated(monkeypatch, hands, [lowest, lowest])
+
+    async def script(pilot):
+        await pilot.press("p")  # on 3♠; then 3♣ and 6♣ go by without an offer
+        screen = await shown(pilot)
+        assert "You have passed, but you may chop 2♥!" in screen
+        if by_mouse:
+            for place in range(4):
+                await click_card(pilot, place)
+        else:
+            await pilot.press("tab")
+        assert "4 of a kind. Chops 2♥." in await shown(pilot)
+        await (pilot.click("#play") if by_mouse else pilot.press("enter"))
+        assert "chop! 5♠ 5♣ 5♦ 5♥" in await shown(pilot)
+
+    drive(sitting, script)
+    assert "2H, pass, 5S 5C 5D 5H" in sitting.written_deals()[0]
+
+
+def test_after_42_seconds_a_leader_plays_its_lowest_card_and_anyone_else_knocks(monkeypatch):
+    sitting, clock = seated(monkeypatch, TWO_HANDS, [lowest], "fayetteville"), FakeClock()
+
+    async def wait_until(pilot, seconds):
+        clock.now = seconds
+        await pilot.pause(0.3)
+        return await shown(pilot)
+
+    async def script(pilot):
+        assert "Auto-knock in 42 s" in await shown(pilot)
+        await pilot.press("o")  # an open dialog does not stop the clock
+        assert "Auto-knock in 1 s" in await wait_until(pilot, 41.9)
+        assert sitting.written_deals() == [""]
+        screen = await wait_until(pilot, 42)
+        assert "Time was up, so you led 3♠." in screen
+        assert "Auto-knock in 42 s" in screen
+        assert "Pocket which" not in screen
+        assert "Time was up, so you passed." in await wait_until(pilot, 84)
+
+    drive(sitting, script, clock=clock)
+    assert sitting.written_deals() == ["3S, 7S, pass, 8C"]
+
+
+def test_each_cheat_is_open_once_and_does_not_restart_the_clock(monkeypatch):
+    sitting = seated(monkeypatch, TWO_HANDS, [timid], "new-orleans", catch_chance=0)
+    clock = FakeClock()
+
+    async def script(pilot):
+        clock.now = 12
+        await pilot.press("l", "enter")
+        screen = await shown(pilot)
+        assert "North: 7♠ 8♣ 10♦ J♥" in screen
+        assert "Auto-knock in 30 s" in screen
+        await pilot.press("o", "end", "enter")
+        assert not can_press(pilot, "sneak")
+        await pilot.press("3", "s", "enter", "5")
+        assert not any(can_press(pilot, cheat) for cheat in ("peek", "sneak", "pocket"))
+
+    drive(sitting, script, clock=clock)
+    assert sitting.written_deals() == ["peek 1, pocket KD, 3S sneak 4C, pass"]
+
+
+def test_the_glass_moves_toward_the_loser(monkeypatch):
+    sitting = seated(monkeypatch, ["3S", "4S 5S"], [lowest], "new-orleans")
+
+    async def script(pilot):
+        assert "You ○─○─●─○─○ North" in await shown(pilot)
+        await pilot.press("3", "enter")
+        assert "You ○─○─○─●─○ North" in await shown(pilot)
+
+    drive(sitting, script)
+
+
+def test_a_hint_asks_before_it_marks_a_daily_game_and_then_selects_the_move():
+    sitting = Sitting(daily_table(DAY, "An"))
+
+    async def script(pilot):
+        await pilot.press("h", "enter")
+        assert not sitting.hinted
+        await pilot.press("h", "down", "enter")
+        screen = await shown(pilot)
+        assert "Hint: points to expect" in screen
+        assert "hinted" in screen.splitlines()[0]
+        await pilot.press("enter")
+        assert can_press(pilot, "play") or "The hint is to pass" in await shown(pilot)
+
+    drive(sitting, script)
+    assert sitting.hinted
+
+
+def test_opponents_take_their_time_until_enter_hurries_them(monkeypatch):
+    sitting = seated(monkeypatch, TWO_HANDS, [lowest])
+
+    async def script(pilot):
+        await pilot.press("3", "enter")
+        assert "▶ North" in await shown(pilot)
+        await pilot.press("enter")
+        assert "▶ You" in await shown(pilot)
+
+    drive(sitting, script, pace=1000)
+
+
+def test_an_opponent_moves_by_itself_after_its_pause(monkeypatch):
+    sitting = seated(monkeypatch, TWO_HANDS[::-1], [lowest])
+
+    async def script(pilot):
+        for _ in range(200):
+            if not sitting.your_turn:
+                await pilot.pause(0.05)
+        assert "Beat 3♠" in await shown(pilot)
+
+    drive(sitting, script, pace=0.01)
+
+
+@pytest.mark.parametrize(
+    ("rules", "players", "hand_size"),
+    [*((preset, 4, 13) for preset in PRESETS), ("new-orleans", 3, 17), ("new-orleans", 52, 13)],
+)
+def test_every_card_and_button_fits_80_by_24(rules, players, hand_size):
+    sitting = Sitting(free_table(load_rules(rules, hand_size=hand_size), ["greedy"], players, 1))
+
+    async def script(pilot):
+        lines = (await shown(pilot)).splitlines()
+        hand = pilot.app.screen.query_one(Hand).region
+        ranks = lines[hand.y + 2].replace("│", " ").replace("║", " ").split()
+        assert ranks == [RANKS[card.rank] for card in sitting.view.hand]
+        assert "▶ You" in "".join(lines)
+        for button in pilot.app.screen.query("KeyButton"):
+            assert str(button.label) in lines[button.region.y]
+        await pilot.press("?")
+        assert "tienlen rules show" in await shown(pilot)
+
+    drive(sitting, script)
+
+
+def test_a_failing_strategy_closes_the_table_with_its_message(monkeypatch):
+    def broken(view):
+        return 1 / 0
+
+    sitting = seated(monkeypatch, TWO_HANDS, [broken])
+
+    async def script(pilot):
+        await pilot.press("3", "enter")
+
+    failure = drive(sitting, script).return_value
+    assert isinstance(failure, StrategyFailed)
+    assert "ZeroDivisionError" in str(failure)

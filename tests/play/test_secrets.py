@@ -1,0 +1,123 @@
+"""Nothing that the player sees depends on what is hidden from them."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.play.helpers import lowest, play_on, seated, timid
+from tienlen_sim.play.sight import sight_of
+from tienlen_sim.play.sitting import Sitting
+from tienlen_sim.play.table import free_table
+from tienlen_sim.rules import PRESETS, load_rules
+
+DRAGON = "3S 4H 5C 6C 7C 8S 9S 10D JD QH KC AD 2D"
+
+
+def sights(sitting, steps, choose=lowest):
+    """One for each step that the screen would show, without the strategies' names."""
+    seen = []
+    for _ in range(steps):
+        sight = sight_of(sitting)
+        seen.append(replace(sight, seats=[replace(seat, strategy="") for seat in sight.seats]))
+        play_on(sitting, choose, steps=1)
+    return seen
+
+
+def story(sitting):
+    sight = sight_of(sitting)
+    return [f"{sight.seats[line.seat].name} {line.text}" for line in sight.story]
+
+
+def test_a_declined_chop_shows_neither_on_the_screen_nor_in_its_pace():
+    seen, moves = [], []
+    for west in ("5S 5C 5D 5H", "5S 5C 5D 7H"):
+        with pytest.MonkeyPatch.context() as patch:
+            sitting = seated(patch, ["3S 2H 4C", west, "6S 8C 9D"], [timid, lowest])
+            seen.append(sights(sitting, 6))
+            moves.append(sitting.written_deals()[0])
+    assert moves == ["3S, pass, 6S, 2H, pass, pass, 4C", "3S, pass, 6S, 2H, pass, 4C"]
+    assert seen[0] == seen[1]
+
+
+def test_an_opponent_that_has_passed_may_still_chop(monkeypatch):
+    def chopper(view):
+        return view.cheapest() if view.has_passed(view.seat) else timid(view)
+
+    hands = ["3S 2H 4C", "5S 5C 5D 5H 7S", "6S 8C 9D"]
+    sitting = play_on(seated(monkeypatch, hands, [chopper, lowest]), steps=5)
+    assert story(sitting)[-1] == "West chops! 5♠ 5♣ 5♦ 5♥"
+
+
+def test_an_uncaught_peek_shows_neither_on_the_screen_nor_in_its_pace():
+    def peeker(view):
+        return view.peek(0) if view.is_legal(view.peek(0)) else view.cheapest()
+
+    seen = []
+    for opponent in (peeker, lowest):
+        with pytest.MonkeyPatch.context() as patch:
+            sitting = seated(patch, ["3S 9H", "5S 7C"], [opponent], "new-orleans", catch_chance=0)
+            seen.append(sights(sitting, 4))
+            assert ("peek" in sitting.written_deals()[0]) == (opponent is peeker)
+    assert seen[0] == seen[1]
+
+
+def crook(view):
+    highest = view.hand.highest
+    cheats = (view.pocket(highest), view.sneak(view.cheapest(), highest), view.cheapest())
+    return next(move for move in cheats if view.is_legal(move))
+
+
+@pytest.mark.parametrize("caught", [False, True])
+def test_an_opponents_cheat_is_told_only_if_caught_and_its_card_never(monkeypatch, caught):
+    hands = ["3S 9H", "5S 7C KD AH"]
+    sitting = seated(monkeypatch, hands, [crook], "fayetteville", catch_chance=int(caught))
+    news = ["North is caught pocketing a card!", "North is caught sneaking a card!"] * caught
+    assert story(play_on(sitting, steps=2)) == ["You 3♠", *news, "North 5♠"]
+    assert "pocket AH, 5S sneak" in sitting.written_deals()[0]
+
+
+def test_an_opponents_swap_for_its_pocketed_card_is_not_told(monkeypatch):
+    hands = ["3S 9H", "5S 7C KD AH"]
+    sitting = seated(monkeypatch, hands, [crook], "fayetteville", catch_chance=0, deals_per_game=2)
+    play_on(sitting, steps=3)
+    hands[1] = "5S 7C KD QH"
+    sitting.next_deal()
+    assert [event["type"] for event in sitting.game.record()["events"]] == ["swap"]
+    assert story(sitting) == []
+
+
+def test_the_players_own_dragon_is_announced_at_once(monkeypatch):
+    assert "You were dealt a DRAGON" in story(seated(monkeypatch, [DRAGON, "4S"], [lowest]))[0]
+
+
+@pytest.mark.parametrize(("opponent", "steps"), [("greedy", 1), (lowest, 2)])
+def test_an_opponents_dragon_is_announced_once_played_or_the_deal_ends(
+    monkeypatch, opponent, steps
+):
+    sitting = seated(monkeypatch, ["4S", DRAGON], [opponent], "fayetteville")
+    for _ in range(steps):
+        assert "DRAGON" not in str(story(sitting))
+        play_on(sitting, steps=1)
+    assert "North was dealt a DRAGON" in story(sitting)[-1]
+
+
+def test_an_instant_win_and_its_payment_are_told(monkeypatch):
+    sitting = seated(monkeypatch, ["4S", DRAGON], [lowest], "southern")
+    assert story(sitting)[1:] == [
+        "North wins at once: dragon",
+        "You pay North 4 for the instant win",
+    ]
+    assert sitting.points == [(-5, 5)]
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_no_card_of_another_hand_is_ever_in_sight(preset):
+    rules = load_rules(preset, blunder_chance=0.1, deals_per_game=3)
+    sitting = Sitting(free_table(rules, ["cheater", "random", "greedy"], seed=7))
+    while not sitting.game.over:
+        sight = sight_of(play_on(sitting, steps=1))
+        hidden = {card for seat in (1, 2, 3) for card in sitting.game.hand(seat)}
+        assert not [card for card in hidden if repr(card) in repr(sight)]
+    assert [seat.score for seat in sight.seats] == pytest.approx(
+        [sum(deals) for deals in zip(*sitting.points, strict=True)]
+    )

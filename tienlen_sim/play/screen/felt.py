@@ -1,0 +1,90 @@
+"""The table as it is drawn: where everything lies on the screen."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.widgets import Static
+
+from tienlen_sim.play.screen import panels
+from tienlen_sim.play.screen.cards import CardRow, Hand, with_red_suits
+from tienlen_sim.play.screen.controls import KeyButton
+from tienlen_sim.play.selection import Selection
+from tienlen_sim.play.sight import Choice, Sight
+from tienlen_sim.play.table import YOU
+
+CHEAT_KEYS = {"peek": "L", "sneak": "S", "pocket": "O"}
+
+
+class Pane(VerticalScroll, can_focus=False):
+    """Scrolls with the wheel, and leaves the arrow keys to the hand."""
+
+
+class Felt(Vertical):
+    def __init__(self, selection: Selection, *, cheating: bool) -> None:
+        super().__init__()
+        self.selection, self.cheating = selection, cheating
+
+    def compose(self) -> ComposeResult:
+        with Horizontal(id="top"):
+            yield Static(id="title")
+            yield KeyButton("Help", "?")
+            yield KeyButton("Exit", "X", "app.quit")
+        with Horizontal(id="middle"):
+            with Vertical(id="left"):
+                yield Pane(Static(id="seats"), Static(id="notes"), id="seats-pane")
+                yield CardRow(id="pile")
+            with Pane(id="story-pane") as pane:
+                pane.border_title = "Moves"
+                yield Static(id="story")
+        with Horizontal(id="turn"):
+            yield Static(id="prompt")
+            yield Static(id="clock")
+        yield Hand(self.selection)
+        yield Static(id="choice")
+        with Horizontal(id="buttons"):
+            yield KeyButton("Play", "Enter")
+            yield KeyButton("Pass", "P")
+            yield KeyButton("Hint", "H")
+            for cheat, key in CHEAT_KEYS.items() if self.cheating else ():
+                yield KeyButton(cheat.capitalize(), key, f"screen.cheat('{cheat}')")
+
+    def show(self, sight: Sight) -> None:
+        self.set_class(sight.seats[YOU].to_move, "your-turn")
+        self._write("#title", Text.assemble(("Tiến Lên", "bold"), f" · {sight.title}"))
+        self._write("#prompt", with_red_suits(Text(sight.prompt)))
+        self._show_seats(sight)
+        self.query_one("#story", Static).update(panels.story_table(sight))
+        self.query_one("#story-pane").scroll_end(animate=False)
+        pile = self.query_one("#pile", CardRow)
+        pile.border_title = Text(f"Pile: {sight.pile_caption}")
+        pile.show(sight.pile)
+
+    def show_choice(self, choice: Choice, otherwise: str) -> None:
+        """Draw the hand, and under it what the selection makes or, without one, a reminder."""
+        self.query_one(Hand).show(self.selection.hand)
+        line = Text(choice.line, "bold" if choice.move else "")
+        self._write("#choice", with_red_suits(line or Text(otherwise, panels.FAINT)))
+
+    def show_clock(self, seconds: int | None) -> None:
+        self.query_one("#clock").display = seconds is not None
+        self._write("#clock", Text(f"Auto-knock in {seconds} s"))
+
+    def offer(self, button: str, enabled: bool, words: str = "") -> None:
+        self.query_one(f"#{button}", KeyButton).offer(enabled, words)
+
+    def scroll_story(self, pages: int) -> None:
+        pane = self.query_one("#story-pane")
+        pane.scroll_relative(y=pages * pane.size.height, animate=False)
+
+    def _show_seats(self, sight: Sight) -> None:
+        pane, notes = self.query_one("#seats-pane"), self.query_one("#notes", Static)
+        pane.border_title = f"Deal {sight.deal} of {sight.deals}"
+        self.query_one("#seats", Static).update(panels.seats_table(sight))
+        notes.update(text := panels.seat_notes(sight))
+        notes.display = bool(text)
+        # At a crowded table, follow the turn.
+        row = next((row for row, seat in enumerate(sight.seats) if seat.to_move), YOU)
+        self.call_after_refresh(lambda: pane.scroll_to(y=row + 3 - pane.size.height, animate=False))
+
+    def _write(self, selector: str, text: Text) -> None:
+        self.query_one(selector, Static).update(text, layout=False)
