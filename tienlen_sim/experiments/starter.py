@@ -60,7 +60,7 @@ def describe_strategies(named: Sequence[str]) -> list[dict[str, Any]]:
         try:
             found.append(_described(name))
         except BadInput as error:  # one broken package should not hide the rest
-            unknown = {"compiled": None, "slow": None, "parameters": []}
+            unknown: dict[str, Any] = {"compiled": None, "slow": None, "parameters": []}
             found.append({"name": name, "description": str(error), **unknown})
     return found
 
