@@ -53,9 +53,9 @@ class Weights(NamedTuple):
 
 
 class Field(NamedTuple):
-    """The cards to measure a play against."""
+    """What the hand is up against."""
 
-    cards: Cards
+    cards: Cards  # to measure a play's height by
     per_card: float
     rivals: int  # how many cards the seats that may answer hold
     shortest: int
@@ -64,34 +64,37 @@ class Field(NamedTuple):
 @strategy(compiled=True)
 def planner(view: View, tips: Tips = Tips(), weights: Weights = Weights()) -> Move:
     """Split the hand into its best plays, count cards, and follow the published tips."""
-    if not view.leading and not view.cheapest():
-        return PASS
+    play = view.cheapest()
+    if not play or len(view.hand) == 1:
+        return play
     field = survey(view, tips)
-    return lead(view, field, tips, weights) if view.leading else answer(view, field, tips, weights)
+    if view.leading:
+        return lead(view, field, tips, weights)
+    return answer(view, play, field, tips, weights)
 
 
 def survey(view: View, tips: Tips) -> Field:
     cards = view.unseen if tips.count_cards else view.unseen + view.played
-    rivals = -len(view.hand)
+    rivals = 0
     for seat in range(view.players):
-        rivals += view.cards_left(seat) * (seat == view.seat or not view.has_passed(seat))
+        rivals += view.cards_left(seat) * ((seat != view.seat) & (not view.has_passed(seat)))
     return Field(cards, 1 / len(cards), rivals, view.fewest_cards)
 
 
-def height(play: Move, field: Field) -> float:
-    """From 0 for the lowest top card to 1 for one that nothing is above."""
-    return 1 - len(field.cards.above(play.top)) * field.per_card
+def height(card: int, field: Field) -> float:
+    """From 0 for the lowest card to 1 for one that nothing is above."""
+    return 1 - len(field.cards.above(card)) * field.per_card
 
 
-def chance_to_stand(play: Move, field: Field) -> float:
-    """A rough one: larger plays are harder to answer."""
-    threats = (1 - height(play, field)) * field.rivals / (play.size * play.size)
+def chance_to_stand(top: int, size: int, field: Field) -> float:
+    """Roughly the chance that nobody can beat a play. Larger plays are harder to answer."""
+    threats = (1 - height(top, field)) * field.rivals / (size * size)
     return 1 / (1 + threats + threats * threats / 2)
 
 
 def burden(view: View, play: Move, field: Field, tips: Tips, weights: Weights) -> float:
     """How hard a play will be to shed. Below 0, it helps to shed others."""
-    size, high = play.size, height(play, field)
+    size, high = play.size, height(play.top, field)
     top = (high * high) * (high * high)
     if size == 1 or play.is_twos:
         return size * (weights.single - weights.high_single * high - weights.top_single * top * top)
@@ -103,15 +106,11 @@ def burden(view: View, play: Move, field: Field, tips: Tips, weights: Weights) -
     return cost - weights.bomb if size > 3 and tips.keep_bombs and view.is_bomb(play) else cost
 
 
-def appraise(
-    view: View, cards: Cards, field: Field, tips: Tips, weights: Weights
-) -> tuple[float, int]:
-    """The burden of some cards, and how many plays they take."""
-    total, plays = 0.0, 0
+def total_burden(view: View, cards: Cards, field: Field, tips: Tips, weights: Weights) -> float:
+    total = 0.0
     for play in view.split(cards):
         total += burden(view, play, field, tips, weights)
-        plays += 1
-    return total, plays
+    return total
 
 
 def runs_out(view: View, cards: Cards) -> bool:
@@ -131,47 +130,68 @@ def worth_anywhere(view: View, play: Move, tips: Tips, weights: Weights) -> floa
         return -3 * DECISIVE
     if not rest:
         return 3 * DECISIVE
-    worth = weights.lone_single * (tips.shed_singles and play.size == 1)
-    if tips.hold_twos:
-        worth -= weights.two * play.cards.count(TWO) * len(rest) / 12
-    if tips.plan_finish and not view.can_be_beaten(play, False) and runs_out(view, rest):
-        worth += DECISIVE
+    worth = weights.lone_single * (tips.shed_singles & (play.size == 1))
+    worth -= weights.two * (tips.hold_twos * play.cards.count(TWO) * len(rest)) * (1 / 12)
+    may_stand = len(view.unseen.above(play.top)) < play.size * play.size
+    if tips.plan_finish and may_stand and not view.can_be_beaten(play, False):
+        worth += DECISIVE * runs_out(view, rest)
     return worth
 
 
-def answer(view: View, field: Field, tips: Tips, weights: Weights) -> Move:
-    before, plays = appraise(view, view.hand, field, tips, weights)
-    tempo = weights.tempo + weights.late_tempo / plays
-    control = weights.control + weights.late_control / plays
+def answer(view: View, play: Move, field: Field, tips: Tips, weights: Weights) -> Move:
+    """Weigh each answer, from the cheapest up, against passing."""
+    plan = view.split(view.hand)
+    loose, lateness = plan.loose, 1 / len(plan)
+    tempo = weights.tempo + weights.late_tempo * lateness
+    control = weights.control + weights.late_control * lateness
     blocking = tips.block_short_hand and field.shortest <= 2
+    urgency = weights.short_hand / field.shortest if blocking else 0.0
     best, best_worth = PASS, 0.0 if tips.pass_to_keep else -2 * DECISIVE
-    for play in view.cheapest_moves():
-        if not play:
-            break
-        after = appraise(view, view.hand - play.cards, field, tips, weights)[0]
-        worth = before - after + tempo + worth_anywhere(view, play, tips, weights)
-        worth += control * chance_to_stand(play, field)
-        if blocking:
-            worth += weights.short_hand * height(play, field) / field.shortest
-        if play.size > 1 and view.is_chop(play):
-            worth += weights.chop
-        if worth > best_worth:
-            best, best_worth = play, worth
+    while play:
+        # A play from outside the runs changes only its own rank, which is quick to weigh.
+        group = loose.of_rank(play.rank)
+        is_loose = play.length == 1 and len(group) >= play.size
+        if is_loose or not best or blocking or play.size > 1:
+            worth = tempo + worth_anywhere(view, play, tips, weights)
+            if is_loose:
+                worth += relief_within(view, group, play.size, field, tips, weights)
+            else:
+                worth += total_burden(view, view.hand, field, tips, weights)
+                worth -= total_burden(view, view.hand - play.cards, field, tips, weights)
+            worth += control * chance_to_stand(play.top, play.size, field)
+            worth += urgency * height(play.top, field)
+            if play.size > 2 and view.is_chop(play):
+                worth += weights.chop
+            if worth > best_worth:
+                best, best_worth = play, worth
+        play = view.next_answer(play)
     return best
 
 
+def relief_within(
+    view: View, group: Cards, taken: int, field: Field, tips: Tips, weights: Weights
+) -> float:
+    """How much lighter the cards of one rank become without some of them."""
+    relief = burden(view, view.move(group), field, tips, weights)
+    if len(group) > taken:
+        for _ in range(taken):
+            group = group.without(group.lowest)
+        relief -= burden(view, view.move(group), field, tips, weights)
+    return relief
+
+
 def lead(view: View, field: Field, tips: Tips, weights: Weights) -> Move:
-    plan = list(view.split(view.hand))
+    """Choose among the plays of the best split."""
     best, best_worth = PASS, -4 * DECISIVE
-    for play in plan:
-        high = height(play, field)
+    for play in view.split(view.hand):
+        size, high = play.size, height(play.top, field)
         worth = worth_anywhere(view, play, tips, weights)
         worth += weights.lead_burden * burden(view, play, field, tips, weights)
-        worth += weights.lead_size * play.size + weights.lead_wins * chance_to_stand(play, field)
-        worth += weights.lead_backed * backing(play, plan, field)
-        if tips.low_first:
-            worth += weights.lead_run * (play.length > 1) - weights.lead_low * high
-        if field.shortest == 1 and play.size > 1:
+        worth += weights.lead_size * size
+        worth += weights.lead_wins * chance_to_stand(play.top, size, field)
+        worth += weights.lead_backed * backing(view.hand, play, field)
+        worth += tips.low_first * (weights.lead_run * (play.length > 1) - weights.lead_low * high)
+        if field.shortest == 1 and size > 1:
             worth += weights.lead_past * tips.lead_combinations
         elif field.shortest == 1 and tips.end_from_top:
             worth += weights.lead_top * (high - 1) + weights.lead_low
@@ -180,10 +200,8 @@ def lead(view: View, field: Field, tips: Tips, weights: Weights) -> Move:
     return best
 
 
-def backing(play: Move, plan: list[Move], field: Field) -> float:
-    """The chance of winning the lead back with a higher play of the same shape."""
-    for index in range(len(plan) - 1, -1, -1):
-        other = plan[index]
-        if other.size == play.size and other.length == play.length and other.top > play.top:
-            return chance_to_stand(other, field)
-    return 0.0
+def backing(hand: Cards, play: Move, field: Field) -> float:
+    """The chance of winning the lead back with a high single or pair of one's own."""
+    top = hand.highest
+    is_backed = (play.size <= min(hand.count(top.rank), 2)) & (top.rank > play.rank)
+    return is_backed * chance_to_stand(top, play.size, field)

@@ -19,9 +19,9 @@ _OWN_LAYERS = {_PACKAGE / name for name in ("drivers", "engine", "engine/native"
 
 
 class Contestant:
-    def __init__(self, entrant: Entrant) -> None:
+    def __init__(self, entrant: Entrant, many_decks: bool) -> None:
         self.entrant = entrant
-        self.code = entrant.prepare()
+        self.code = entrant.prepare(many_decks)
         self.in_python = entrant.in_python()
         numbers = [entrant.values[each.name] for each in entrant.parameters] if self.code else []
         self.values = Array.over(float, np.array([*numbers, 0], np.float64))

@@ -102,7 +102,7 @@ def _seat_opponents(state: State, unseen: Cards, sizes: list[int]) -> None:
         seat = state.seats[index]
         if index:
             seat.hand = cards_of(pool.pop() for _ in range(size)) if size else NO_CARDS
-        state.have_played |= (size < state.rules.cards_each) << index
+        seat.dealt = cards_of(range(state.rules.cards_each))  # only their number matters
         if not size:
             seat.place = state.best_free_place
             seat.points = state.rules.place_points[seat.place - 1]

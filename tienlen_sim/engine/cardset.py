@@ -6,7 +6,7 @@ A card is bit `4*rank + suit` of a word, so each rank is one hexadecimal digit:
     bits  ♥♦♣♠ ♥♦♣♠ ♥♦♣♠ ...  ♥♦♣♠ ♥♦♣♠
 
 `Cards` is four such words. Read across them, the bits of one card count its copies in binary.
-With one deck only the first word is ever used, and the functions here take a shorter way.
+With one deck only the first word is ever used, and the hot loops are compiled without the rest.
 A *rank mask* has the lowest bit of a rank's digit set for each rank in it.
 """
 
@@ -18,7 +18,13 @@ from numba.extending import overload_attribute
 
 from tienlen_sim.cards import TWO, card_symbol, format_cards, parse_cards
 from tienlen_sim.engine.native.functions import compiled, inlined, primitive
-from tienlen_sim.engine.native.machine import bit_count, highest_bit, lower_identity, lowest_bit
+from tienlen_sim.engine.native.machine import (
+    bit_count,
+    highest_bit,
+    is_wide,
+    lower_identity,
+    lowest_bit,
+)
 from tienlen_sim.engine.native.values import Value
 from tienlen_sim.errors import BadInput
 
@@ -72,6 +78,7 @@ class Cards(Value):
     """Some cards, lowest first. Supports `len`, `in`, `for`, `==`, `+` and `-`."""
 
     __slots__ = ("_eights", "_fours", "_ones", "_twos")
+    _wide_fields = ("_twos", "_fours", "_eights")
     _ones: int
     _twos: int
     _fours: int
@@ -97,7 +104,16 @@ class Cards(Value):
     @inlined
     def count(self, rank: int) -> int:
         """How many of the cards have this rank."""
-        return len(only(self, 15 << 4 * rank)) if 0 <= rank <= TWO else 0
+        return len(self.of_rank(rank))
+
+    @inlined
+    def of_rank(self, rank: int) -> "Cards":
+        return only(self, 15 << 4 * rank if 0 <= rank <= TWO else 0)
+
+    @inlined
+    def without(self, card: int | str) -> "Cards":
+        """These cards less one, if it is among them."""
+        return self - single(as_card(card)) if card in self else self
 
     @inlined
     def above(self, card: int | str) -> "Cards":
@@ -111,8 +127,6 @@ class Cards(Value):
 
     @inlined
     def __len__(self) -> int:
-        if not has_repeats(self):
-            return bit_count(self._ones)
         high = bit_count(self._fours) + 2 * bit_count(self._eights)
         return bit_count(self._ones) + 2 * bit_count(self._twos) + 4 * high
 
@@ -137,6 +151,8 @@ class Cards(Value):
     @inlined
     def __sub__(self, other: "Cards") -> "Cards":
         """These cards without those of `other`, which need not all be among them."""
+        if not has_repeats(self):
+            return Cards(self._ones & ~faces(other), 0, 0, 0)
         rest, short = _subtract(self, other)
         return only(rest, ~short)
 
@@ -209,8 +225,6 @@ def _majority(first: int, second: int, third: int) -> int:
 def _subtract(cards: Cards, taken: Cards) -> tuple[Cards, int]:
     """Binary subtraction for all 52 counts at once, and the cards that there were too few of."""
     borrow = ~cards._ones & taken._ones
-    if not has_repeats(cards) and not has_repeats(taken):
-        return Cards(cards._ones ^ taken._ones, 0, 0, 0), borrow
     twos = cards._twos ^ taken._twos ^ borrow
     borrow = _majority(~cards._twos, taken._twos, borrow)
     fours = cards._fours ^ taken._fours ^ borrow
@@ -223,6 +237,12 @@ def _subtract(cards: Cards, taken: Cards) -> tuple[Cards, int]:
 @inlined
 def has_repeats(cards: Cards) -> bool:
     return cards._twos | cards._fours | cards._eights != 0
+
+
+@inlined
+def from_the_deck(cards: Cards) -> Cards:
+    """Cards known to be from this table's deck: with one deck, the compiler may drop repeats."""
+    return cards if is_wide() else Cards(cards._ones, 0, 0, 0)
 
 
 @inlined
@@ -264,22 +284,20 @@ def digits_at_least(counts: int, width: int) -> int:
 @inlined
 def ranks_with(cards: Cards, width: int) -> int:
     """The rank mask of ranks that have at least `width` cards."""
-    if has_repeats(cards) or width > 8:
+    if has_repeats(cards):
         return _ranks_with_repeats(cards, width)
-    return digits_at_least(count_each_rank(cards._ones), width)
+    return digits_at_least(count_each_rank(cards._ones), min(width, 5))
 
 
-@compiled
+@inlined
 def _ranks_with_repeats(cards: Cards, width: int) -> int:
     """As `digits_at_least`, with a byte for each count: first the even ranks, then the odd."""
-    digit, found = 15 * _EACH_BYTE, 0
-    for shift in (0, 4):
-        counts = count_each_rank(cards._ones) >> shift & digit
-        counts += (count_each_rank(cards._twos) >> shift & digit) << 1
-        counts += (count_each_rank(cards._fours) >> shift & digit) << 2
-        counts += (count_each_rank(cards._eights) >> shift & digit) << 3
-        found |= ((counts + _EACH_BYTE * (128 - width)) >> 7 & _EACH_BYTE) << shift
-    return found
+    low = count_each_rank(cards._ones) + 2 * count_each_rank(cards._twos)
+    high = count_each_rank(cards._fours) + 2 * count_each_rank(cards._eights)
+    digit, lift = 15 * _EACH_BYTE, _EACH_BYTE * (128 - width)
+    even = (low & digit) + 4 * (high & digit) + lift
+    odd = (low >> 4 & digit) + 4 * (high >> 4 & digit) + lift
+    return even >> 7 & _EACH_BYTE | (odd >> 7 & _EACH_BYTE) << 4
 
 
 @inlined
@@ -313,7 +331,7 @@ def ranks_in_runs(held: int) -> int:
 @inlined
 def lowest_of_each(cards: Cards, span: int, width: int) -> Cards:
     """The `width` lowest cards of each rank in the rank mask `span`, which must have that many."""
-    if has_repeats(cards):
+    if has_repeats(only(cards, 15 * span)):
         return _lowest_of_each_with_repeats(cards, span, width)
     left = whole = cards._ones & 15 * span
     while width:
@@ -335,6 +353,7 @@ def _lowest_of_each_with_repeats(cards: Cards, span: int, width: int) -> Cards:
 def suits_of(cards: Cards) -> int:
     """One bit for each suit among the cards."""
     bits = faces(cards)
-    for shift in (32, 16, 8, 4):
-        bits |= bits >> shift
-    return bits & 15
+    bits |= bits >> 32
+    bits |= bits >> 16
+    bits |= bits >> 8
+    return (bits | bits >> 4) & 15

@@ -33,7 +33,8 @@ def start_game(state: State, seed: int, block: int, seating: int) -> None:
     block_key = chance.branch(seed, block)
     state.shuffle_key = chance.branch(block_key, _SHUFFLES)
     state.game_key = chance.branch(chance.branch(block_key, _GAMES), seating)
-    state.deal, state.winner, state.glass, state.turn = -1, codes.NOBODY, 0, codes.NOBODY
+    state.deal, state.winner, state.turn = -1, codes.NOBODY, codes.NOBODY
+    state.glass, state.unsteady = 0, 0
     for index in range(state.rules.players):
         seat = state.seats[index]
         seat.score, seat.drunk, seat.pocket, seat.came_last = 0.0, 0, codes.NO_CARD, False
@@ -120,7 +121,7 @@ def clear_deal(state: State) -> None:
         seat.stream = chance.branch(deal_key, seat.entrant * MAX_PLAYERS + index)
     state.last_winner = state.winner
     state.turn_count, state.event_count, state.played, state.digest = 0, 0, NO_CARDS, 0
-    state.still_in, state.have_played, state.passed, state.waiting = (1 << players) - 1, 0, 0, 0
+    state.still_in, state.passed, state.waiting = (1 << players) - 1, 0, 0
     state.best_free_place, state.worst_free_place = 1, players
     state.pile, state.pile_width, state.pile_choppers, state.must_include = NO_CARDS, 0, 0, 0
     state.chopped_seat, state.chop_debt = codes.NOBODY, 0.0

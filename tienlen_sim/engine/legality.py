@@ -31,8 +31,8 @@ def usable_ranks(rules: Setup, width: int, ranks: int) -> int:
 def combination(rules: Setup, cards: Cards) -> tuple[int, int]:
     """The width and the ranks of the combination that cards make; a width of 0 if none."""
     present = faces(cards)
-    if not present:
-        return 0, 0
+    if not present & present - 1 and not has_repeats(cards):  # most plays are singles
+        return int(present != 0), 1
     top_digit = highest_bit(present) & ~3
     ranks = (top_digit >> 2) - (lowest_bit(present) >> 2) + 1
     span = rank_span(top_digit, ranks)

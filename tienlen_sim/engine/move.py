@@ -20,6 +20,7 @@ class Move(Value):
     """A play, a pass or a cheat. Only `PASS` is false."""
 
     __slots__ = ("_action", "_eights", "_fours", "_ones", "_twos")
+    _wide_fields = Cards._wide_fields
     _ones: int
     _twos: int
     _fours: int

@@ -50,7 +50,10 @@ def go_out(state: State, seat: int) -> None:
 
 @compiled
 def _freeze(state: State) -> None:
-    frozen = state.still_in & ~state.have_played
+    frozen = 0
+    for index in range(state.rules.players):
+        player = state.seats[index]
+        frozen |= (len(player.hand) + len(player.hidden) == len(player.dealt)) << index
     state.still_in ^= frozen
     state.worst_free_place -= bit_count(frozen)
     _place_tied(state, frozen, state.worst_free_place + 1)

@@ -8,6 +8,7 @@ from tienlen_sim.engine.cardset import (
     Cards,
     copies,
     faces,
+    from_the_deck,
     lowest_of_each,
     only,
     rank_span,
@@ -27,8 +28,13 @@ from tienlen_sim.engine.move import (
 )
 from tienlen_sim.engine.native.functions import compiled, inlined
 from tienlen_sim.engine.native.machine import highest_bit, lowest_bit
+from tienlen_sim.engine.native.structs import Array
 from tienlen_sim.engine.setup import ALL_SHAPES, Setup
 from tienlen_sim.engine.state import State, is_among
+
+MOST_PLAYS = 8192  # no 17 cards make half as many
+# The shapes that are neither four or more of a kind nor runs of pairs.
+_UNUSUAL_BOMBS = 0b111 | (1 << FIRST_PAIR_RUN) - (1 << FIRST_SEQUENCE)
 
 
 @inlined
@@ -41,6 +47,8 @@ def top_ranks(rules: Setup, hand: Cards, width: int, ranks: int) -> int:
 def cheapest_above(rules: Setup, hand: Cards, width: int, ranks: int, top: int) -> Cards:
     """The play of this shape with the lowest top card above `top`, filled with the lowest cards."""
     above = faces(hand) & -1 << top + 1
+    if width * ranks == 1:
+        return Cards(above & -above, 0, 0, 0)
     ends = top_ranks(rules, hand, width, ranks) & -1 << (lowest_bit(above | 1 << 52) & ~3)
     if not ends:
         return NO_CARDS
@@ -51,19 +59,17 @@ def cheapest_above(rules: Setup, hand: Cards, width: int, ranks: int, top: int) 
 
 
 @inlined
-def cheapest_answer(state: State, seat: int) -> Cards:
-    """The cheapest legal play of the pile's shape, or else the cheapest chop; or no cards."""
+def cheapest_answer(state: State, seat: int, top: int) -> Cards:
+    """The cheapest legal play of the pile's shape above `top`, else the cheapest chop, if any."""
     play = NO_CARDS
     if not is_among(state.passed, seat):
         hand = state.seats[seat].hand
         if state.rules.follow_suit:
-            play = _cheapest_in_suit(state, seat)
+            play = from_the_deck(_cheapest_in_suit(state, seat, top))
         else:
-            play = cheapest_above(
-                state.rules, hand, state.pile_width, state.pile_ranks, state.pile_top
-            )
-    if can_be_chopped(state) and not play:
-        return cheapest_chop(state, seat)
+            play = cheapest_above(state.rules, hand, state.pile_width, state.pile_ranks, top)
+    if can_be_chopped(state) and not play and may_hold_bomb(state, seat):
+        return from_the_deck(cheapest_chop(state, seat, top))
     return play
 
 
@@ -72,22 +78,30 @@ def can_be_chopped(state: State) -> bool:
     return (state.pile_choppers != 0) | (state.chopped_seat != codes.NOBODY)
 
 
+@inlined
+def may_hold_bomb(state: State, seat: int) -> bool:
+    """A quick test that rules most hands out."""
+    hand = state.seats[seat].hand
+    usual = ranks_with(hand, 4) | run_ends(ranks_with(hand, 2), 3)
+    return usual | state.rules.bombs & _UNUSUAL_BOMBS != 0
+
+
 @compiled
-def _cheapest_in_suit(state: State, seat: int) -> Cards:
+def _cheapest_in_suit(state: State, seat: int, top: int) -> Cards:
     if state.chopped_seat != codes.NOBODY:  # only chops follow, and they ignore suits
         return NO_CARDS
     width, ranks = state.pile_width, state.pile_ranks
     usable = suits_of(state.pile) * EACH_RANK | (TWOS if ranks == 1 else 0)
     hand = only(state.seats[seat].hand, usable)
     if state.pile_shape < FIRST_PAIR_RUN:
-        return cheapest_above(state.rules, hand, width, ranks, state.pile_top)
+        return cheapest_above(state.rules, hand, width, ranks, top)
     # The cheapest run of pairs may lack one of the pile's suits.
     ends = top_ranks(state.rules, hand, width, ranks)
     while ends:
         span = rank_span(lowest_bit(ends), ranks)
         play = lowest_of_each(hand, span, width)
         while play:
-            if judge_play(state, seat, play) >= 0:
+            if highest_bit(faces(play)) > top and judge_play(state, seat, play) >= 0:
                 return play
             play = _next_play(hand, play, span, width)
         ends &= ends - 1
@@ -95,12 +109,12 @@ def _cheapest_in_suit(state: State, seat: int) -> Cards:
 
 
 @compiled
-def cheapest_chop(state: State, seat: int) -> Cards:
+def cheapest_chop(state: State, seat: int, top: int) -> Cards:
     """A higher bomb of a chop's own shape, or else the weakest bomb that the table lists."""
     rules, hand = state.rules, state.seats[seat].hand
     allowed = rules.chops_after_pass if is_among(state.passed, seat) else ALL_SHAPES
     if state.chopped_seat != codes.NOBODY and allowed >> state.pile_shape & 1:
-        play = cheapest_above(rules, hand, state.pile_width, state.pile_ranks, state.pile_top)
+        play = cheapest_above(rules, hand, state.pile_width, state.pile_ranks, top)
         if play:
             return play
     shapes, best, best_strength = state.pile_choppers & allowed, NO_CARDS, 64
@@ -143,12 +157,12 @@ def _end_of_family(shape: int) -> int:
 
 
 @compiled
-def add_legal_plays(state: State, seat: int, every_suit: bool, plays: list[Move]) -> None:
-    """Append the legal plays, by shape and then from low to high. Stored seeds need this order.
+def list_legal_plays(state: State, seat: int, every_suit: bool, plays: Array[Move]) -> int:
+    """Write and count the legal plays: by shape, then from low to high, as stored seeds need.
 
     Without `every_suit`, only the first of each shape and top rank.
     """
-    hand = state.seats[seat].hand
+    hand, count = state.seats[seat].hand, 0
     shapes = state.pile_choppers | 1 << state.pile_shape if state.pile_width else ALL_SHAPES
     while shapes:
         shape = lowest_bit(shapes)
@@ -164,7 +178,9 @@ def add_legal_plays(state: State, seat: int, every_suit: bool, plays: list[Move]
             play = lowest_of_each(hand, span, width)
             while play:
                 if judge_play(state, seat, play) >= 0:
-                    plays.append(play_of(play))
+                    plays[count] = play_of(play)
+                    count += 1
                     if not every_suit:
                         break
-                play = _next_play(hand, play, span, width)
+                play = from_the_deck(_next_play(hand, play, span, width))
+    return count

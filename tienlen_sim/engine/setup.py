@@ -55,6 +55,11 @@ class Setup(Struct):
     courtesy_chance: float
     blunder_chance: float
 
+    @property
+    def has_repeats(self) -> bool:
+        """Whether code for this table must be compiled wide."""
+        return self.deck_size > 52
+
 
 def set_up(rules: Rules, players: int) -> Setup:
     seated = rules.for_table(players)

@@ -8,12 +8,18 @@ _STATIONS_TO_AN_END = 2
 
 
 @compiled
-def drink(state: State, seat: int, reason: int) -> None:
+def _swallow(state: State, seat: int) -> None:
     state.seats[seat].drunk += 1
+    state.unsteady |= (state.rules.blunder_chance > 0) << seat
+
+
+@compiled
+def drink(state: State, seat: int, reason: int) -> None:
+    _swallow(state, seat)
     note(state, codes.SHOT, seat, detail=reason)
     for other in range(state.rules.players):
         if other != seat and happens(state, state.rules.courtesy_chance):
-            state.seats[other].drunk += 1
+            _swallow(state, other)
             note(state, codes.COURTESY_SHOT, other)
 
 

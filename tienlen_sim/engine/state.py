@@ -67,6 +67,7 @@ class State(Struct):
     deal: int
     winner: int  # of the latest deal that has one
     last_winner: int  # of the deal before this one
+    unsteady: int  # the seats that have drunk, if that makes them blunder
     glass: int  # stations from the middle, toward seat 1
 
     turn: int  # the seat to move; NOBODY once the deal is over
@@ -78,7 +79,6 @@ class State(Struct):
     played: Cards
     digest: int  # a hash of the plays so far
     still_in: int  # seat masks
-    have_played: int
     passed: int
     waiting: int  # yet to be offered the turn since the last play
     best_free_place: int

@@ -1,7 +1,7 @@
 """`step`: check a move, make it, and find who is offered the turn next."""
 
 from tienlen_sim.engine import codes
-from tienlen_sim.engine.cardset import FIRST_TWO, NO_CARDS, Cards, faces
+from tienlen_sim.engine.cardset import FIRST_TWO, NO_CARDS, Cards, faces, from_the_deck
 from tienlen_sim.engine.cheats import judge_cheat, try_cheat
 from tienlen_sim.engine.legality import choppers_of, combination, judge_play
 from tienlen_sim.engine.move import PASSING, PLAY, SHAPE_COUNT, Move, shape_number
@@ -15,7 +15,7 @@ from tienlen_sim.engine.native.machine import (
 )
 from tienlen_sim.engine.payments import pay_for_chops, price_of_pile
 from tienlen_sim.engine.places import go_out
-from tienlen_sim.engine.plays import can_be_chopped, cheapest_chop
+from tienlen_sim.engine.plays import can_be_chopped, cheapest_chop, may_hold_bomb
 from tienlen_sim.engine.state import State, happens, is_among, next_clockwise, note
 
 _DIGEST_FACTOR = 0x5851F42D4C957F2D
@@ -25,7 +25,7 @@ _DIGEST_FACTOR = 0x5851F42D4C957F2D
 def _judge_own_play(state: State, seat: int, cards: Cards) -> int:
     if not state.seats[seat].hand.holds(cards):
         return codes.NOT_IN_HAND
-    return judge_play(state, seat, cards)
+    return judge_play(state, seat, from_the_deck(cards))
 
 
 @entry
@@ -61,7 +61,7 @@ def step_in_open_deal(state: State, move: Move) -> int:
         return _cheat(state, seat, move)
     kind = _judge_own_play(state, seat, move.cards)
     if kind >= 0:
-        _play(state, seat, move.cards, kind)
+        _play(state, seat, from_the_deck(move.cards), kind)
     return kind
 
 
@@ -99,9 +99,12 @@ def _play(state: State, seat: int, cards: Cards, kind: int) -> None:
     rules, player = state.rules, state.seats[seat]
     width, ranks = combination(rules, cards)
     hand = player.hand - cards
-    if (kind == codes.CHOP) | (width * ranks >= 4) & (width >= 2):
-        _note_bomb(state, seat, kind)
-    put_on_pile(state, seat, cards, width, ranks)
+    if width * ranks == 1 and kind != codes.CHOP:  # apart, so that the compiler can fold it
+        put_on_pile(state, seat, cards, 1, 1)
+    else:
+        if (kind == codes.CHOP) | (width * ranks >= 4) & (width >= 2):
+            _note_bomb(state, seat, kind)
+        put_on_pile(state, seat, cards, width, ranks)
 
     turn = state.turns[state.turn_count]
     turn.seat, turn.kind, turn.cards = seat, kind, cards
@@ -110,7 +113,6 @@ def _play(state: State, seat: int, cards: Cards, kind: int) -> None:
     player.turns += 1
     player.twos_played += choose(lowest_bit(faces(cards)) >= FIRST_TWO, width, 0)
     state.played += cards
-    state.have_played |= 1 << seat
     state.must_include = 0
     summary = faces(cards) << 11 ^ width << 6 ^ seat
     state.digest = wrapping_multiply(wrapping_add(state.digest, summary), _DIGEST_FACTOR)
@@ -143,7 +145,7 @@ def _note_bomb(state: State, seat: int, kind: int) -> None:
 
 @inlined
 def _offer_turn(state: State, after: int) -> None:
-    if (state.waiting & state.passed != 0) | (state.rules.blunder_chance > 0):
+    if state.waiting & (state.passed | state.unsteady):
         _skip_seats_that_miss_the_turn(state, after)
     if state.waiting:
         state.turn = next_clockwise(state.waiting, after)
@@ -156,11 +158,13 @@ def _skip_seats_that_miss_the_turn(state: State, after: int) -> None:
     """Those that have passed and hold no chop, and those that are too drunk."""
     while state.waiting:
         seat = next_clockwise(state.waiting, after)
-        if not is_among(state.passed, seat) or cheapest_chop(state, seat):
+        is_free = not is_among(state.passed, seat)
+        if is_free or (may_hold_bomb(state, seat) and cheapest_chop(state, seat, state.pile_top)):
             risk = state.rules.blunder_chance * state.seats[seat].drunk
             if not (risk > 0 and happens(state, risk)):
                 return
-            note(state, codes.BLUNDER, seat)
+            if is_free:  # nobody learns of a missed chop
+                note(state, codes.BLUNDER, seat)
         _pass(state, seat)
 
 

@@ -7,10 +7,9 @@ import warnings
 from types import CellType, FunctionType
 from typing import Any, cast
 
-from numba import njit
-
 from tienlen_sim.engine.move import Move
 from tienlen_sim.engine.native.functions import Native, long_entry, primitive
+from tienlen_sim.engine.native.linking import as_part
 from tienlen_sim.engine.native.machine import lower_call
 from tienlen_sim.engine.native.structs import Array
 from tienlen_sim.errors import BadInput
@@ -34,7 +33,7 @@ def ask(address: int, view: View, values: Array[float]) -> Move:
     return call_strategy(address, view, values)
 
 
-def address_of(strategy: Strategy) -> int:
+def address_of(strategy: Strategy, wide: bool) -> int:
     """Compile the strategy, or load it from the cache."""
     function = strategy._function
     kinds = [parameter.kind for parameter in strategy._parameters]
@@ -42,14 +41,12 @@ def address_of(strategy: Strategy) -> int:
         raise BadInput(f"A compiled strategy's parameters cannot be text: {function.__name__}.")
     key = hashlib.sha256(f"{code_hash(function)}{kinds}".encode()).hexdigest()[:24]
     if key not in _compiled:
-        native = Native(_adapter(strategy, f"strategy_{key}"), no_cpython_wrapper=True)
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                native.result()
-        except Exception as error:
-            raise BadInput(_explain(function, error)) from None
-        _compiled[key] = native
-    result = _compiled[key].result()
+        _compiled[key] = Native(_adapter(strategy, f"strategy_{key}"), no_cpython_wrapper=True)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            result = _compiled[key].whole(wide)
+    except Exception as error:
+        raise BadInput(_explain(function, error)) from None
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
 
@@ -75,7 +72,9 @@ def _adapter(strategy: Strategy, name: str) -> FunctionType:
     return cast(FunctionType, scope[name])
 
 
-def _jit(function: FunctionType, done: dict[FunctionType, Any], prefix: str) -> Any:
+def _jit(
+    function: FunctionType, done: dict[FunctionType, Any], prefix: str, inline: bool = True
+) -> Any:
     """A compiled copy of the function that calls compiled copies of its helpers."""
     if function in done:
         return done[function]
@@ -85,13 +84,11 @@ def _jit(function: FunctionType, done: dict[FunctionType, Any], prefix: str) -> 
     copy.__kwdefaults__ = function.__kwdefaults__
     # Symbols are shared by the whole process, and two versions of a file may be loaded.
     copy.__qualname__ = f"{prefix}.{function.__qualname__}"
-    done[function] = njit(
-        boundscheck=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True
-    )(copy)
+    done[function] = as_part(copy, boundscheck=True, forceinline=inline)
 
     def translate(value: object) -> Any:
         helper = helper_in(value)
-        return value if helper is None else _jit(helper, done, prefix)
+        return value if helper is None else _jit(helper, done, prefix, helper is value)
 
     scope.update({name: translate(value) for name, value in globals_used(function).items()})
     scope["__name__"] = __name__

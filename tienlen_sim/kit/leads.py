@@ -42,7 +42,7 @@ def set_with(rules: Setup, hand: Cards, card: int) -> Cards:
 def quick_move(state: State) -> Move:
     """What `greedy` would do: the policy of `View.rollout`."""
     if state.pile_width:
-        return play_or_pass(cheapest_answer(state, state.turn))
+        return play_or_pass(cheapest_answer(state, state.turn, state.pile_top))
     hand = state.seats[state.turn].hand
     lowest = lowest_bit(faces(hand))
     sequence = sequence_from(state.rules, hand, lowest)

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, cast
 
+from tienlen_sim.engine.move import Move
 from tienlen_sim.engine.native.functions import primitive
 from tienlen_sim.engine.native.machine import lower_identity
 from tienlen_sim.engine.native.structs import Array, Struct
+from tienlen_sim.engine.plays import MOST_PLAYS
 from tienlen_sim.engine.setup import Setup, set_up
 from tienlen_sim.engine.state import State, new_state
 from tienlen_sim.kit.split import Splitter, new_splitter
@@ -17,6 +19,7 @@ MEMORY_SIZE = 256
 class Scene(Struct):
     state: State
     splitter: Splitter
+    plays: Array[Move]  # room to list them
     memory: Array[float]  # MEMORY_SIZE numbers for each seat
     remembering: int  # the seats that have used their memory in this game
     games: int  # begun so far
@@ -60,6 +63,7 @@ def new_scene(rules: Rules, players: int) -> Scene:
     real, imagined = Scene.zeros(), Scene.zeros()
     for scene in (real, imagined):
         scene.state, scene.splitter = new_state(setup), splitter
+        scene.plays = Array.zeros(Move, MOST_PLAYS)
         scene.memory = Array.zeros(float, MEMORY_SIZE * players)
     real.guessed, real.imagined = State.zeros(), imagined
     imagined.is_imagined = True

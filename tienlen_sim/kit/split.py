@@ -33,7 +33,7 @@ from tienlen_sim.engine.cardset import (
 from tienlen_sim.engine.chance import scramble
 from tienlen_sim.engine.move import Move, play_of, shape_number
 from tienlen_sim.engine.native.functions import compiled, inlined
-from tienlen_sim.engine.native.machine import bit_count, lowest_bit
+from tienlen_sim.engine.native.machine import bit_count, highest_bit, lowest_bit
 from tienlen_sim.engine.native.structs import Array, Struct
 from tienlen_sim.engine.native.values import Value
 from tienlen_sim.engine.setup import Setup
@@ -61,8 +61,20 @@ class Split(Value):
     def __bool__(self) -> bool:
         return bool(self._cards)
 
-    @compiled
+    @property
+    @inlined
+    def loose(self) -> Cards:
+        """The cards that are in no run."""
+        rest = self
+        while rest._runs:
+            rest = rest._rest()
+        return rest._cards
+
+    @inlined
     def __len__(self) -> int:
+        if not self._follow_suit:
+            runs = (highest_bit(self._runs) + _RUN_BITS) // _RUN_BITS
+            return runs + bit_count(ranks_with(self.loose, 1))
         plays = 0
         for _ in self:
             plays += 1

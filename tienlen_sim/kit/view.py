@@ -15,7 +15,7 @@ from tienlen_sim.engine.move import PASS, PEEK, POCKET, SNEAK, Move, cheat, play
 from tienlen_sim.engine.native.functions import compiled, entry, inlined, inlined_entry
 from tienlen_sim.engine.native.machine import window
 from tienlen_sim.engine.native.values import Value
-from tienlen_sim.engine.plays import add_legal_plays, cheapest_answer
+from tienlen_sim.engine.plays import cheapest_answer, list_legal_plays
 from tienlen_sim.engine.state import State, is_among
 from tienlen_sim.engine.turns import judge_move, step
 from tienlen_sim.kit import knowledge, leads
@@ -175,11 +175,11 @@ class View(Value):
 
     @compiled
     def _moves(self, every_suit: bool) -> list[Move]:
-        moves = [PASS] * 16  # room enough that the list seldom has to grow
-        moves.clear()
-        add_legal_plays(self._state, self._seat, every_suit, moves)
-        if not self.leading:
-            moves.append(PASS)
+        plays = self._scene.plays
+        count = list_legal_plays(self._state, self._seat, every_suit, plays)
+        moves = [PASS] * (count + (not self.leading))
+        for index in range(count):
+            moves[index] = plays[index]
         return moves
 
     @inlined_entry
@@ -190,7 +190,17 @@ class View(Value):
         """
         if self.leading:
             return play_of(single(self.hand.lowest))
-        return play_or_pass(cheapest_answer(self._state, self._seat))
+        return play_or_pass(cheapest_answer(self._state, self._seat, self._state.pile_top))
+
+    @inlined_entry
+    def next_answer(self, move: Move) -> Move:
+        """After one answer to the pile, the cheapest in a higher rank, then a chop, then `PASS`."""
+        if self.leading or move.size != self.pile.size or move.length != self._state.pile_ranks:
+            return PASS
+        play = play_or_pass(cheapest_answer(self._state, self._seat, 4 * move.rank + 3))
+        # A chop table may list the pile's own shape, at any height.
+        goes_back = play.size == move.size and play.rank <= move.rank
+        return PASS if goes_back and play.length == move.length else play
 
     @inlined_entry
     def longest_sequence(self) -> Move:

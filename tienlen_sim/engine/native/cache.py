@@ -16,9 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
@@ -63,31 +61,25 @@ def _folder(layer: str) -> Path:
     return Path(root) / "compiled" / f"{layer}-{digest.hexdigest()[:16]}"
 
 
-def _path(function: Callable[..., Any]) -> Path:
+def _path(function: Callable[..., Any], form: str) -> Path:
     _, layer, *_, module = function.__module__.split(".")
-    return _folder(layer) / f"{module}.{function.__qualname__}.bin"
+    return _folder(layer) / f"{module}.{function.__qualname__}.{form}"
 
 
-def load(function: Callable[..., Any]) -> Any:
-    """The stored compilation of `function`, or None if it is missing or damaged."""
+def load(function: Callable[..., Any], form: str) -> Any:
+    """What was stored for `function`, or None if it is missing or damaged."""
     try:
-        stored = _path(function).read_bytes()
+        stored = _path(function, form).read_bytes()
     except OSError:
         return None
     checksum, payload = stored[:32], stored[32:]
-    if hashlib.sha256(payload).digest() != checksum:
-        return None
-    # Loading needs only the runtime, not the half second that Numba takes to set up a compiler.
-    rtsys.initialize(cpu_target.target_context)
-    return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(payload))
+    return pickle.loads(payload) if hashlib.sha256(payload).digest() == checksum else None
 
 
-def save(function: Callable[..., Any], result: Any) -> None:
+def save(function: Callable[..., Any], form: str, compilation: object) -> None:
     """Store a compilation. Where that is impossible, the next process compiles again."""
-    if result.library.has_dynamic_globals:
-        return
-    payload = dumps(result._reduce())
-    path = _path(function)
+    payload = dumps(compilation)
+    path = _path(function, form)
     draft = path.with_name(f"{uuid.uuid4().hex}.tmp")
     with contextlib.suppress(OSError):
         try:

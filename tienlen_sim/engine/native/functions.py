@@ -8,13 +8,18 @@ from types import NoneType, UnionType
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from numba import njit, types
+from llvmlite.binding import parse_bitcode
+from numba import types
 from numba.core import errors
+from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 from numba.core.typing.templates import AbstractTemplate, signature
 from numba.extending import lower_builtin
 
 from tienlen_sim.engine.native import cache
+from tienlen_sim.engine.native.linking import PartLibrary, as_part, as_whole
 
 F = TypeVar("F", bound=Callable[..., Any])
 Lowering = Callable[[Any, Any, Any, Any], Any]
@@ -43,8 +48,8 @@ class Native:
 
     def __init__(self, function: Callable[..., Any], **options: bool) -> None:
         self.function = function
-        self.options = options
-        self._result: Any = None
+        self.options = {"forceinline": False, **options}  # or Numba copies the caller's
+        self._wholes: dict[bool, Any] = {}
 
     @functools.cached_property
     def signature(self) -> Any:
@@ -55,27 +60,49 @@ class Native:
         arguments = [native_type(hints[name]) for name in parameters.parameters]
         return signature(native_type(hints["return"]), *arguments).replace(pysig=parameters)
 
-    def result(self) -> Any:
-        """Numba's compilation of the function, from the disk if it is there."""
+    def whole(self, wide: bool = True) -> Any:
+        """The function as machine code, from the disk if it is there."""
+        form = "wide" if wide else "narrow"
         with global_compiler_lock:
-            if self._result is None:
-                self._result = cache.load(self.function) or self._compile()
-        return self._result
+            if wide not in self._wholes and (stored := cache.load(self.function, form)):
+                # Loading needs only the runtime, not the half second that starts a compiler.
+                rtsys.initialize(cpu_target.target_context)
+                self._wholes[wide] = CompileResult._rebuild(cpu_target.target_context, *stored)
+            if wide not in self._wholes:
+                result = self._wholes[wide] = self._compile(as_whole, wide=wide)
+                if not result.library.has_dynamic_globals:
+                    cache.save(self.function, form, result._reduce())
+        return self._wholes[wide]
 
-    def _compile(self) -> Any:
+    @functools.cached_property
+    def _part(self) -> tuple[Any, Any]:
+        """The function for others to link: its description and its library."""
+        if stored := cache.load(self.function, "part"):
+            library = PartLibrary(cpu_target.target_context.codegen(), self.function.__qualname__)
+            library._final_module = parse_bitcode(stored[1])
+            library._finalize_final_module()
+            return stored[0], library
+        result = self._compile(as_part)
+        if not self.options["forceinline"]:  # keeps what is rare out of the hot loops
+            result.library.get_function(result.fndesc.mangled_name).add_function_attribute(
+                "noinline"
+            )
+        result.fndesc.typemap = result.fndesc.calltypes = None
+        cache.save(
+            self.function, "part", (result.fndesc, result.library._final_module.as_bitcode())
+        )
+        return result.fndesc, result.library
+
+    def _compile(self, form: Callable[..., Any], **options: bool) -> Any:
         with cache.compiling():
-            options = {"error_model": "numpy", "no_cfunc_wrapper": True, **self.options}
-            dispatcher = njit(**options)(self.function)
+            dispatcher = form(self.function, error_model="numpy", **self.options, **options)
             dispatcher.compile(self.signature.replace(pysig=None))
-            result = dispatcher.overloads[self.signature.args]
-            self._dispatcher = dispatcher  # its machine code lives as long as it does
-            cache.save(self.function, result)
-        return result
+        return dispatcher.overloads[self.signature.args]
 
     def lower(self, context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        result = self.result()
-        context.add_linking_libs([result.library])
-        return context.call_internal(builder, result.fndesc, result.signature, arguments)
+        description, library = self._part
+        context.add_linking_libs([library])
+        return context.call_internal(builder, description, self.signature, arguments)
 
     def check(self, context: Any, arguments: Any, keywords: Any) -> Any:
         """The signature, if a call with these types fits it."""
@@ -112,12 +139,12 @@ def _attach(function: F, native: Native, lowering: Lowering | None = None) -> F:
 
 def compiled(function: F) -> F:
     """Compiled when compiled code calls it, and plain Python when Python does."""
-    return _attach(function, Native(function, no_cpython_wrapper=True))
+    return _attach(function, Native(function))
 
 
 def inlined(function: F) -> F:
     """As `compiled`, and always merged into its caller: for the hot path."""
-    return _attach(function, Native(function, no_cpython_wrapper=True, forceinline=True))
+    return _attach(function, Native(function, forceinline=True))
 
 
 def primitive(lowering: Lowering) -> Callable[[F], F]:
@@ -135,7 +162,7 @@ def entry(function: F, **options: bool) -> F:
     def call(*arguments: Any, **keywords: Any) -> Any:
         nonlocal run
         if run is None:
-            run = native.result().entry_point
+            run = native.whole().entry_point
         if keywords or len(arguments) != arity:
             bound = native.signature.pysig.bind(*arguments, **keywords)
             bound.apply_defaults()
@@ -155,6 +182,6 @@ def long_entry(function: F) -> F:
     return entry(function, nogil=True)
 
 
-def entry_point(function: F) -> F:
+def entry_point(function: F, wide: bool = True) -> F:
     """An entry's machine code, for a Python loop that passes every argument by position."""
-    return cast(F, vars(function)["native"].result().entry_point)
+    return cast(F, vars(function)["native"].whole(wide).entry_point)

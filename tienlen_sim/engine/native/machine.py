@@ -10,6 +10,7 @@ from numba.core import cgutils
 from numpy.typing import NDArray
 
 from tienlen_sim.engine.native.functions import primitive
+from tienlen_sim.engine.native.linking import emit_is_wide
 from tienlen_sim.engine.native.structs import Array
 
 _WORD = ir.IntType(64)
@@ -49,10 +50,22 @@ def wrapping_multiply(left: int, right: int) -> int:
     return (left * right + 2**63) % 2**64 - 2**63
 
 
-@primitive(lambda context, builder, sig, arguments: builder.select(*arguments))
+def _lower_choice(_context: Any, builder: Any, _sig: Any, arguments: Any) -> Any:
+    choice = builder.select(*arguments)
+    choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return choice
+
+
+@primitive(_lower_choice)
 def choose(condition: bool, if_true: int, if_false: int) -> int:
     """A conditional without a branch, for conditions that the processor cannot predict."""
     return if_true if condition else if_false
+
+
+@primitive(lambda context, builder, sig, arguments: emit_is_wide(builder))
+def is_wide() -> bool:
+    """False in a narrow whole; see `linking`."""
+    return True
 
 
 def lower_identity(_context: Any, _builder: Any, _sig: Any, arguments: Any) -> Any:

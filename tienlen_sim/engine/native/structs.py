@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, Type
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import errors
+from numba.core import cgutils, errors
 from numba.core.typing.templates import (
     AbstractTemplate,
     AttributeTemplate,
@@ -32,7 +32,8 @@ from numba.extending import (
 )
 
 from tienlen_sim.engine.native.functions import native_type
-from tienlen_sim.engine.native.values import Value, field_hints
+from tienlen_sim.engine.native.linking import emit_is_wide
+from tienlen_sim.engine.native.values import Value, ValueType, field_hints
 
 T = TypeVar("T")
 WORD = 8
@@ -215,6 +216,32 @@ def _cell(context: Any, builder: Any, address: Any, value_type: Any) -> Any:
     return builder.bitcast(address, context.get_data_type(value_type).as_pointer())
 
 
+def _wide_indexes(value_type: Any) -> list[int]:
+    if not isinstance(value_type, ValueType):
+        return []
+    return [list(value_type.fields).index(name) for name in value_type.cls._wide_fields]
+
+
+def _load(context: Any, builder: Any, value_type: Any, address: Any) -> Any:
+    value = context.unpack_value(builder, value_type, _cell(context, builder, address, value_type))
+    for index in _wide_indexes(value_type):
+        field = builder.extract_value(value, index)
+        field = builder.select(emit_is_wide(builder), field, field.type(0))
+        value = builder.insert_value(value, field, index)
+    return value
+
+
+def _store(context: Any, builder: Any, value_type: Any, value: Any, address: Any) -> None:
+    cell, wide = _cell(context, builder, address, value_type), _wide_indexes(value_type)
+    if not wide:
+        context.pack_value(builder, value_type, value, cell)
+        return
+    for index in range(len(value_type.fields)):
+        with builder.if_then(emit_is_wide(builder) if index in wide else cgutils.true_bit):
+            word = cgutils.gep_inbounds(builder, cell, 0, index)
+            builder.store(builder.extract_value(value, index), word)
+
+
 def _field_address(builder: Any, struct: Any, field: _Field) -> Any:
     return builder.gep(struct, [ir.IntType(64)(field.offset)], inbounds=True)
 
@@ -238,7 +265,7 @@ def _get_field(context: Any, builder: Any, pointer: PointerType, struct: Any, na
     address, field_type = _field_address(builder, struct, field), native_type(field.hint)
     if field.length:
         return address
-    return context.unpack_value(builder, field_type, _cell(context, builder, address, field_type))
+    return _load(context, builder, field_type, address)
 
 
 def _set_field(context: Any, builder: Any, sig: Any, arguments: Any, name: str) -> None:
@@ -247,19 +274,19 @@ def _set_field(context: Any, builder: Any, sig: Any, arguments: Any, name: str) 
     field = sig.args[0].target.fields[name]
     address, field_type = _field_address(builder, arguments[0], field), native_type(field.hint)
     value = context.cast(builder, arguments[1], sig.args[1], field_type)
-    context.pack_value(builder, field_type, value, _cell(context, builder, address, field_type))
+    _store(context, builder, field_type, value, address)
 
 
 def _get_element(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
     address, element = _element_address(builder, sig, arguments), sig.return_type
     if isinstance(element, PointerType):
         return address
-    return context.unpack_value(builder, element, _cell(context, builder, address, element))
+    return _load(context, builder, element, address)
 
 
 def _set_element(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
     address, element = _element_address(builder, sig, arguments), sig.args[2]
-    context.pack_value(builder, element, arguments[2], _cell(context, builder, address, element))
+    _store(context, builder, element, arguments[2], address)
     return context.get_dummy_value()
 
 
