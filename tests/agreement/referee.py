@@ -141,9 +141,6 @@ class Referee:
             seat = self.deal.turn
             if self.deal.is_locked_out(seat):  # it leaves no event: the seat is just not asked
                 blundered = self.game.turn != seat or self.game.view.leading
-                # Let pass while test_a_blunder_on_a_chop_offer_leaves_no_trace is known to fail.
-                if self.engine_has_another(type="blunder", seat=seat, turn=len(self.deal.turns())):
-                    self.deal.note("blunder", seat)
             else:
                 turn = len(self.deal.turns())
                 blundered = self.engine_has_another(type="blunder", seat=seat, turn=turn)

@@ -1,6 +1,5 @@
 """Worked examples of the rules that no published text pins down, with their arithmetic."""
 
-import pytest
 
 from tests.agreement.script import Script
 from tienlen_sim import judge
@@ -57,7 +56,6 @@ def test_a_declined_chop_leaves_no_trace():
     assert (script.play("pass")["piles"], script["events"]) == (before, [])
 
 
-@pytest.mark.xfail(reason="the engine records it, which gives the bomb away")
 def test_a_blunder_on_a_chop_offer_leaves_no_trace():
     drunken = {"cheating": True, "shots": True, "catch_chance": 1, "courtesy_chance": 0}
     script = Script("playpendium", "3S 2H 4C | 9S 9C 9D 9H | 5S 6S", blunder_chance=1, **drunken)
