@@ -24,13 +24,14 @@ PACKAGE = Path(tienlen_sim.__file__).parent
 BOT = """\
 import logging, os, signal, time
 from pathlib import Path
-from tienlen_sim import strategy
+from typing import Annotated
+from tienlen_sim import Param, strategy
 
 ACTION, WHEN = os.environ.get("TRAP", "none 0").split()
 moves = 0
 
 @strategy
-def bot(view):
+def bot(view, unused: Annotated[float, Param(0, 1)] = 0.5):
     global moves
     moves += 1
     if str(moves) == WHEN or (WHEN == "midway" and moves % 500 == 0 and first_shard_stored()):

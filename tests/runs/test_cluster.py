@@ -77,7 +77,12 @@ def test_a_strategy_that_hangs_is_named_and_the_cluster_plays_on(cluster, tienle
     hung = tienlen("simulate", "bot.py", "--games=1", "--time-limit=0.5", far)
     assert hung.status == 1
     assert "'bot.py' did not return a move" in hung.err
-    for line in ("compare greedy random --until-decided", "tournament greedy random --games 20k"):
+    for line in (
+        "compare greedy random --until-decided",
+        "tournament greedy random --games 200",
+        "effects greedy --vary chops=none --no-mixed --games 20k",
+        "tune planner --against greedy --generations 2 --games 400",
+    ):
         args = *line.split(), "--seed=1", "--json"
         assert tienlen(*args, far).json() == tienlen(*args, "--workers=1").json()
 
@@ -96,4 +101,5 @@ def test_an_address_where_no_scheduler_listens_is_refused(tienlen, tmp_path, mon
         ours.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
         assert "No Dask scheduler answers" in tienlen("simulate", "--scheduler", address).refusal()
+        assert "No Dask scheduler" in tienlen("tune", "planner", "--scheduler", address).refusal()
     assert not list(tmp_path.iterdir())

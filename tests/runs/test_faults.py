@@ -28,6 +28,8 @@ KINDS = {
     "simulate": SIMULATE,
     "compare": "compare bot.py bot.py --games 400 --seed 1 --until-decided",
     "tournament": f"tournament bot.py greedy random --games {GAMES} --seed 1 --keep totals",
+    "effects": "effects bot.py greedy --vary players=3 --no-mixed --games 800 --seed 1",
+    "tune": "tune bot.py --against greedy --generations 3 --games 800 --seed 1",
 }
 
 
@@ -51,7 +53,8 @@ def vouched_rows(folder):
 def midway(run):
     """Wait until the bot has stopped the run, with at least its first shard stored."""
     run.wait_for((run.folder / "sprung").exists)
-    run.wait_for(lambda: open_folder(run.folder / "run").blocks)
+    folders = [path.parent for path in (run.folder / "run").rglob("run.json")]
+    run.wait_for(lambda: any(open_folder(folder).blocks for folder in folders))
     return run
 
 

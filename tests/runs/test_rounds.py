@@ -2,6 +2,7 @@ import pytest
 
 from tests.runs.support import plan_of, stored_files
 from tienlen_sim.errors import BadInput
+from tienlen_sim.runs.commands import resume_command
 from tienlen_sim.runs.rounds import resume_rounds, start_rounds
 from tienlen_sim.runs.run import Interrupted, open_folder
 from tienlen_sim.runs.runner import Runner
@@ -30,6 +31,9 @@ def test_rounds_resume_to_the_outcome_and_files_of_an_unbroken_run(tmp_path):
     for so_far in (stopped.value.run, open_folder(broken)):
         assert (so_far.finished, len(so_far.rounds), so_far.folder) == (False, 2, broken)
     (broken / "rounds/0001/deals/04-07.parquet").unlink()
+    with pytest.raises(BadInput) as refused:
+        open_folder(broken).rounds  # noqa: B018
+    assert str(refused.value).endswith(resume_command(broken))
     with Runner(1) as runner, resume_rounds(runner, broken) as rounds:
         experiment(rounds)
     whole, resumed = started(tmp_path / "whole"), open_folder(broken)

@@ -35,7 +35,6 @@ def say_compiling() -> None:
 class _Display(Progress):
     def __init__(self) -> None:
         self._done = self._total = 0
-        self._starts = 0
         self._samples: deque[tuple[float, int]] = deque()
         self._drawn_at = monotonic()
         self._interval = 0.0
@@ -45,12 +44,10 @@ class _Display(Progress):
 
     def start(self, done: int, total: int, folder: Path | None) -> None:
         self._done, self._total = done, total
-        self._starts += 1
-        self._samples = deque([(monotonic(), done)])
-        if self._starts == 1:
-            self._drawn_at = monotonic()
-            if folder:
-                self.note(f"Playing into {folder}")
+        self._drawn_at = monotonic()
+        self._samples = deque([(self._drawn_at, done)])
+        if folder:
+            self.note(f"Playing into {folder}")
 
     def advance(self, done: int) -> None:
         now = monotonic()
@@ -68,9 +65,8 @@ class _Display(Progress):
         note(message)  # while a bar is up, Rich prints this above it
 
     def _status(self) -> str:
-        label = f"round {self._starts}: " if self._starts > 1 else ""
         share = 100 * self._done // max(self._total, 1)
-        status = f"{label}{self._done:,} of {self._total:,} games ({share}%)"
+        status = f"{self._done:,} of {self._total:,} games ({share}%)"
         (then, done_then), (now, _) = self._samples[0], self._samples[-1]
         if now <= then or self._done <= done_then:
             return status
@@ -92,7 +88,7 @@ class _Lines(_Display):
         self._drawn_done = -1
 
     def close(self) -> None:
-        if self._starts and self._done == self._total != self._drawn_done:
+        if self._samples and self._done == self._total != self._drawn_done:
             self._draw()
 
     def _draw(self) -> None:

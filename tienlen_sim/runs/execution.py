@@ -3,10 +3,9 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
 
 from tienlen_sim.errors import RunFailed, StrategyFailed
-from tienlen_sim.runs.commands import replay_command, resume_command
+from tienlen_sim.runs.commands import replay_command, resume_command, whole_run
 from tienlen_sim.runs.logs import log, logging_to
 from tienlen_sim.runs.manifest import MANIFEST
 from tienlen_sim.runs.playing import GameFailed
@@ -24,12 +23,9 @@ MERGE_EVERY = 64
 
 
 class Execution:
-    def __init__(
-        self, store: Store, pool: Pool, progress: Progress, stop: Stop | None, home: Path | None
-    ) -> None:
-        """`home` is the folder to resume: the run's own, or that of which it is a round."""
+    def __init__(self, store: Store, pool: Pool, progress: Progress, stop: Stop | None) -> None:
         self._store, self._pool, self._progress, self._stop = store, pool, progress, stop
-        self._home = home
+        self._home = store.folder and whole_run(store.folder)
         self._reviewed = store.manifest.merged_shards
         self._stored_games = store.stored_blocks() * store.plan.games_per_block
 

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from tienlen_sim.errors import BadInput
+from tienlen_sim.runs.commands import round_folder
 from tienlen_sim.runs.manifest import MANIFEST, Manifest
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.plug_ins import keep_sources, with_strategies
-from tienlen_sim.runs.run import Interrupted, Run, round_folder
+from tienlen_sim.runs.run import Interrupted, Run
 from tienlen_sim.runs.runner import Folder, Runner, held_store, new_store
 from tienlen_sim.runs.shards import with_shard_size
 from tienlen_sim.runs.store import Store
@@ -36,7 +37,7 @@ class Rounds:
         if folder and (folder / MANIFEST).exists():
             run = self._stored_round(with_shard_size(plan), folder)
         else:
-            run = self._runner.execute(plan, folder, home=home)
+            run = self._runner.execute(plan, folder)
         self._played.append(run)
         return run
 
@@ -62,15 +63,15 @@ class Rounds:
             # Mending also checks that the strategies still play as they did: once is enough.
             if store.manifest.finished and not damaged and self._played:
                 return Run(store)
-            return self._runner.mend(store, damaged, None, self._store.folder)
+            return self._runner.mend(store, damaged)
 
 
 @contextmanager
 def start_rounds(runner: Runner, plan: Plan, out: Folder | None = None) -> Iterator[Rounds]:
     """Begin a run of rounds. `plan` has no blocks: it records the strategies, rules and options."""
-    for entrant in plan.loaded_entrants():
-        entrant.prepare()
-    with new_store(with_shard_size(plan), None if out is None else Path(out)) as store:
+    plan, folder = with_shard_size(plan), None if out is None else Path(out)
+    runner.prepare(plan, folder)
+    with new_store(plan, folder) as store:
         store.save()
         keep_sources(store)
         with _interruptible(Rounds(runner, store)) as rounds:

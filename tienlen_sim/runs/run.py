@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from tienlen_sim.errors import BadInput
-from tienlen_sim.runs.commands import resume_command
+from tienlen_sim.runs.commands import resume_command, round_folder
 from tienlen_sim.runs.files import FolderFiles
 from tienlen_sim.runs.manifest import MANIFEST, read_manifest
 from tienlen_sim.runs.store import Store
@@ -100,10 +100,6 @@ def open_store(folder: Path) -> Store:
 def describe_damage(names: Sequence[str]) -> str:
     more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
     return f"Missing or damaged: {', '.join(names[:5])}{more}."
-
-
-def round_folder(folder: Path, number: int) -> Path:
-    return folder / "rounds" / f"{number:04}"
 
 
 def _finished_rounds(folder: Path) -> list[Run]:

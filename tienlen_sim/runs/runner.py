@@ -67,25 +67,22 @@ class Runner:
         self._exits.close()
         self._elsewhere = None
 
-    def execute(
-        self,
-        plan: Plan,
-        out: Folder | None = None,
-        stop: Stop | None = None,
-        *,
-        home: Path | None = None,
-    ) -> Run:
+    def execute(self, plan: Plan, out: Folder | None = None, stop: Stop | None = None) -> Run:
         """Play `plan` into the folder `out`, or leaving nothing behind.
 
-        Ctrl-C raises `Interrupted`, which holds the run so far. `home` is for rounds.
+        Ctrl-C raises `Interrupted`, which holds the run so far.
         """
         plan, folder = with_shard_size(plan), None if out is None else Path(out)
+        pool = self.prepare(plan, folder)
+        with new_store(plan, folder) as store:
+            return Execution(store, pool, self._progress, stop).complete()
+
+    def prepare(self, plan: Plan, folder: Path | None) -> Pool:
+        """Get ready for a new run, finding all bad input before any file is touched."""
         if folder:
             check_unused(folder)
         check_room(folder, estimated_bytes(plan, plan.blocks))
-        pool = self._pool_for(plan, plan.blocks)
-        with new_store(plan, folder) as store:
-            return Execution(store, pool, self._progress, stop, home or folder).complete()
+        return self._pool_for(plan, plan.blocks)
 
     def resume(self, folder: Folder, stop: Stop | None = None, stored_source: bool = False) -> Run:
         """Play whatever the run in `folder` lacks, to the very files of an unbroken run."""
@@ -94,9 +91,9 @@ class Runner:
             if store.manifest.finished and not damaged:
                 return Run(store)
             store.manifest.plan = with_strategies(store, stored_source)
-            return self.mend(store, damaged, stop, store.folder)
+            return self.mend(store, damaged, stop)
 
-    def mend(self, store: Store, damaged: list[str], stop: Stop | None, home: Path | None) -> Run:
+    def mend(self, store: Store, damaged: list[str], stop: Stop | None = None) -> Run:
         """Complete a held run whose strategies are loaded."""
         blocks_left = store.blocks_in(store.shard_count) - store.stored_blocks()
         check_room(store.folder, estimated_bytes(store.plan, blocks_left))
@@ -106,11 +103,11 @@ class Runner:
             self._progress.note(f"{describe_damage(damaged)} Playing those games again.")
             store.manifest.finished = False
             store.forget(damaged)
-        return Execution(store, pool, self._progress, stop, home).complete()
+        return Execution(store, pool, self._progress, stop).complete()
 
     def _pool_for(self, plan: Plan, blocks: int) -> Pool:
         for variant in plan.variants:
-            variant.rules.for_table(variant.players)
+            variant.rules.for_table(variant.players)  # refuses an impossible table
         self._cost_so_far += blocks * block_cost(plan)
         pool: Pool
         if self._plays_here(plan):

@@ -1,0 +1,33 @@
+"""Runs stored by the first release. Every later one must open them: never make them anew."""
+
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import tienlen_sim as tl
+from tests.runs.support import manifest
+
+STORED = Path(__file__).with_name("format_1")
+KINDS = ["simulate", "compare", "tournament", "effects", "tune"]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_run_of_format_1_opens_and_reports(tienlen, tmp_path, kind):
+    assert manifest(STORED / kind)["format_version"] == 1
+    result = tl.open_run(STORED / kind)
+    assert (result.kind, result.seed, result.finished) == (kind, 1, True)
+    assert result.summary()["games"] == result.games > 0
+    done = tienlen("report", STORED / kind, "--out", "report")
+    assert done.status == 0, done.err
+    assert "<svg" in (tmp_path / "report" / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_totals_of_format_1_still_mean_what_its_rows_say():
+    result = tl.open_run(STORED / "simulate")
+    assert len(result.summary()["strategies"]) == 2
+    for strategy in result.summary()["strategies"]:
+        rows = result.deals.filter(strategy=strategy["name"])
+        means = rows.select("points", "chops", first=pl.col("place") == 1).mean().collect()
+        reported = strategy["points_per_deal"], strategy["chops_per_deal"], strategy["places"][0]
+        assert [estimate["mean"] for estimate in reported] == pytest.approx(means.row(0))
