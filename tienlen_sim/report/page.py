@@ -18,7 +18,7 @@ from tienlen_sim.rules.writing import differences, rules_label, short_value
 from tienlen_sim.version import __version__
 
 # A figure with its interval, as experiments.wording writes it.
-_FIGURE = re.compile(r"(?<!\S)([+-]?\d+\.\d+%?)( ±[\d.]+\d| \(-?[\d.]+–-?[\d.]+\))")
+_FIGURE = re.compile(r"(?<![^\s(])([+-]?\d+\.\d+%?)( ±[\d.]+\d| \(-?[\d.]+–-?[\d.]+\))")
 
 
 def page_of(result: Result, sections: Sequence[Section], pictures: Mapping[str, Picture]) -> str:

@@ -43,7 +43,7 @@ def whiskers(
     """A capped line for each (place, low, high) that has its ends."""
     lines: list[Box] = []
     for at, low, high in intervals:
-        if low is not None and high is not None:
+        if low is not None and high is not None and low < high:
             lines += [(at, at, low, high), *((at - cap, at + cap, y, y) for y in (low, high))]
     if not upright:
         lines = [(y0, y1, x0, x1) for x0, x1, y0, y1 in lines]

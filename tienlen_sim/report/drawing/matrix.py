@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from matplotlib.colors import LinearSegmentedColormap, to_hex
 
 from tienlen_sim.report.charts import Matrix
-from tienlen_sim.report.drawing.lettering import FIGURE, LABEL, SMALL, Style
+from tienlen_sim.report.drawing.lettering import LABEL, SMALL, Style
 from tienlen_sim.report.drawing.marks import boxes
 from tienlen_sim.report.drawing.sheet import KEY_WIDTH, Sheet
-from tienlen_sim.report.drawing.ticks import spaced
 from tienlen_sim.report.palette import AHEAD, BEHIND, TRACK
 from tienlen_sim.stats.estimate import Estimate
 
 _SHADES = LinearSegmentedColormap.from_list("lead", [BEHIND, TRACK, AHEAD])
 _SHARE, _WIDTH = Style(11, bold=True), Style(10)
 _CELL_HEIGHT = 34
+_KEY = "Percent of meetings, ± the interval's longer side. Green: the row is ahead. Brown: behind."
 
 
 def draw(sheet: Sheet, chart: Matrix) -> None:
@@ -28,7 +28,7 @@ def draw(sheet: Sheet, chart: Matrix) -> None:
     left = sheet.left + (0 if sheet.narrow else KEY_WIDTH + widest + 10)
     cell = (sheet.right - left) / len(names)
     centres = [left + (column + 0.5) * cell for column in range(len(names))]
-    _head(sheet, centres)
+    _head(sheet, names, centres, cell)
     top = sheet.y
     reach = max(0.05, *(abs(f.mean - 0.5) for f in chart.estimates if f.mean is not None))
     spans, shades = [], []
@@ -44,15 +44,18 @@ def draw(sheet: Sheet, chart: Matrix) -> None:
     axes.set(xlim=(left, sheet.right), ylim=(sheet.y, top))
     boxes(axes, spans, shades)
     sheet.y += 6
-    sheet.paragraph("Percent of meetings. Green: the row is ahead. Brown: it is behind.", SMALL)
+    sheet.paragraph(_KEY, SMALL)
 
 
-def _head(sheet: Sheet, centres: Sequence[float]) -> None:
-    sheet.paragraph("Against number", SMALL, centre=(centres[0] + centres[-1]) / 2)
-    numbers = {x: str(number) for number, x in enumerate(centres, 1)}
-    for x, number in spaced(numbers, {x: x for x in centres}, (sheet.left, sheet.right)).items():
-        sheet.write([number], FIGURE, x, sheet.y + 2, "center")
-    sheet.y += FIGURE.line_height + 4
+def _head(sheet: Sheet, names: Sequence[str], centres: Sequence[float], cell: float) -> None:
+    """The opponents' names where they fit, or else their numbers."""
+    heads = [LABEL.wrap(name, cell - 4) for name in names]
+    named = all(len(lines) == 1 for lines in heads)
+    middle = (centres[0] + centres[-1]) / 2
+    sheet.paragraph("Against" if named else "Against number", SMALL, centre=middle)
+    for number, (x, lines) in enumerate(zip(centres, heads, strict=True), 1):
+        sheet.write(lines if named else [str(number)], LABEL, x, sheet.y + 2, "center")
+    sheet.y += LABEL.line_height + 4
 
 
 def _label(sheet: Sheet, lines: Sequence[str], colour: str) -> float:

@@ -64,7 +64,7 @@ def _columns(sheet: Sheet, groups: Sequence[Group]) -> _Columns:
 
 
 def _text(row: Row, scale: Scale) -> str:
-    return row.text or scale.write(row.found)
+    return (row.text or scale.write(row.found)).replace("-", "−")
 
 
 def _label(sheet: Sheet, row: Row, scale: Scale, columns: _Columns) -> float:

@@ -28,7 +28,8 @@ def forest(result: Effects, most: int = _MOST_IN_THE_FOREST) -> Rows:
     """The largest effects, each as a share of its measure, so that they can have one axis."""
     everything, headlines = result.tables()["effects"], _headlines(result)
     each = max(_LEAST_FOR_A_VARIANT, most // max(len(result.variants), 1))
-    shown = headlines.filter(pl.int_range(pl.len()).over("variant") < each).head(most)
+    moved = headlines.filter((pl.col("mean") != 0) | (pl.col("mean") == 0).all())
+    shown = moved.filter(pl.int_range(pl.len()).over("variant") < each).head(most)
     mixed = everything.filter(table=MIXED, headline=False)
     second = dict(
         zip(mixed.select("variant", "metric").rows(), estimates(_relative(mixed)), strict=True)
@@ -43,6 +44,8 @@ def forest(result: Effects, most: int = _MOST_IN_THE_FOREST) -> Rows:
         )
     ]
     caption = "The figures are in each measure's own units. A pale dot could be chance."
+    if (shown["base"] == 0).any():
+        caption += " A measure that the base rules lack changes by 100%, so it is put lower."
     if any(row.second for row in rows):
         caption += f" A hollow diamond is the same effect with {result.tables_played[MIXED]}."
     if len(shown) < len(headlines):

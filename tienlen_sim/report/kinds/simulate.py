@@ -19,6 +19,7 @@ from tienlen_sim.report.kinds.shared import (
     rows_of,
 )
 
+_FATES_IN_WORDS = {"chopped": "used to chop", "broken": "broken up"}
 _MOST_POSITIONS = 6
 _TOO_LOW_TO_SEE = 1 / 500  # of the tallest bar
 
@@ -166,7 +167,8 @@ class _Charts:
         )
 
     def _fates(self) -> Iterator[Plot]:
-        axes = categories(BOMB_FATES), Scale("Share of bombs dealt", percent=True)
+        names = [_FATES_IN_WORDS.get(fate, fate) for fate in BOMB_FATES]
+        axes = categories(names), Scale("Share of bombs dealt", percent=True)
         any_kind = self._tables["bomb_fates"].filter(kind=ANY_KIND)
         series = self._strategies.series(any_kind, "fate", BOMB_FATES.index)
         caption = self._strategies.caption("bomb_fates")

@@ -1,0 +1,59 @@
+"""Plays the studies' many short runs side by side, one to a process."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import cached_property
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import Any, Generic, TypeVar, cast
+
+import tienlen_sim as tl
+
+SEED = 2020  # that of every study; `tune` derives other shuffles from it
+
+R = TypeVar("R", bound=tl.Result)
+
+
+class Pending(Generic[R]):
+    def __init__(self, played: Future[None], folder: Path) -> None:
+        self._played, self._folder = played, folder
+
+    @cached_property
+    def result(self) -> R:
+        """Waits for the run to end."""
+        self._played.result()
+        return cast(R, tl.open_run(self._folder))
+
+
+class Lab:
+    def __init__(self, pool: Executor, scratch: Path, scale: float) -> None:
+        self._pool, self._scratch, self.scale = pool, scratch, scale
+
+    def start(
+        self, experiment: Callable[..., R], *args: Any, games: int, least: int = 400, **options: Any
+    ) -> Pending[R]:
+        """Queue `experiment`. Scaled down, it still plays `least` games, for its intervals."""
+        folder = Path(mkdtemp(dir=self._scratch))
+        options |= {"games": max(round(games * self.scale), least), "out": folder}
+        options.setdefault("seed", SEED)
+        if experiment is not tl.tune:
+            options["keep"] = "totals"
+        return Pending(self._pool.submit(_play, experiment, args, options), folder)
+
+
+@contextmanager
+def open_lab(scale: float, workers: int | None) -> Iterator[Lab]:
+    with TemporaryDirectory(prefix="tienlen-studies-") as scratch:
+        pool = ProcessPoolExecutor(workers, get_context("spawn"))
+        try:
+            yield Lab(pool, Path(scratch), scale)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _play(
+    experiment: Callable[..., object], args: tuple[Any, ...], options: dict[str, Any]
+) -> None:
+    experiment(*args, **options, workers=1)
