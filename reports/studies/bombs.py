@@ -52,7 +52,7 @@ def _fate(result: Simulation, strategy: str, fate: str) -> Estimate:
 def _worth(result: Simulation) -> str:
     tables = result.tables()
     deals = tables["bomb_worth"]["deals"].sum()
-    hands = [
+    hands: list[tuple[str, str, dict[str, object]]] = [
         *((name, "bomb_worth", {"holding": name}) for name in HOLDINGS[:-1]),
         *((name, "twos_worth", {"twos": n}) for n, name in enumerate(("no 2", "one 2", "two 2s"))),
     ]

@@ -23,12 +23,12 @@ from tienlen_sim.stats.estimate import Estimate
 
 RUNGS = ("search", "planner", "greedy", "random")
 FEWEST_GAMES = 32  # with intervals
-TOURNAMENT_GAMES = 160
+TOURNAMENT_GAMES = 240
 # By (the one alone, the other three). A game costs about as much as it has seats of `search`.
 DUEL_GAMES = {
-    ("search", "planner"): 160,
+    ("search", "planner"): 200,
     ("search", "greedy"): 80,
-    ("planner", "search"): 48,
+    ("planner", "search"): 140,
     ("planner", "greedy"): 40_000,
     ("greedy", "planner"): 40_000,
     ("greedy", "random"): 40_000,

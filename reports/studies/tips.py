@@ -53,7 +53,8 @@ def study(lab: Lab) -> Page:
         lab.start, tl.tune, against=POOL, games=TUNING_GAMES, generations=generations, step=STEP
     )
     versus = partial(lab.start, tl.compare, field=PLANNER, games=COMPARISON_GAMES)
-    whole, *rivals = budget(PLANNER), budget(PLANNER, seed=SEED + 1), *map(budget, without)
+    whole = budget(PLANNER)
+    rivals = [budget(PLANNER, seed=SEED + 1), *(budget(each) for each in without)]
     shipped = [versus(PLANNER, each) for each in without]
     retuned = [versus(whole.result.best, each.result.best) for each in rivals]
     luck, *worths = (_lead(run.result) for run in retuned)
