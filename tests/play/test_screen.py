@@ -245,3 +245,16 @@ def test_a_failing_strategy_closes_the_table_with_its_message(monkeypatch):
     failure = drive(sitting, script).return_value
     assert isinstance(failure, StrategyFailed)
     assert "ZeroDivisionError" in str(failure)
+
+
+def test_a_second_enter_in_haste_does_not_skip_the_deals_result(monkeypatch):
+    sitting, clock = seated(monkeypatch, ["3S", "4S"], [lowest], deals_per_game=2), FakeClock()
+
+    async def script(pilot):
+        await pilot.press("3", "enter", "enter")
+        assert "The deal is over. You are 1st: 1 point." in await shown(pilot)
+        clock.now = 1
+        await pilot.press("enter")
+        assert "Deal 2 of 2" in await shown(pilot)
+
+    drive(sitting, script, pace=1, clock=clock)

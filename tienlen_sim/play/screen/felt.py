@@ -54,7 +54,7 @@ class Felt(Vertical):
         self._write("#prompt", with_red_suits(Text(sight.prompt)))
         self._show_seats(sight)
         self.query_one("#story", Static).update(panels.story_table(sight))
-        self.query_one("#story-pane").scroll_end(animate=False)
+        self.query_one("#story-pane").anchor()
         pile = self.query_one("#pile", CardRow)
         pile.border_title = Text(f"Pile: {sight.pile_caption}")
         pile.show(sight.pile)

@@ -107,6 +107,6 @@ def _review_text(mistakes: Sequence[Mistake]) -> Text:
         made = f"played {mistake.made}" if mistake.made else "passed"
         better = f"play {mistake.better}" if mistake.better else "pass"
         text.append(f"\n{rank}. Deal {mistake.deal}, {facing}, you {made}.\n", "bold")
-        text.append(f"   Better by {figure(mistake.cost)} points: {better}.\n")
+        text.append(f"   Better by {figure(mistake.cost, decimals=2)} points: {better}.\n")
         text.append(f"   You held {format_cards(mistake.hand)}; the others {left}.", FAINT)
     return with_red_suits(text)

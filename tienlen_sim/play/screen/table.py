@@ -25,6 +25,7 @@ from tienlen_sim.play.table import YOU
 Clock = Callable[[], float]
 
 _RANK_KEYS = [{"t", "T", "1"} if rank == "10" else {rank, rank.lower()} for rank in RANKS]
+_GLANCE = 0.5  # seconds
 _HOW_TO_SELECT = "Click cards, type their ranks, or use ← → and Space. Tab finds a play."
 
 
@@ -53,6 +54,7 @@ class TableScreen(Screen[None]):
         self.felt = Felt(self.selection, cheating=sitting.table.rules.cheating)
         self._notice = "Your game continues where you left it." if sitting.continued else ""
         self._deadline: float | None = None  # of the auto-knock
+        self._changed_at = -math.inf
         self._pause: Timer | None = None  # before an opponent's move
 
     def compose(self) -> ComposeResult:
@@ -79,6 +81,7 @@ class TableScreen(Screen[None]):
             return
         if sitting.opponents_turn:
             self._pause = self.set_timer(self._seconds_a_move(), self._opponent_moves)
+        self._changed_at = self.clock()
         limit = sitting.table.rules.auto_knock_seconds
         if not sitting.your_turn:
             self._deadline = None
@@ -145,6 +148,8 @@ class TableScreen(Screen[None]):
     def action_proceed(self) -> None:
         """Enter: play, or else do the only thing that can be done."""
         sitting = self.sitting
+        if sitting.game.deal_over and self.clock() < self._changed_at + min(self.pace, _GLANCE):
+            return  # it was meant to hurry the others, and must not skip the deal's result
         if self.selection.picked or sitting.game.deal_over:
             self.action_play()
         elif sitting.opponents_turn:
