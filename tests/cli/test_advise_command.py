@@ -1,3 +1,4 @@
+import re
 import shlex
 
 import pytest
@@ -124,3 +125,9 @@ def test_a_users_own_strategy_is_asked_and_its_prints_stay_out_of_the_json(advis
 )
 def test_an_impossible_position_gets_a_plain_message(advise, options, complaint):
     assert complaint in advise(options).refusal()
+
+
+def test_the_manuals_examples_run(advise, request):
+    manual = (request.config.rootpath / "docs" / "play.md").read_text(encoding="utf-8")
+    examples = re.findall(r"^tienlen advise ([^#\n]+)", manual, re.MULTILINE)
+    assert [advise(options).status for options in examples] == [0] * 3

@@ -167,6 +167,11 @@ def test_an_export_saved_again_on_windows_still_imports(tienlen, tmp_path, encod
     assert tienlen("leaderboard", "import", "w.json").out == "Added 3 scores.\n"
 
 
+def test_an_export_pasted_from_a_chat_still_imports(tienlen, tmp_path):
+    (tmp_path / "chat.txt").write_bytes(b"```json\n" + EXPORT.read_bytes() + b"```\n")
+    assert tienlen("leaderboard", "import", "chat.txt").out == "Added 3 scores.\n"
+
+
 @pytest.mark.parametrize(
     ("content", "complaint"),
     [

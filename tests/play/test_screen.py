@@ -224,7 +224,7 @@ def test_every_card_and_button_fits_80_by_24(rules, players, hand_size):
         hand = pilot.app.screen.query_one(Hand).region
         ranks = lines[hand.y + 2].replace("│", " ").replace("║", " ").split()
         assert ranks == [RANKS[card.rank] for card in sitting.view.hand]
-        assert "▶ You" in "".join(lines)
+        assert "▶You" in "".join(lines).replace(" ", "")
         for button in pilot.app.screen.query("KeyButton"):
             assert str(button.label) in lines[button.region.y]
         await pilot.press("?")
@@ -258,3 +258,16 @@ def test_a_second_enter_in_haste_does_not_skip_the_deals_result(monkeypatch):
         assert "Deal 2 of 2" in await shown(pilot)
 
     drive(sitting, script, pace=1, clock=clock)
+
+
+def test_ten_seats_are_all_in_view_at_80_by_24():
+    sitting = Sitting(free_table(load_rules("new-orleans"), ["greedy"], 10, seed=1))
+
+    async def script(pilot):
+        rows = [line[1:48].split() for line in (await shown(pilot)).splitlines()[3:8]]
+        cells = [[word for word in row if word not in ("pass", "│")] for row in rows]
+        seats = {row[at]: int(row[at + 1]) for row in cells for at in (0, 4)}
+        assert list(seats) == ["▶You", *"123456789"]
+        assert list(seats.values()) == [sitting.view.cards_left(seat) for seat in range(10)]
+
+    drive(sitting, script)

@@ -121,3 +121,14 @@ def test_no_card_of_another_hand_is_ever_in_sight(preset):
     assert [seat.score for seat in sight.seats] == pytest.approx(
         [sum(deals) for deals in zip(*sitting.points, strict=True)]
     )
+
+
+def test_courtesy_shots_take_one_line(monkeypatch):
+    hands, chances = ["3S 9H", "4S", "5S", "6S"], {"catch_chance": 1, "courtesy_chance": 1}
+    sitting = seated(monkeypatch, hands, [lowest] * 3, "new-orleans", **chances)
+    sitting.make(sitting.view.peek(1))
+    assert story(sitting) == [
+        "You are caught peeking!",
+        "You drink for cheating",
+        "West and 2 more drink along",
+    ]

@@ -8,7 +8,7 @@ from typer import Option
 
 from tienlen_sim.cli.options import DEFAULT_RULES, Players, Seed, Settings, chosen_rules
 from tienlen_sim.cli.output import note, safe
-from tienlen_sim.errors import BadInput
+from tienlen_sim.errors import BadInput, StrategyFailed
 
 if TYPE_CHECKING:
     from tienlen_sim.play.sitting import Sitting
@@ -107,8 +107,12 @@ def _sit_down(table: "Table", pace: float, *, new: bool, latest: bool) -> None:
     say_when_compiling()
     warm_up()
     while True:
-        with take_seat(table, new=new, latest=latest) as sitting:
-            again = play_in_terminal(sitting, pace)
+        try:
+            with take_seat(table, new=new, latest=latest) as sitting:
+                again = play_in_terminal(sitting, pace)
+        except StrategyFailed as error:
+            way_out = "Mend the strategy to continue, or start afresh: tienlen play --new"
+            raise StrategyFailed(f"{error}\n{way_out}") from None
         _say_goodbye(sitting)
         if not again:
             return

@@ -11,7 +11,7 @@ from tienlen_sim.kit.view import View
 from tienlen_sim.stats.estimate import Estimate, Floats, Ratio
 from tienlen_sim.stats.intervals import estimate
 
-PLAY_OUTS = 20_000  # for one position at a table of four
+PLAY_OUTS = 16_000  # for one position at a table of four
 
 _FEWEST_GUESSES, _MOST_GUESSES = 16, 4_000
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ MAX_BYTES = 10_000_000
 
 T = TypeVar("T")
 
+_FENCE = re.compile(r"^```\w*", re.MULTILINE)  # around scores that were pasted from a chat
 _KINDS = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
 
 
@@ -50,7 +52,8 @@ def read_document(path: Path, kind: str, version: int) -> dict[str, Any]:
     if len(data) > MAX_BYTES:
         raise BadInput(f"It is over {MAX_BYTES // 10**6} MB, which is the limit.")
     try:
-        content = json.loads(data, strict=False)
+        text = data.decode(json.detect_encoding(data))
+        content = json.loads(_FENCE.sub("", text), strict=False)
     except UnicodeDecodeError:
         raise BadInput("It is not UTF-8 or UTF-16 text.") from None
     except json.JSONDecodeError as error:

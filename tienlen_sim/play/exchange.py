@@ -107,5 +107,6 @@ def _replayed(score: Score) -> Score:
         if (earned := sitting.view.score(YOU)) != score.points:
             raise BadInput(f"The moves earn {earned:g} points, not {score.points:g}.")
     except BadInput as error:
-        raise BadInput(f"The score of {score.player} for {score.day} is false. {error}") from None
+        whose = f"The score of {score.player} for {score.day}"
+        raise BadInput(f"{whose} does not match that day's game. {error}") from None
     return replace(score, deals=tuple(sitting.written_deals()))

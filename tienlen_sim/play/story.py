@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 from tienlen_sim.cards import ACE, format_cards, parse_cards
@@ -37,11 +38,18 @@ def tell(record: Record, view: View, names: Sequence[str]) -> list[Line]:
         if not view.cards_left(seat):
             out = f"{_verb(seat, 'go', 'goes')} out, {ordinal(view.place(seat))}"
             news[index + 1].append(Line("news", seat, out))
-    for event in record["events"]:
+    for event in _with_courtesies_joined(record["events"]):
         when = _when_known(event, [turn for turn, _ in turns], view)
         if when is not None:
             news[when].append(Line("news", event["seat"], _describe(event, names)))
     return list(_in_order(turns, news))
+
+
+def _with_courtesies_joined(events: list[Record]) -> Iterator[Record]:
+    """The courtesy shots that follow one shot become one event, with the number of `others`."""
+    for is_courtesy, group in groupby(events, lambda event: event["type"] == "courtesy_shot"):
+        run = list(group)
+        yield from [{**run[0], "others": len(run) - 1}] if is_courtesy else run
 
 
 def _in_order(turns: list[tuple[Record, bool]], news: dict[int, list[Line]]) -> Iterator[Line]:
@@ -89,8 +97,10 @@ def _describe(event: Record, names: Sequence[str]) -> str:
             return "miss a turn, drunk"
         case "shot":
             return _verb(seat, "drink") + _SHOT_REASONS[event["reason"]]
+        case "courtesy_shot" if event["others"]:
+            return f"and {event['others']} more drink along"
         case "courtesy_shot":
-            return f"{_verb(seat, 'drink')} out of courtesy"
+            return f"{_verb(seat, 'drink')} along"
         case "dragon":
             return f"{_verb(seat, 'were', 'was')} dealt a DRAGON: every rank from 3 to A!"
         case "instant_win":

@@ -89,6 +89,7 @@ class Help(ModalScreen[None]):
             ("Enter, P", "Play, and pass. Enter also hurries the others."),
             ("H", "Hint: the best moves, with the points to expect."),
             *[("L, S, O", "Peek, sneak, pocket: each once a deal.")] * self.rules.cheating,
+            ("PgUp PgDn, [ ]", "Scroll the moves, and the seats of a large table."),
             ("X, Ctrl+C", "Leave. The game is saved after every move."),
         ]
         table = Table.grid(padding=(0, 2))

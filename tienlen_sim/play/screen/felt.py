@@ -14,6 +14,8 @@ from tienlen_sim.play.table import YOU
 
 CHEAT_KEYS = {"peek": "L", "sneak": "S", "pocket": "O"}
 
+_FEWEST_ROWS = 6  # of the seats, with their heading, on a screen of 24
+
 
 class Pane(VerticalScroll, can_focus=False):
     """Scrolls with the wheel, and leaves the arrow keys to the hand."""
@@ -72,18 +74,20 @@ class Felt(Vertical):
     def offer(self, button: str, enabled: bool, words: str = "") -> None:
         self.query_one(f"#{button}", KeyButton).offer(enabled, words)
 
-    def scroll_story(self, pages: int) -> None:
-        pane = self.query_one("#story-pane")
+    def turn_pages(self, of: str, pages: int) -> None:
+        pane = self.query_one(f"#{of}-pane")
         pane.scroll_relative(y=pages * pane.size.height, animate=False)
 
     def _show_seats(self, sight: Sight) -> None:
         pane, notes = self.query_one("#seats-pane"), self.query_one("#notes", Static)
         pane.border_title = f"Deal {sight.deal} of {sight.deals}"
-        self.query_one("#seats", Static).update(panels.seats_table(sight))
+        abreast = 1 if len(sight.seats) < max(pane.size.height, _FEWEST_ROWS) else 2
+        seats = panels.seats_table(sight) if abreast == 1 else panels.crowded_seats_table(sight)
+        self.query_one("#seats", Static).update(seats)
         notes.update(text := panels.seat_notes(sight))
         notes.display = bool(text)
         # At a crowded table, follow the turn.
-        row = next((row for row, seat in enumerate(sight.seats) if seat.to_move), YOU)
+        row = next((row for row, seat in enumerate(sight.seats) if seat.to_move), YOU) // abreast
         self.call_after_refresh(lambda: pane.scroll_to(y=row + 3 - pane.size.height, animate=False))
 
     def _write(self, selector: str, text: Text) -> None:

@@ -39,6 +39,27 @@ def seats_table(sight: Sight) -> Table:
     return table
 
 
+def crowded_seats_table(sight: Sight) -> Text:
+    """The seats two abreast, with less said of each."""
+    heading = _brief_row("", "Left", "", "Pts", None if sight.seats[0].shots is None else "Shot")
+    cells = [Text(heading, FAINT)] * 2
+    cells += [_brief_seat(index, seat) for index, seat in enumerate(sight.seats)]
+    rows = [Text(" │").join(cells[left : left + 2]) for left in range(0, len(cells), 2)]
+    return Text("\n", no_wrap=True).join(rows)
+
+
+def _brief_seat(index: int, seat: SeatSight) -> Text:
+    standing = ordinal(seat.place) if seat.place else "pass" * seat.passed
+    name = f"{'▶' * seat.to_move}{index or seat.name}"
+    row = _brief_row(name, seat.cards, standing, number(round(seat.score, 1)), seat.shots)
+    return Text(row, f"bold {ACCENT}" if seat.to_move else "")
+
+
+def _brief_row(name: str, cards: object, standing: str, score: str, shots: object) -> str:
+    end = f"{score:>8}" if shots is None else f"{score:>4}{shots!s:>5}"
+    return f"{name:>4}{cards!s:>4}{standing:>5}{end}"
+
+
 def _standing(seat: SeatSight) -> Text:
     if seat.place:
         return Text(f" {ordinal(seat.place)} {number(seat.points, signed=True)}", "bold")

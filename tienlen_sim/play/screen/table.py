@@ -37,8 +37,10 @@ class TableScreen(Screen[None]):
         Binding("escape,backspace", "put_back"),
         Binding("tab", "next_play(1)"),
         Binding("shift+tab", "next_play(-1)"),
-        Binding("pageup", "scroll_story(-1)"),
-        Binding("pagedown", "scroll_story(1)"),
+        Binding("pageup", "turn_pages('story', -1)"),
+        Binding("pagedown", "turn_pages('story', 1)"),
+        Binding("left_square_bracket", "turn_pages('seats', -1)"),
+        Binding("right_square_bracket", "turn_pages('seats', 1)"),
         Binding("enter", "proceed"),
         Binding("p,P", "pass"),
         Binding("h,H", "hint"),
@@ -64,6 +66,12 @@ class TableScreen(Screen[None]):
         if self.sitting.table.rules.auto_knock_seconds:
             self.set_interval(0.2, self._watch_the_clock)
         self._carry_on()
+        width, height = self.app.size
+        if width < 80 or height < 24:
+            self.notify(f"The table needs 80×24, and this window is {width}×{height}.")
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._draw)
 
     # The flow of the game
 
@@ -139,8 +147,8 @@ class TableScreen(Screen[None]):
             at = plays.index(chosen) + steps if chosen in plays else min(steps, 0)
             self._select(plays[at % len(plays)])
 
-    def action_scroll_story(self, pages: int) -> None:
-        self.felt.scroll_story(pages)
+    def action_turn_pages(self, of: str, pages: int) -> None:
+        self.felt.turn_pages(of, pages)
 
     def on_hand_changed(self) -> None:
         self._draw_choice()
