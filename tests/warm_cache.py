@@ -7,4 +7,5 @@ from tienlen_sim.rules import load_rules
 
 if __name__ == "__main__":
     Batch(load_rules(), 4, [load_entrant(name) for name in builtin_names()]).prepare()
-    warm_up()
+    warm_up(decks=1)
+    warm_up(decks=2)

@@ -105,10 +105,10 @@ def _sit_down(table: "Table", pace: float, *, new: bool, latest: bool) -> None:
     from tienlen_sim.play.warming import warm_up
 
     say_when_compiling()
-    warm_up()
     while True:
         try:
             with take_seat(table, new=new, latest=latest) as sitting:
+                warm_up(sitting.table.decks)
                 again = play_in_terminal(sitting, pace)
         except StrategyFailed as error:
             way_out = "Mend the strategy to continue, or start afresh: tienlen play --new"

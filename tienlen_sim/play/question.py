@@ -11,6 +11,7 @@ from tienlen_sim.drivers.contestant import Contestant
 from tienlen_sim.drivers.position import position
 from tienlen_sim.engine.move import Move
 from tienlen_sim.errors import BadInput
+from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.kit.view import View
 from tienlen_sim.play.advice import Advice, advise
@@ -123,8 +124,12 @@ def answer(question: Question, strategies: Sequence[str] = (), seed: int | None 
     view = question.view(seed)
     with contextlib.redirect_stdout(sys.stderr):  # a strategy may print
         entrants = [load_entrant(spec) for spec in strategies]
-        choices = {each.name: Contestant(each).decide(question.view(seed)) for each in entrants}
+        choices = {each.name: _choice(each, question.view(seed)) for each in entrants}
     return Answer(question, view, seed, advise(view, seed), choices)
+
+
+def _choice(entrant: Entrant, view: View) -> Move:
+    return Contestant(entrant, view.rules.for_table(view.players).decks > 1).decide(view)
 
 
 def _codes(move: Move) -> list[str]:

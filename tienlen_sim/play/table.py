@@ -33,6 +33,10 @@ class Table:
         return 1 + len(self.opponents)
 
     @property
+    def decks(self) -> int:
+        return self.rules.for_table(self.players).decks
+
+    @property
     def seat_names(self) -> tuple[str, ...]:
         numbered = (f"Seat {seat}" for seat in range(1, self.players))
         return ("You", *_COMPASS.get(self.players, numbered))

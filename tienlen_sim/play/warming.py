@@ -7,9 +7,9 @@ from tienlen_sim.play.table import free_table
 from tienlen_sim.rules import load_rules
 
 
-def warm_up() -> None:
-    """Play a round at a spare table, asking all that the screen asks."""
-    sitting = Sitting(free_table(load_rules(), ["planner"], seed=0))
+def warm_up(decks: int) -> None:
+    """Play a round at a spare table, asking all that the screen asks. One deck has its own code."""
+    sitting = Sitting(free_table(load_rules(decks=min(decks, 2)), ["planner"], seed=0))
     while not (sitting.your_turn and sitting.view.pile):
         if sitting.your_turn:
             sitting.make(sitting.knock_move())

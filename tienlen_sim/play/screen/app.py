@@ -16,9 +16,9 @@ _FELT = Theme(
     name="felt",
     primary=ACCENT,
     foreground="#f2f5ef",
-    background="#12432f",
-    surface="#0c2f21",
-    panel="#0c2f21",
+    background="#0f3a28",
+    surface="#0a281b",
+    panel="#0a281b",
     variables={"faint": FAINT},
 )
 
