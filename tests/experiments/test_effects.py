@@ -6,7 +6,7 @@ import pytest
 
 import tienlen_sim as tl
 from tests.experiments import by_hand
-from tienlen_sim.experiments.effects.changes import changes_asked
+from tienlen_sim.experiments.effects.changes import as_requests, changes_asked
 from tienlen_sim.experiments.effects.contrasts import Contrast
 from tienlen_sim.experiments.effects.measures import Measure, table_measures
 from tienlen_sim.experiments.effects.verdicts import agreement, controlled
@@ -46,6 +46,11 @@ def names(*vary, against=(), rules="playpendium"):
 )
 def test_vary_tries_the_values_named_or_else_every_other(request_, expected):
     assert names(request_) == expected
+
+
+def test_python_may_give_a_mapping_in_place_of_the_words_of_the_command():
+    asked = {"chops": None, "frozen": True, "instant_wins": [("dragon", "four_twos"), "none"]}
+    assert as_requests(asked) == ["chops", "frozen=true", "instant_wins=dragon+four_twos,none"]
 
 
 def test_against_tries_the_whole_set_and_then_each_difference_alone():

@@ -87,6 +87,14 @@ def test_a_strategy_that_hangs_is_named_and_the_cluster_plays_on(cluster, tienle
         assert tienlen(*args, far).json() == tienlen(*args, "--workers=1").json()
 
 
+def test_effects_and_tuning_on_a_cluster_equal_a_local_run(cluster, tienlen):
+    cluster.add_workers(1)
+    for line in ("effects greedy --vary chops=none", "tune planner --only tempo --generations 2"):
+        args = *line.split(), "--games=500", "--seed=1", "--json"
+        far = tienlen(*args, f"--scheduler={cluster.address}")
+        assert far.json() == tienlen(*args, "--workers=1").json()
+
+
 def test_a_worker_with_another_version_is_refused(cluster, tienlen, tmp_path):
     older = "import tienlen_sim.version as version; version.__version__ = '0.0.1'"
     cluster.add_workers(1, "--preload", older)

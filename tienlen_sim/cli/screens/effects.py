@@ -44,7 +44,8 @@ def _rows_of(outcome: Outcome, result: Effects) -> list[Contrast]:
 
 def _remark(outcome: Outcome, rows: Sequence[Contrast]) -> str:
     if not outcome.came_into_play:
-        return "  never came into play at the main table"
+        only_passes = any(row.table != MIXED for row in rows)
+        return "  never came into play" + (", but for passes" if only_passes else "")
     if not outcome.changed_cards:
         return "  the same cards were played"
     return "" if rows else "  no clear effect"

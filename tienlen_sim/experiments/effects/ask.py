@@ -58,8 +58,8 @@ def effects(
     """Play `rules` and each variant of them on the same shuffles, and measure what changes.
 
     `vary` is as on the command line, `["chops", "players=2,6"]`, or a mapping such as
-    `{"players": [2, 6]}`. `against` is another rule set, tried whole and then setting by setting.
-    With `mixed`, a second table of planner and greedy plays every variant too.
+    `{"chops": None, "players": [2, 6]}`. `against` is another rule set, tried whole and then
+    setting by setting. With `mixed`, a second table of planner and greedy plays every variant too.
     """
     plan = plan_effects(
         listed(strategies),

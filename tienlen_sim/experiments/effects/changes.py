@@ -65,10 +65,7 @@ def as_requests(vary: str | Iterable[str] | Mapping[str, Any]) -> list[str]:
     """What the Python API takes for `vary`, as it would be typed after `--vary`."""
     if not isinstance(vary, Mapping):
         return [str(each) for each in _one_or_several(vary)]
-    return [
-        f"{key}={','.join(short_value(_plain(value)) for value in _one_or_several(values))}"
-        for key, values in vary.items()
-    ]
+    return [key if values is None else f"{key}={_written(values)}" for key, values in vary.items()]
 
 
 def as_typed(rules: RulesLike) -> str:
@@ -80,8 +77,9 @@ def _one_or_several(given: object) -> list[object]:
     return list(given) if several else [given]  # type: ignore[call-overload]
 
 
-def _plain(value: object) -> object:
-    return list(value) if isinstance(value, tuple) else value
+def _written(values: object) -> str:
+    plain = (list(each) if isinstance(each, tuple) else each for each in _one_or_several(values))
+    return ",".join(map(short_value, plain))
 
 
 def _toward(base: Rules, other: Rules) -> Iterator[Change]:

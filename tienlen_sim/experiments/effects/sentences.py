@@ -41,6 +41,9 @@ def findings(outcomes: Sequence[Outcome], headlines: Sequence[Contrast]) -> Iter
         yield f"{series(off_table)} changed no card that the main table played."
     if idle := [each.name for each in outcomes if not each.came_into_play]:
         yield f"{series(idle)} never came into play at the main table."
+    for name in idle:
+        for turns in (each for each in real[name] if each.table == "main"):
+            yield f"Through passes alone, {name} {_told(turns)}."
 
 
 def agreement(outcomes: Sequence[Outcome], mixed_table: str) -> Iterator[str]:
