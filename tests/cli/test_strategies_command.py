@@ -7,8 +7,9 @@ import pytest
 from tienlen_sim.kit.loader import builtin_names, load_entrant
 
 
-def write_bot(body):
-    header = "import random\nfrom tienlen_sim import PASS, strategy\n@strategy\ndef bot(view):\n"
+def write_bot(body, options=""):
+    header = "import random\nfrom tienlen_sim import PASS, strategy\n"
+    header += f"@strategy{options}\ndef bot(view):\n"
     Path("bot.py").write_text(header + "".join(f"    {line}\n" for line in body), encoding="utf-8")
 
 
@@ -69,6 +70,13 @@ def test_check_finds_the_rules_that_a_strategy_breaks_and_shows_it_again(tienlen
     assert again.status == 1
     assert "The leader must play" in failure
     assert failure in again.err
+
+
+def test_check_gives_a_slow_strategy_short_games_that_still_reach_a_second_deal(tienlen):
+    write_bot(["return PASS if view.deal == 1 else view.cheapest()"], "(slow=True)")
+    found = json.loads(tienlen("strategies", "check", "bot.py", "--json").out)
+    assert all("--set deals_per_game=2" in table["failure"] for table in found["tables"])
+    assert all(each["points_per_deal"]["low"] is not None for each in found["strength"])
 
 
 def test_check_finds_chance_that_does_not_come_from_the_view(tienlen):

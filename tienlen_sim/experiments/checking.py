@@ -16,7 +16,7 @@ from tienlen_sim.experiments.planning import (
     enter,
 )
 from tienlen_sim.experiments.totals import Totals
-from tienlen_sim.rules import DEFAULT_PRESET, PRESETS, load_rules
+from tienlen_sim.rules import DEFAULT_PRESET, PRESETS, Rules, load_rules
 from tienlen_sim.rules.writing import rules_options
 from tienlen_sim.runs.commands import shell_line
 from tienlen_sim.runs.plan import Entry, Plan, Variant, blocks_for
@@ -127,15 +127,19 @@ def check_strategy(
         games = PLAIN_GAMES
     games, seed = choose_games(games, [entry]), choose_seed(seed)
     usual = rivals[RIVALS.index(_USUAL_RIVAL)]
+    # A slow strategy plays short games: two deals to meet a later lead, and one for its strength.
+    short, shortest = ({"deals_per_game": deals} if entry.slow else {} for deals in (2, 1))
     each_table = games // (4 * len(PRESETS) * len(TABLE_SIZES))
     tables = [
-        _plan((entry, usual), preset, players, True, each_table, seed)
+        _plan((entry, usual), load_rules(preset, **short), players, True, each_table, seed)
         for preset in PRESETS
         for players in TABLE_SIZES
     ]
     each_match = max(games // (4 * len(RIVALS)), MIN_BLOCKS * _SEATS)
     matches = [
-        _plan((entry, rival), DEFAULT_PRESET, _SEATS, alone, each_match, seed)
+        _plan(
+            (entry, rival), load_rules(DEFAULT_PRESET, **shortest), _SEATS, alone, each_match, seed
+        )
         for rival in rivals
         for alone in (True, False)
     ]
@@ -151,10 +155,10 @@ def check_strategy(
 
 
 def _plan(
-    pair: tuple[Entry, Entry], preset: str, players: int, alone: bool, games: int, seed: int
+    pair: tuple[Entry, Entry], rules: Rules, players: int, alone: bool, games: int, seed: int
 ) -> Plan:
     """The very games of `tienlen simulate LONE OTHER`, so that a failure can be seen again."""
-    variants = (Variant(preset, load_rules(preset), Lineup((0, *[1] * (players - 1)))),)
+    variants = (Variant(rules.name, rules, Lineup((0, *[1] * (players - 1)))),)
     entrants = pair if alone else pair[::-1]
     blocks = blocks_for(max(games, 1), variants)
     return Plan("check", seed, entrants, variants, blocks, "totals", {"alone": alone})
