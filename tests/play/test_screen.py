@@ -1,6 +1,7 @@
 """The table, driven through Textual's pilot at 80×24."""
 
 import pytest
+from textual.events import Key
 
 from tests.play.helpers import DAY, drive, lowest, play_on, seated, shown, timid
 from tienlen_sim.cards import RANKS
@@ -269,5 +270,20 @@ def test_ten_seats_are_all_in_view_at_80_by_24():
         seats = {row[at]: int(row[at + 1]) for row in cells for at in (0, 4)}
         assert list(seats) == ["▶You", *"123456789"]
         assert list(seats.values()) == [sitting.view.cards_left(seat) for seat in range(10)]
+
+    drive(sitting, script)
+
+
+@pytest.mark.parametrize("keys", ["l enter enter enter", "l escape escape", "? escape enter"])
+def test_keys_that_arrive_together_close_only_the_dialog(monkeypatch, keys):
+    sitting = seated(monkeypatch, TWO_HANDS, [lowest], "fayetteville")
+    opener, *burst = keys.split()
+
+    async def script(pilot):
+        await pilot.press(opener)
+        for key in burst:
+            pilot.app.post_message(Key(key, None))
+        await pilot.pause(0.1)
+        assert pilot.app.screen is pilot.app.table
 
     drive(sitting, script)

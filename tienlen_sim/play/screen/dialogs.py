@@ -21,10 +21,16 @@ from tienlen_sim.rules import Rules
 HINTS_SHOWN = 6
 
 
-class Chooser(ModalScreen[int]):
-    """Gives the number of the option chosen, or None. It leaves the hand in view."""
+class Dialog(ModalScreen[int]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
+    def action_close(self, answer: int | None = None) -> None:
+        if self.is_active:  # a second key or click, already queued, must not close the table
+            self.dismiss(answer)
+
+
+class Chooser(Dialog):
+    """Gives the number of the option chosen, or None. It leaves the hand in view."""
 
     def __init__(self, question: str, options: Sequence[str], footnote: str = "") -> None:
         super().__init__()
@@ -37,11 +43,11 @@ class Chooser(ModalScreen[int]):
         yield options
 
     def on_option_list_option_selected(self, chosen: OptionList.OptionSelected) -> None:
-        self.dismiss(chosen.option_index)
+        self.action_close(chosen.option_index)
 
     def on_click(self, click: events.Click) -> None:
         if click.widget is self:
-            self.dismiss()
+            self.action_close()
 
 
 def hint_chooser(advice: Advice) -> Chooser:
@@ -50,8 +56,8 @@ def hint_chooser(advice: Advice) -> Chooser:
     return Chooser("Hint: points to expect from this deal (95%)", options, "Enter selects the move")
 
 
-class Help(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,question_mark", "dismiss")]
+class Help(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,question_mark", "close")]
 
     def __init__(self, rules: Rules, players: int) -> None:
         super().__init__()
@@ -64,7 +70,7 @@ class Help(ModalScreen[None]):
             yield Static(self._keys())
 
     def on_click(self) -> None:
-        self.dismiss()
+        self.action_close()
 
     def _rules_in_brief(self) -> str:
         rules = self.rules

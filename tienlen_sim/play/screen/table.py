@@ -115,7 +115,7 @@ class TableScreen(Screen[None]):
     def _watch_the_clock(self) -> None:
         if self._deadline is not None and self.clock() >= self._deadline:
             if isinstance(self.app.screen, Chooser):
-                self.app.screen.dismiss()
+                self.app.screen.action_close()
             move = self.sitting.knock_move()
             self._make(move, f"Time was up, so you {f'led {move}' if move else 'passed'}.")
         self._draw_clock()
@@ -189,32 +189,34 @@ class TableScreen(Screen[None]):
         if sitting.table.day and not (sitting.hinted or sitting.practice):
             question = "A hint marks this game as hinted on the leaderboard"
             asking = Chooser(question, ["Play on without one", "Show the hint"])
-            self.app.push_screen(asking, lambda answer: self._show_hint() if answer else None)
+            self._ask(asking, lambda yes: self._show_hint() if yes else None)
         else:
             self._show_hint()
 
     def _show_hint(self) -> None:
         self._carry_on(self.sitting.mark_hinted)
         advice = advise(self.sitting.view, self.sitting.seed)
+        self._ask(hint_chooser(advice), lambda index: self._take_hint(advice.moves[index].move))
 
-        def take(index: int | None) -> None:
-            if index is not None:
-                move = advice.moves[index].move
-                self._notice = "" if move else "The hint is to pass: press P."
-                self._select(move)
-
-        self.app.push_screen(hint_chooser(advice), take)
+    def _take_hint(self, move: Move) -> None:
+        self._notice = "" if move else "The hint is to pass: press P."
+        self._select(move)
 
     def action_cheat(self, cheat: str) -> None:
-        ways = ways_to_cheat(self.sitting, cheat, self._choice().move)
-
-        def dare(index: int | None) -> None:
-            if index is not None:
-                self._make([*ways.values()][index])
-
-        if ways:
+        if ways := ways_to_cheat(self.sitting, cheat, self._choice().move):
             risk = f"Caught {self.sitting.table.rules.catch_chance:.0%} of the time"
-            self.app.push_screen(Chooser(CHEATS[cheat], list(ways), risk), dare)
+            asking = Chooser(CHEATS[cheat], list(ways), risk)
+            self._ask(asking, lambda index: self._make([*ways.values()][index]))
+
+    def _ask(self, chooser: Chooser, then: Callable[[int], None]) -> None:
+        """An answer counts only for the position in which the question was put."""
+        asked_at = self.sitting.written_deals()
+
+        def answered(index: int | None) -> None:
+            if index is not None and self.sitting.written_deals() == asked_at:
+                then(index)
+
+        self.app.push_screen(chooser, answered)
 
     def _select(self, move: Move) -> None:
         self.selection.pick(move.cards)
