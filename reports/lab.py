@@ -9,6 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any, Generic, TypeVar, cast
 
+from loky import cpu_count
+
 import tienlen_sim as tl
 
 SEED = 2020  # that of every study; `tune` derives other shuffles from it
@@ -46,7 +48,7 @@ class Lab:
 @contextmanager
 def open_lab(scale: float, workers: int | None) -> Iterator[Lab]:
     with TemporaryDirectory(prefix="tienlen-studies-") as scratch:
-        pool = ProcessPoolExecutor(workers, get_context("spawn"))
+        pool = ProcessPoolExecutor(workers or cpu_count(), get_context("spawn"))
         try:
             yield Lab(pool, Path(scratch), scale)
         finally:

@@ -50,23 +50,15 @@ def _fate(result: Simulation, strategy: str, fate: str) -> Estimate:
 
 
 def _worth(result: Simulation) -> str:
-    tables = result.tables()
-    deals = tables["bomb_worth"]["deals"].sum()
-    hands: list[tuple[str, str, dict[str, object]]] = [
-        *((name, "bomb_worth", {"holding": name}) for name in HOLDINGS[:-1]),
-        *((name, "twos_worth", {"twos": n}) for n, name in enumerate(("no 2", "one 2", "two 2s"))),
-    ]
-    return table(
-        ["Dealt", "Share of hands", f"Points per deal (par is {result.par:g})"],
-        (
-            [
-                name,
-                f"{tables[source].filter(**where)['deals'].item() / deals:.1%}",
-                figure(found_in(result, source, **where)),
-            ]
-            for name, source, where in hands
-        ),
-    )
+    def row(label: str, source: str, **where: object) -> list[str]:
+        frame = result.tables()[source]
+        share = frame.filter(**where)["deals"].item() / frame["deals"].sum()
+        return [label, f"{share:.1%}", figure(found_in(result, source, **where))]
+
+    bombs = [row(holding, "bomb_worth", holding=holding) for holding in HOLDINGS[:-1]]
+    twos = [row(name, "twos_worth", twos=n) for n, name in enumerate(("no 2", "one 2", "two 2s"))]
+    head = ["Dealt", "Share of hands", f"Points per deal (par is {result.par:g})"]
+    return table(head, bombs + twos)
 
 
 def _keeping(result: Simulation) -> str:

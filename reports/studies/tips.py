@@ -1,14 +1,15 @@
 """Which of the published tips win points?"""
 
 from dataclasses import dataclass
-from functools import partial
+from typing import Any
 
 from scipy.special import ndtri
 
 import tienlen_sim as tl
-from reports.lab import SEED, Lab
+from reports.lab import SEED, Lab, Pending
 from reports.page import COLOURS, Figure, Page, found_in, mean_of, source_of_all, table
-from tienlen_sim.experiments.comparison import DEFAULT_MARGIN
+from tienlen_sim.experiments.comparison import DEFAULT_MARGIN, Comparison
+from tienlen_sim.experiments.tuning.result import Tuning
 from tienlen_sim.experiments.wording import counted, figure, series
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.report.charts import Group, Row, Rows, Scale
@@ -40,21 +41,30 @@ class Tip:
     def verdict(self) -> str:
         if self.real and abs(mean_of(self.worth)) >= self.least:
             return "wins" if self.wins else "loses"
-        if self.real or self.worth.within(self.least):
+        if self.worth.within(DEFAULT_MARGIN):
             return "hardly matters"
-        return "undecided"
+        return "too small to call" if self.real else "undecided"
 
 
 def study(lab: Lab) -> Page:
     advice = {p.name: p.help for p in load_entrant(PLANNER).parameters if p.kind is bool}
     without = [f"{PLANNER}:{switch}=false" for switch in advice]
     generations = max(2, round(GENERATIONS * lab.scale**0.5))
-    budget = partial(
-        lab.start, tl.tune, against=POOL, games=TUNING_GAMES, generations=generations, step=STEP
-    )
-    versus = partial(lab.start, tl.compare, field=PLANNER, games=COMPARISON_GAMES)
-    whole = budget(PLANNER)
-    rivals = [budget(PLANNER, seed=SEED + 1), *(budget(each) for each in without)]
+
+    def retune(start: str, seed: int = SEED) -> Pending[Tuning]:
+        search: dict[str, Any] = {
+            "against": POOL,
+            "generations": generations,
+            "step": STEP,
+            "seed": seed,
+        }
+        return lab.start(tl.tune, start, games=TUNING_GAMES, **search)
+
+    def versus(a: str, b: str) -> Pending[Comparison]:
+        return lab.start(tl.compare, a, b, field=PLANNER, games=COMPARISON_GAMES)
+
+    whole = retune(PLANNER)
+    rivals = [retune(PLANNER, seed=SEED + 1), *(retune(each) for each in without)]
     shipped = [versus(PLANNER, each) for each in without]
     retuned = [versus(whole.result.best, each.result.best) for each in rivals]
     luck, *worths = (_lead(run.result) for run in retuned)
@@ -62,7 +72,8 @@ def study(lab: Lab) -> Page:
     facts = zip(advice.values(), worths, shipped, _real(worths), strict=True)
     tips = [Tip(text, worth, _lead(run.result), real, least) for text, worth, run, real in facts]
     tips.sort(key=lambda tip: -mean_of(tip.worth))
-    return _page(tips, luck, [run.result for run in (whole, *rivals, *shipped, *retuned)])
+    tunings = [run.result for run in (whole, *rivals)]
+    return _page(tips, luck, [*tunings, *(run.result for run in shipped + retuned)])
 
 
 def _lead(comparison: tl.Result) -> Estimate:

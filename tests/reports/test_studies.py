@@ -36,6 +36,7 @@ def test_a_break_even_point_has_the_range_of_its_intervals():
         (around(0.05, 0.01), True, "wins"),
         (around(-0.05, 0.01), True, "loses"),
         (around(0.004, 0.001), True, "hardly matters"),
+        (around(0.009, 0.003), True, "too small to call"),
         (around(0, 0.005), False, "hardly matters"),
         (around(0.05, 0.04), False, "undecided"),
     ],
