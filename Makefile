@@ -18,7 +18,7 @@ lint: .venv/.tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.product  ## Measure speed, strength and the calibration of intervals
+bench: .venv/.peers  ## Measure speed, strength and the calibration of intervals
 	$(BIN)/python -m benchmarks
 
 reports: .venv/.product  ## Make the studies in reports/ again
@@ -34,3 +34,7 @@ reports: .venv/.product  ## Make the studies in reports/ again
 .venv/.tools: .venv/.product
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@
+
+# The peers have no build for some systems; the benchmarks then skip them and say so.
+.venv/.peers: .venv/.product
+	-$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[bench]' && touch $@

@@ -1,11 +1,10 @@
-"""Do 95% intervals cover 95% of the time? Run with `python -m benchmarks.calibration`.
+"""Do 95% intervals cover 95% of the time?
 
 Blocks are independent, so one long run cut into stretches is many short runs, and its overall
 mean stands in for the truth. The tests make the same measurements on fewer games.
 """
 
 import math
-import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ import numpy as np
 import polars as pl
 
 import tienlen_sim as tl
+from benchmarks.table import Row, scaled
 from tienlen_sim.stats.estimate import ALPHA, Ratio
 from tienlen_sim.stats.intervals import difference, estimate
 from tienlen_sim.stats.ratings import Ratings
@@ -111,20 +111,13 @@ def _short_runs(rows: pl.LazyFrame, entrant: int, amount: pl.Expr, runs: int) ->
     return [Ratio(each, base, len(base)) for each, base in zip(amounts, bases, strict=True)]
 
 
-def main() -> int:
-    rates = [
-        *coverage(blocks=10),
-        *coverage(blocks=100),
-        *false_winners(blocks=200, every=2, players=4),
-        *planted_ratings(runs=200),
-    ]
-    for rate in rates:
-        outcome = "ok" if rate.holds else "MISSED"
-        print(
-            f"{rate.label:42}{rate.measured:7.1%}   {rate.least:.1%} to {rate.most:.1%}  {outcome}"
-        )
-    return 0 if all(rate.holds for rate in rates) else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+def measure(scale: float) -> Iterator[Row]:
+    runs = scaled(RUNS, scale)
+    for rate in (
+        *coverage(blocks=10, runs=runs),
+        *coverage(blocks=100, runs=runs),
+        *false_winners(blocks=200, every=2, players=4, runs=runs),
+        *planted_ratings(runs=scaled(200, scale)),
+    ):
+        limits = f"{max(rate.least, 0):.1%} to {min(rate.most, 1):.1%}"
+        yield Row(rate.label.capitalize(), f"{rate.measured:.1%}", limits, rate.holds)

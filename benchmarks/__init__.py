@@ -1,0 +1,1 @@
+"""The measurements of `make bench`. docs/performance.md gives the method and the figures."""

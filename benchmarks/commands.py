@@ -1,0 +1,85 @@
+"""Whole commands, run as a user runs them, and what they cost."""
+
+import atexit
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import tienlen_sim as tl
+from benchmarks.machine import Unavailable
+
+HERE = Path(__file__).parent
+SEED = 2001
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float  # of all its processes
+    peak_bytes: int  # of the largest
+
+
+class Simulated(NamedTuple):
+    cost: Cost
+    folder: Path
+
+    @property
+    def deals_per_cpu_second(self) -> float:
+        result = tl.open_run(self.folder)
+        return result.games * result.rules.deals_per_game / self.cost.cpu
+
+
+def new_folder() -> Path:
+    """An empty folder that lasts until the benchmarks end."""
+    folder = tempfile.mkdtemp(prefix="tienlen-bench-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
+
+
+def timed(*command: object, **environment: str) -> Cost:
+    if os.name != "posix":
+        raise Unavailable("timing a command's processes needs Linux or macOS")
+    words = [str(word) for word in command]
+    done = subprocess.run(
+        [sys.executable, "-I", HERE / "stopwatch.py", *words],
+        env=os.environ | environment,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    if done.returncode:
+        raise RuntimeError(f"{' '.join(words)} failed:\n{done.stderr}")
+    return Cost(**json.loads(done.stdout))
+
+
+def tienlen(*arguments: object, **environment: str) -> Cost:
+    return timed(Path(sysconfig.get_path("scripts"), "tienlen"), *arguments, **environment)
+
+
+def simulate(*arguments: object, **environment: str) -> Simulated:
+    folder = new_folder()
+    cost = tienlen("simulate", *arguments, "--seed", SEED, "--out", folder, **environment)
+    return Simulated(cost, folder)
+
+
+@cache
+def warm_up(*strategies: str) -> None:
+    """Fill the compile cache."""
+    simulate(*strategies, "--games", 100, "--workers", 1)
+
+
+@cache
+def long_run(strategies: tuple[str, ...], games: int, keep: str, workers: int, /) -> Simulated:
+    """With a warm compile cache. Sections that ask for the same run share it."""
+    warm_up(*strategies)
+    return simulate(*strategies, "--games", games, "--keep", keep, "--workers", workers)
+
+
+@cache
+def report(folder: Path) -> Cost:
+    return tienlen("report", folder, "--out", new_folder())
