@@ -73,9 +73,11 @@ def test_check_finds_the_rules_that_a_strategy_breaks_and_shows_it_again(tienlen
 
 
 def test_check_gives_a_slow_strategy_short_games_that_still_reach_a_second_deal(tienlen):
-    write_bot(["return PASS if view.deal == 1 else view.cheapest()"], "(slow=True)")
-    found = json.loads(tienlen("strategies", "check", "bot.py", "--json").out)
-    assert all("--set deals_per_game=2" in table["failure"] for table in found["tables"])
+    write_bot(["assert view.deal == 0", "return view.cheapest()"], "(slow=True)")
+    found = json.loads(tienlen("strategies", "check", "bot.py", "--seed", 1, "--json").out)
+    # Under southern an instant win can end the second deal before anyone moves.
+    played_out = [table for table in found["tables"] if table["rules"] != "southern"]
+    assert all("--set deals_per_game=2" in table["failure"] for table in played_out)
     assert all(each["points_per_deal"]["low"] is not None for each in found["strength"])
 
 
