@@ -13,7 +13,7 @@ import polars as pl
 
 import tienlen_sim as tl
 from benchmarks.table import Row, scaled
-from tienlen_sim.stats.estimate import ALPHA, Ratio
+from tienlen_sim.stats.estimate import ALPHA, Estimate, Ratio
 from tienlen_sim.stats.intervals import difference, estimate
 from tienlen_sim.stats.ratings import Ratings
 from tienlen_sim.stats.verdicts import at_any_time
@@ -51,9 +51,9 @@ def coverage(blocks: int, runs: int = RUNS, workers: int | None = None) -> Itera
     noise = 3 * math.sqrt(ALPHA * (1 - ALPHA) / runs)
     for label, amount in (_POINTS | _SHARES | _COUNTS).items():
         short = _short_runs(rows, 0, amount, runs)
-        truth = np.mean([ratio.mean for ratio in short])
+        truth = float(np.mean([ratio.mean for ratio in short]))
         found = [estimate(ratio, share=label in _SHARES) for ratio in short]
-        covered = float(np.mean([each.low <= truth <= each.high for each in found]))
+        covered = float(np.mean([_covers(each, truth) for each in found]))
         # A count's interval errs wide whenever a run sees few events, so it has no upper limit.
         rare = np.mean([ratio.amounts > 0 for ratio in short]) <= 1 / 2
         least = 1 - ALPHA - (0 if rare else noise)
@@ -93,10 +93,14 @@ def planted_ratings(runs: int, blocks: int = 60) -> Iterator[Rate]:
         ahead = (scores[..., :, None] > scores[..., None, :]).sum(axis=1).astype(float)
         ratings = Ratings(ahead, seed)
         in_order += ratings.tiers() == [[0], [1], [2], [3]]
-        covered += bool((best := ratings.rating(0)).low <= planted[0] <= best.high)
+        covered += _covers(ratings.rating(0), float(planted[0]))
     noise = 3 * math.sqrt(ALPHA * (1 - ALPHA) / runs)
     yield Rate("planted order recovered", in_order / runs, least=0.99)
     yield Rate("planted rating covered", covered / runs, least=1 - ALPHA - noise)
+
+
+def _covers(found: Estimate, truth: float) -> bool:
+    return found.low is not None and found.high is not None and found.low <= truth <= found.high
 
 
 def _short_runs(rows: pl.LazyFrame, entrant: int, amount: pl.Expr, runs: int) -> list[Ratio]:
