@@ -1,11 +1,14 @@
 """A real scheduler and real workers, all on 127.0.0.1 and without a dashboard."""
 
 import json
+import os
+import signal
 import socket
 
 import pytest
 
 from tests.runs.support import GAMES, Process, stored_files, write_bot
+from tienlen_sim.runs.run import open_folder
 
 pytest.importorskip("distributed")
 
@@ -111,3 +114,20 @@ def test_an_address_where_no_scheduler_listens_is_refused(tienlen, tmp_path, mon
         assert "No Dask scheduler answers" in tienlen("simulate", "--scheduler", address).refusal()
         assert "No Dask scheduler" in tienlen("tune", "planner", "--scheduler", address).refusal()
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
+def test_ctrl_c_and_a_lost_scheduler_each_leave_a_run_to_resume(cluster, command, tmp_path):
+    cluster.add_workers(1)
+    far = f"--scheduler {cluster.address}"
+    run = command(f"simulate greedy --games 100M --keep totals --out run --json {far}")
+    run.wait_for(lambda: len(list(tmp_path.glob("run/totals/*"))) > 1)
+    run.popen.send_signal(signal.SIGINT)
+    assert run.wait() == 130
+    played = json.loads(run.out)["games"]
+    resumed = command(f"resume run {far}")
+    resumed.wait_for(lambda: open_folder(tmp_path / "run").games > played)
+    cluster.processes[0].popen.kill()
+    assert resumed.wait() == 1
+    assert "tienlen resume run" in resumed.err
+    assert "Traceback" not in run.err + resumed.err

@@ -1,6 +1,7 @@
 """Playing shards on a Dask cluster. All travels over the wire, so it needs no shared disk."""
 
 import contextlib
+import logging
 import queue
 import time
 from collections.abc import Callable, Generator, Iterator
@@ -65,7 +66,12 @@ class Cluster:
         with contextlib.suppress(Exception):  # the children also end by themselves
             if self._client.status == "running":
                 self._client.run(retire, self._client.id, wait=True, on_error="ignore")
-        self._client.close(timeout=1)
+        # Closing a client that has lost its scheduler logs a traceback; we have said it in a line.
+        dask_log = logging.getLogger("distributed.client")
+        was_disabled, dask_log.disabled = dask_log.disabled, True
+        with contextlib.suppress(TimeoutError):
+            self._client.close(timeout=1)
+        dask_log.disabled = was_disabled
 
     def _submit(self, blocks: range) -> Any:
         return self._client.submit(_task(), self._job, blocks, pure=False)

@@ -43,9 +43,10 @@ class MoveClock:
     def error(self) -> Stalled:
         games = self._plan.games_per_block
         first, last = self._blocks.start * games, self._blocks.stop * games - 1
+        where = f"game {first}" if first == last else f"one of games {first} to {last}"
         return Stalled(
             f"Strategy {self._suspects()} did not return a move within the time limit of "
-            f"{self._limit:g} s, in one of games {first} to {last}. "
+            f"{self._limit:g} s, in {where}. "
             "If it only needs longer, raise --time-limit."
         )
 
