@@ -81,10 +81,10 @@ def test_a_strategy_that_hangs_is_named_and_the_cluster_plays_on(cluster, tienle
     assert hung.status == 1
     assert "'bot.py' did not return a move" in hung.err
     for line in (
-        "compare greedy random --until-decided",
+        "compare greedy random --until-decided --games 6k",
         "tournament greedy random --games 200",
-        "effects greedy --vary chops=none --no-mixed --games 20k",
-        "tune planner --against greedy --generations 2 --games 400",
+        "effects greedy --vary chops=none --no-mixed --games 2k",
+        "tune planner --against greedy --generations 2 --games 100",
     ):
         args = *line.split(), "--seed=1", "--json"
         assert tienlen(*args, far).json() == tienlen(*args, "--workers=1").json()

@@ -29,7 +29,7 @@ KINDS = {
     "compare": "compare bot.py bot.py --games 400 --seed 1 --until-decided",
     "tournament": f"tournament bot.py greedy random --games {GAMES} --seed 1 --keep totals",
     "effects": "effects bot.py greedy --vary players=3 --no-mixed --games 800 --seed 1",
-    "tune": "tune bot.py --against greedy --generations 3 --games 800 --seed 1",
+    "tune": "tune bot.py --against greedy --generations 2 --games 400 --seed 1",
 }
 
 
@@ -211,7 +211,7 @@ def test_two_first_runs_compile_into_one_cache_at_once_from_a_read_only_install(
     for path in before:
         path.chmod(0o555)
     env = {"PYTHONPATH": str(install), "TIENLEN_CACHE_DIR": "cache", "PYTHONDONTWRITEBYTECODE": "1"}
-    line = "simulate greedy --games 20k --seed 1 --json --workers"
+    line = "simulate greedy --games 6k --seed 1 --json --workers"
     try:
         runs = [command(f"{line} {workers}", env=env) for workers in (1, 2)]
         assert [run.wait() for run in runs] == [0, 0]

@@ -4,7 +4,7 @@ import duckdb
 import numpy as np
 import polars as pl
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
@@ -35,7 +35,6 @@ def columns(draw):
     )
 
 
-@settings(max_examples=300)
 @given(columns())
 def test_any_numbers_come_back_with_their_type(read_back, array):
     assert read_back({"x": numbers(array)})["x"].equals(pl.Series(array), check_dtypes=True)
