@@ -23,33 +23,37 @@ class Tips(NamedTuple):
 class Weights(NamedTuple):
     """In turns, roughly. docs/strategies.md has the command that tuned them."""
 
-    single: Annotated[float, Param(0, 3, "Burden of the lowest single")] = 1.15
-    pair: Annotated[float, Param(0, 3, "Burden of the lowest pair")] = 0.95
-    triple: Annotated[float, Param(-1, 2, "Burden of the lowest triple")] = 0.65
-    run: Annotated[float, Param(-1, 2, "Burden of the lowest run of three")] = 0.75
-    long_run: Annotated[float, Param(-0.3, 0.3, "Relief for each further card in a run")] = 0.06
-    high_single: Annotated[float, Param(-1, 2, "Relief for a single's height")] = 0.55
-    top_single: Annotated[float, Param(0, 3, "More relief, near the top")] = 1.0
-    high_set: Annotated[float, Param(-1, 2, "Relief for a pair's or triple's height")] = 0.5
-    top_set: Annotated[float, Param(0, 3, "More relief, near the top")] = 1.1
-    high_run: Annotated[float, Param(-1, 2, "Relief for a run's height")] = 0.6
-    bomb: Annotated[float, Param(0, 3, "Worth of a whole bomb")] = 1.0
-    two: Annotated[float, Param(0, 2, "Worth of holding a 2, in a full hand")] = 0.4
-    tempo: Annotated[float, Param(-1, 2, "Worth of playing rather than passing")] = 0.2
-    late_tempo: Annotated[float, Param(-1, 3, "More, with few plays left")] = 0.3
-    control: Annotated[float, Param(0, 3, "Worth of winning the lead")] = 0.8
-    late_control: Annotated[float, Param(-2, 3, "More, with few plays left")] = 0.3
-    chop: Annotated[float, Param(0, 3, "Worth of a chop")] = 1.0
-    lone_single: Annotated[float, Param(0, 1.5, "Worth of shedding a single")] = 0.1
-    short_hand: Annotated[float, Param(0, 4, "Worth of height against a short hand")] = 1.0
-    lead_burden: Annotated[float, Param(-1, 2, "Pull of leading a burden")] = 0.5
-    lead_low: Annotated[float, Param(0, 3, "Pull of leading low")] = 1.0
-    lead_run: Annotated[float, Param(0, 2, "Pull of leading a run")] = 0.3
-    lead_size: Annotated[float, Param(-0.5, 1, "Pull of each card led")] = 0.1
-    lead_backed: Annotated[float, Param(-1, 3, "Pull of a shape that you can win back")] = 0.5
-    lead_wins: Annotated[float, Param(-2, 2, "Pull of a lead that is likely to stand")] = 0.0
-    lead_past: Annotated[float, Param(0, 4, "Pull of a combination at a one-card hand")] = 2.0
-    lead_top: Annotated[float, Param(0, 4, "Pull of height in the ending")] = 2.0
+    single: Annotated[float, Param(0, 3, "Burden of the lowest single")] = 1.62
+    pair: Annotated[float, Param(0, 3, "Burden of the lowest pair")] = 0.92
+    triple: Annotated[float, Param(-1, 2, "Burden of the lowest triple")] = 0.63
+    run: Annotated[float, Param(-1, 2, "Burden of the lowest run of three")] = 1.05
+    long_run: Annotated[float, Param(-0.3, 0.3, "Relief for each further card in a run")] = 0.182
+    high_single: Annotated[float, Param(-1, 2, "Relief for a single's height")] = 0.88
+    top_single: Annotated[float, Param(0, 3, "More relief, near the top")] = 1.63
+    high_set: Annotated[float, Param(-1, 2, "Relief for a pair's or triple's height")] = 0.38
+    top_set: Annotated[float, Param(0, 3, "More relief, near the top")] = 2.15
+    high_run: Annotated[float, Param(-1, 2, "Relief for a run's height")] = 1.38
+    bomb: Annotated[float, Param(0, 3, "Worth of a whole bomb")] = 1.89
+    two: Annotated[float, Param(0, 2, "Worth of holding a 2, in a full hand")] = 0.98
+    tempo: Annotated[float, Param(-1, 2, "Worth of playing rather than passing")] = -0.38
+    late_tempo: Annotated[float, Param(-1, 3, "More, with few plays left")] = 1.06
+    control: Annotated[float, Param(0, 3, "Worth of winning the lead")] = 1.2
+    late_control: Annotated[float, Param(-2, 3, "More, with few plays left")] = 2.31
+    chop: Annotated[float, Param(0, 3, "Worth of a chop")] = 1.09
+    lone_single: Annotated[float, Param(0, 1.5, "Worth of shedding a single")] = 0.2
+    short_hand: Annotated[float, Param(0, 4, "Worth of height against a short hand")] = 0.6
+    lead_burden: Annotated[float, Param(-1, 2, "Pull of leading a burden")] = 1.05
+    lead_low: Annotated[float, Param(0, 3, "Pull of leading low")] = 1.47
+    lead_run: Annotated[float, Param(0, 2, "Pull of leading a run")] = 0.31
+    lead_size: Annotated[float, Param(-0.5, 1, "Pull of each card led")] = 0.483
+    lead_backed: Annotated[float, Param(-1, 3, "Pull of a shape that you can win back")] = 1.22
+    lead_wins: Annotated[float, Param(-2, 2, "Pull of a lead that is likely to stand")] = 0.42
+    lead_past: Annotated[float, Param(0, 4, "Pull of a combination at a one-card hand")] = 2.79
+    lead_top: Annotated[float, Param(0, 4, "Pull of height in the ending")] = 2.13
+    # These matter only under `follow_suit` and `finish_on_twos`, and are tuned under `northern`.
+    suit_tempo: Annotated[float, Param(0, 6, "More tempo, where suits must be followed")] = 2.0
+    suit_answers: Annotated[float, Param(0, 1, "Share of threats that can follow suit")] = 0.4
+    spend_twos: Annotated[float, Param(0, 12, "Worth of shedding a 2 that may not be last")] = 4.0
 
 
 class Field(NamedTuple):
@@ -57,7 +61,7 @@ class Field(NamedTuple):
 
     cards: Cards  # to measure a play's height by
     per_card: float
-    rivals: int  # how many cards the seats that may answer hold
+    rivals: float  # how many cards the seats that may answer hold
     shortest: int
 
 
@@ -67,18 +71,19 @@ def planner(view: View, tips: Tips = Tips(), weights: Weights = Weights()) -> Mo
     play = view.cheapest()
     if not play or len(view.hand) == 1:
         return play
-    field = survey(view, tips)
+    field = survey(view, tips, weights)
     if view.leading:
         return lead(view, field, tips, weights)
     return answer(view, play, field, tips, weights)
 
 
-def survey(view: View, tips: Tips) -> Field:
+def survey(view: View, tips: Tips, weights: Weights) -> Field:
     cards = view.unseen if tips.count_cards else view.unseen + view.played
     rivals = 0
     for seat in range(view.players):
         rivals += view.cards_left(seat) * ((seat != view.seat) & (not view.has_passed(seat)))
-    return Field(cards, 1 / len(cards), rivals, view.fewest_cards)
+    able = weights.suit_answers if view.rules.follow_suit else 1.0
+    return Field(cards, 1 / len(cards), able * rivals, view.fewest_cards)
 
 
 def height(card: int, field: Field) -> float:
@@ -132,6 +137,8 @@ def worth_anywhere(view: View, play: Move, tips: Tips, weights: Weights) -> floa
         return 3 * DECISIVE
     worth = weights.lone_single * (tips.shed_singles & (play.size == 1))
     worth -= weights.two * (tips.hold_twos * play.cards.count(TWO) * len(rest)) * (1 / 12)
+    if not view.may_finish_on_twos:
+        worth += weights.spend_twos * play.cards.count(TWO) / len(rest)
     may_stand = len(view.unseen.above(play.top)) < play.size * play.size
     if tips.plan_finish and may_stand and not view.can_be_beaten(play, False):
         worth += DECISIVE * runs_out(view, rest)
@@ -143,6 +150,7 @@ def answer(view: View, play: Move, field: Field, tips: Tips, weights: Weights) -
     plan = view.split(view.hand)
     loose, lateness = plan.loose, 1 / len(plan)
     tempo = weights.tempo + weights.late_tempo * lateness
+    tempo += weights.suit_tempo * view.rules.follow_suit
     control = weights.control + weights.late_control * lateness
     blocking = tips.block_short_hand and field.shortest <= 2
     urgency = weights.short_hand / field.shortest if blocking else 0.0
@@ -151,6 +159,8 @@ def answer(view: View, play: Move, field: Field, tips: Tips, weights: Weights) -
         # A play from outside the runs changes only its own rank, which is quick to weigh.
         group = loose.of_rank(play.rank)
         is_loose = play.length == 1 and len(group) >= play.size
+        if view.rules.follow_suit:  # the cards of a rank cannot stand in for each other
+            is_loose = group == play.cards
         if is_loose or not best or blocking or play.size > 1:
             worth = tempo + worth_anywhere(view, play, tips, weights)
             if is_loose:

@@ -21,6 +21,7 @@ _HOMES = {
     # Writing a strategy
     "Card": "engine.cardset",
     "Cards": "engine.cardset",
+    "Guess": "kit.guess",
     "Move": "engine.move",
     "PASS": "engine.move",
     "Param": "kit.parameters",
@@ -60,6 +61,7 @@ if TYPE_CHECKING:
     from tienlen_sim.experiments.simulation import simulate as simulate
     from tienlen_sim.experiments.tournament import tournament as tournament
     from tienlen_sim.experiments.tuning.search import tune as tune
+    from tienlen_sim.kit.guess import Guess as Guess
     from tienlen_sim.kit.loader import load_strategy as load_strategy
     from tienlen_sim.kit.parameters import Param as Param
     from tienlen_sim.kit.strategy import strategy as strategy

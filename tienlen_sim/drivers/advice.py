@@ -38,6 +38,6 @@ def appraise(view: View, moves: Sequence[Move], guesses: int, seed: int) -> NDAr
 @entry
 def _play_out(view: View, guess: Guess, move: Move, policy: int, values: Array[float]) -> float:
     imagined = view.imagine(guess).after(move)
-    while not imagined.over:
+    while not imagined.is_settled(view.seat):
         imagined = imagined.after(call_strategy(policy, imagined, values))
     return imagined.points(view.seat)

@@ -17,7 +17,7 @@ from numba import types
 from numba.extending import overload_attribute
 
 from tienlen_sim.cards import TWO, card_symbol, format_cards, parse_cards
-from tienlen_sim.engine.native.functions import compiled, inlined, primitive
+from tienlen_sim.engine.native.functions import compiled, inlined, inlined_entry, primitive
 from tienlen_sim.engine.native.machine import (
     bit_count,
     highest_bit,
@@ -101,7 +101,7 @@ class Cards(Value):
             raise ValueError("there is no highest of no cards")
         return as_card(highest_bit(faces(self)))
 
-    @inlined
+    @inlined_entry
     def count(self, rank: int) -> int:
         """How many of the cards have this rank."""
         return len(self.of_rank(rank))
@@ -125,7 +125,7 @@ class Cards(Value):
         """Whether all of `other` is among these cards."""
         return _subtract(self, other)[1] == 0
 
-    @inlined
+    @inlined_entry
     def __len__(self) -> int:
         high = bit_count(self._fours) + 2 * bit_count(self._eights)
         return bit_count(self._ones) + 2 * bit_count(self._twos) + 4 * high

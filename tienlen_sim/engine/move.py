@@ -1,8 +1,10 @@
 """What a seat does on its turn, and the shapes of plays."""
 
+from functools import lru_cache
+
 from tienlen_sim.cards import card_symbol
 from tienlen_sim.engine.cardset import FIRST_TWO, Card, Cards, faces, only
-from tienlen_sim.engine.native.functions import inlined
+from tienlen_sim.engine.native.functions import inlined, inlined_entry
 from tienlen_sim.engine.native.machine import choose, highest_bit, lowest_bit
 from tienlen_sim.engine.native.values import Value
 from tienlen_sim.rules.shapes import SHAPES, Shape
@@ -20,7 +22,6 @@ class Move(Value):
     """A play, a pass or a cheat. Only `PASS` is false."""
 
     __slots__ = ("_action", "_eights", "_fours", "_ones", "_twos")
-    _wide_fields = Cards._wide_fields
     _ones: int
     _twos: int
     _fours: int
@@ -32,6 +33,7 @@ class Move(Value):
         self._action = action
 
     @staticmethod
+    @lru_cache(maxsize=1 << 14)  # far quicker than making the same moves again
     def _rebuild(ones: int, twos: int, fours: int, eights: int, action: int) -> "Move":
         """Keeps `move is PASS` true for a pass that comes from compiled code."""
         return PASS if action == PASSING else Move(ones, twos, fours, eights, action)
@@ -47,7 +49,7 @@ class Move(Value):
         return self._action == PASSING
 
     @property
-    @inlined
+    @inlined_entry
     def size(self) -> int:
         """How many cards it plays."""
         return len(self.cards)
@@ -59,25 +61,25 @@ class Move(Value):
         return self.cards.highest
 
     @property
-    @inlined
+    @inlined_entry
     def rank(self) -> int:
         """The rank of its highest card, from 0 (a 3) to 12 (a 2); -1 for a pass."""
         return highest_bit(faces(self.cards)) >> 2
 
     @property
-    @inlined
+    @inlined_entry
     def length(self) -> int:
         """How many ranks it runs over: 1 for a single or a pair, 3 for 5-6-7, 0 for a pass."""
         return self.rank - (lowest_bit(faces(self.cards)) >> 2) + 1 if self.cards else 0
 
     @property
-    @inlined
+    @inlined_entry
     def width(self) -> int:
         """How many cards it has of each rank: 1 for a sequence, 2 for a pair, 0 for a pass."""
         return len(only(self.cards, -1 << 4 * max(self.rank, 0)))
 
     @property
-    @inlined
+    @inlined_entry
     def is_twos(self) -> bool:
         """Whether it is made of 2s and nothing else."""
         return FIRST_TWO <= lowest_bit(faces(self.cards)) < 52

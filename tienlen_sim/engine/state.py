@@ -97,7 +97,7 @@ class State(Struct):
     seats: Array[Seat] = inline(MAX_PLAYERS)
 
 
-_SEAT_SIZE = Seat.size
+_SEAT_SIZE, _TURN_SIZE = Seat.size, Turn.size
 _SEATS_START = State.fields["seats"].offset
 
 
@@ -125,6 +125,16 @@ def copy_state(target: State, source: State) -> None:
     turns, events, deck = target.turns, target.events, target.deck
     _copy_bytes(target, source, _SEATS_START + _SEAT_SIZE * source.rules.players)
     target.turns, target.events, target.deck = turns, events, deck
+
+
+@primitive(lower_copy)
+def _copy_turns(target: Array[Turn], source: Array[Turn], count: int) -> None:
+    target.copy_bytes(source, count)
+
+
+@compiled
+def copy_turns(target: State, source: State) -> None:
+    _copy_turns(target.turns, source.turns, _TURN_SIZE * source.turn_count)
 
 
 @inlined

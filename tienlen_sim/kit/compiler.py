@@ -16,10 +16,16 @@ from tienlen_sim.errors import BadInput
 from tienlen_sim.kit.parameters import defaults_of, is_group
 from tienlen_sim.kit.reach import code_hash, functions_reached, globals_used, helper_in
 from tienlen_sim.kit.strategy import Strategy
+from tienlen_sim.kit.subset import extend_numba
 from tienlen_sim.kit.view import View
 
+extend_numba()
+
 _compiled: dict[str, Native] = {}  # machine code lives as long as its entry here
-_NOISE = re.compile(r"Failed in |No implementation of function|There are \d+|- Of which|Overload")
+_JARGON = re.compile(r"During:.*|<iv=None>|\s*\(<.*|: Cannot determine.*| for '.*|\. Raised from.*")
+_NOISE = re.compile(
+    r"Failed in |No implementation of function|There are \d+|- Of which|- Resolution|Overload"
+)
 
 
 @primitive(lower_call)
@@ -107,7 +113,9 @@ def _explain(function: FunctionType, error: Exception) -> str:
         reason = f"it must return a Move, not {wrong[1]}"
     elif reason.startswith(">>>"):
         reason = f"compiled code has no {reason.removeprefix('>>> ')}"
-    reason = re.sub(r"During:.*|\s*\(<.*", "", reason)
+    elif "yield" in reason:
+        reason = "compiled code has no generators; put [ ] around the expression"
+    reason = re.sub(_JARGON, "", reason)
     return (
         f"The strategy {function.__name__} cannot be compiled: {reason[:300]}\n"
         f"  {file}, line {line}: {linecache.getline(file, line).strip()}\n"
@@ -118,7 +126,7 @@ def _explain(function: FunctionType, error: Exception) -> str:
 def _culprit(function: FunctionType, text: str) -> tuple[str, int]:
     """The innermost place in the user's files that an error names."""
     files = {reached.__code__.co_filename for reached in functions_reached(function)}
-    for match in re.finditer(r'File "(.+?)", line (\d+)|(?:at|in) (\S.*?) \((\d+)\)', text):
+    for match in re.finditer(r'File "(.+?)", line (\d+)|(?:at|in|from) (\S.*?) \((\d+)\)', text):
         name = re.split(r"[\\/]", match[1] or match[3])[-1]
         for file in files:
             if file.endswith(name):

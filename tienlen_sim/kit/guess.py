@@ -7,7 +7,7 @@ from tienlen_sim.engine.native.functions import compiled, entry, inlined
 from tienlen_sim.engine.native.machine import lowest_bit
 from tienlen_sim.engine.native.structs import Array, Byte
 from tienlen_sim.engine.native.values import Value
-from tienlen_sim.engine.state import State, copy_state
+from tienlen_sim.engine.state import State, copy_state, copy_turns
 from tienlen_sim.kit.knowledge import peeked_by, unseen_by
 from tienlen_sim.kit.scene import Scene
 
@@ -41,6 +41,7 @@ def imagine(guess: Guess) -> None:
     """Reset the imagined scene to the present position, with the guessed hands."""
     imagined = guess._scene.imagined
     copy_state(imagined.state, _dealt_out(guess))
+    copy_turns(imagined.state, guess._scene.state)
     imagined.remembering = 0
     imagined.games += 1
 
@@ -55,9 +56,6 @@ def _dealt_out(guess: Guess) -> State:
         copy_state(scene.guessed, real)
         _forget_secrets(scene.guessed, guess._seat, guess._key)
         _deal_hidden_cards(scene.guessed, real, guess._seat, guess._key)
-        for index in range(real.turn_count):
-            turn, copy = real.turns[index], scene.imagined.state.turns[index]
-            copy.seat, copy.kind, copy.cards = turn.seat, turn.kind, turn.cards
     return scene.guessed
 
 

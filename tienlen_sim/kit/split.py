@@ -127,18 +127,17 @@ class Splitter(Struct):
 
 
 def _cost(shape: Shape, rank: int, is_bomb: bool) -> float:
-    height = rank / TWO
-    if shape.ranks == 1 and rank == TWO:
-        return -0.7 * shape.width
-    if is_bomb:
-        return -0.6 - 0.2 * height
-    if shape == Shape(1, 1):
-        return 1.15 - 0.55 * height - 1.3 * height**6
-    if shape == Shape(2, 1):
-        return 0.95 - 0.5 * height - 1.3 * height**4
-    if shape.ranks == 1:
-        return 0.65 - 0.5 * height - 0.7 * height**4
-    return 0.45 + 0.9 / (shape.width * shape.ranks) - 0.4 * height - 0.4 * height**4
+    """A fixed, rounded form of the burdens that tuning found for `planner`."""
+    height = (rank + 0.6) / 13
+    if shape.ranks > 1:
+        cost = 1.05 - 0.18 * (shape.width * shape.ranks - 3) - 1.35 * height
+    elif rank == TWO:
+        return -1.0 * shape.width
+    elif shape.width == 1:
+        cost = 1.6 - 0.9 * height - 1.6 * height**8
+    else:
+        cost = (0.9 if shape.width == 2 else 0.6) - 0.4 * height - 2.1 * height**4
+    return cost - 1.9 * is_bomb
 
 
 def new_splitter(rules: Setup) -> Splitter:

@@ -70,7 +70,7 @@ class View(Value):
         return not self._state.rules.twos_finish_last
 
     @property
-    @inlined
+    @inlined_entry
     def hand(self) -> Cards:
         """Your cards."""
         return self._state.seats[self._seat].hand
@@ -82,7 +82,7 @@ class View(Value):
         return self._state.pile_width == 0
 
     @property
-    @inlined
+    @inlined_entry
     def pile(self) -> Move:
         """The play to beat; `PASS` when the pile is clear."""
         return play_or_pass(self._state.pile)
@@ -150,6 +150,13 @@ class View(Value):
         """A seat's points in this deal so far, with payments."""
         check_seat(self._state, seat)
         return self._state.seats[seat].points
+
+    @inlined
+    def is_settled(self, seat: int) -> bool:
+        """Whether a seat's points for this deal can no longer change."""
+        rules = self._state.rules
+        may_be_paid = rules.pays_cards_left | rules.chop_payments | rules.rotten_payments
+        return self.over or (self.place(seat) > 0 and not may_be_paid)
 
     @inlined
     def score(self, seat: int) -> float:
@@ -294,10 +301,10 @@ class View(Value):
     @entry
     def rollout(self, guess: Guess, move: Move) -> float:
         """Your points for the deal, if the guess is true and all play greedily after `move`."""
-        state = self.imagine(guess).after(move)._state
-        while state.turn != codes.NOBODY:
-            step(state, leads.quick_move(state))
-        return state.seats[self._seat].points
+        imagined = self.imagine(guess).after(move)
+        while not imagined.is_settled(self._seat):
+            step(imagined._state, leads.quick_move(imagined._state))
+        return imagined.points(self._seat)
 
     @inlined
     def imagine(self, guess: Guess) -> "View":

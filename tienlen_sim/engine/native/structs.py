@@ -33,7 +33,7 @@ from numba.extending import (
 
 from tienlen_sim.engine.native.functions import native_type
 from tienlen_sim.engine.native.linking import emit_is_wide
-from tienlen_sim.engine.native.values import Value, ValueType, field_hints
+from tienlen_sim.engine.native.values import Value, ValueType, field_hints, get_attribute
 
 T = TypeVar("T")
 WORD = 8
@@ -302,7 +302,7 @@ def _type_indexing(_template: Any, arguments: Any, _keywords: Any) -> Any:
 
 def _unbox(_pointer: PointerType, boxed: Any, unboxer: Any) -> Any:
     api = unboxer.pyapi
-    number = api.object_getattr_string(boxed, "address")
+    number = get_attribute(api, boxed, "address")
     address = api.long_as_voidptr(number)
     api.decref(number)
     return NativeValue(address, is_error=api.c_api_error())

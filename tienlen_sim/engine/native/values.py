@@ -1,6 +1,7 @@
 """Small immutable objects, with one definition for Python and for compiled code."""
 
 import operator
+import sys
 import typing
 from collections.abc import Callable
 from functools import cache
@@ -158,29 +159,49 @@ def _constant(context: Any, builder: Any, value_type: ValueType, value: Value) -
     return _pack(context, builder, value_type, fields)
 
 
+def _kept(api: Any, value: object) -> Any:
+    """A Python object that is unpickled once and then kept, as a borrowed reference."""
+    builder = api.builder
+    kept = cgutils.add_global_variable(builder.module, api.pyobj, "kept")
+    kept.linkage, kept.initializer = "internal", api.pyobj(None)
+    with cgutils.if_unlikely(builder, cgutils.is_null(builder, builder.load(kept))):
+        builder.store(api.unserialize(api.serialize_object(value)), kept)
+    return builder.load(kept)
+
+
+class _Name(str):
+    """Unpickles as an interned string, which is quick to look up as an attribute."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return sys.intern, (str(self),)
+
+
+def get_attribute(api: Any, owner: Any, name: str) -> Any:
+    return api.object_getattr(owner, _kept(api, _Name(name)))
+
+
 def _box(value_type: ValueType, value: Any, boxer: Any) -> Any:
     api = boxer.pyapi
     fields = [
         boxer.box(field_type, boxer.builder.extract_value(value, index))
         for index, field_type in enumerate(value_type.fields.values())
     ]
-    build = api.unserialize(api.serialize_object(value_type.cls._rebuild or value_type.cls))
-    boxed = api.call_function_objargs(build, fields)
-    for reference in (build, *fields):
-        api.decref(reference)
+    boxed = api.call_function_objargs(_kept(api, value_type.cls._rebuild or value_type.cls), fields)
+    for field in fields:
+        api.decref(field)
     return boxed
 
 
 def _unbox(value_type: ValueType, boxed: Any, unboxer: Any) -> Any:
     api, builder = unboxer.pyapi, unboxer.builder
     value = cgutils.alloca_once_value(builder, unboxer.context.get_constant_null(value_type))
-    expected = api.unserialize(api.serialize_object(value_type.cls))
+    expected = _kept(api, value_type.cls)
     found = api.object_type(boxed)
     with builder.if_else(builder.icmp_unsigned("==", found, expected)) as (fits, misfits):
         with fits:
             fields = []
             for name, field_type in value_type.fields.items():
-                field = api.object_getattr_string(boxed, name)
+                field = get_attribute(api, boxed, name)
                 fields.append(unboxer.unbox(field_type, field).value)
                 api.decref(field)
             builder.store(_pack(unboxer.context, builder, value_type, fields), value)
@@ -191,7 +212,6 @@ def _unbox(value_type: ValueType, boxed: Any, unboxer: Any) -> Any:
                 boxed,
             )
     api.decref(found)
-    api.decref(expected)
     return NativeValue(builder.load(value), is_error=api.c_api_error())
 
 
