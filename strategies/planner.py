@@ -21,7 +21,7 @@ class Tips(NamedTuple):
 
 
 class Weights(NamedTuple):
-    """In turns, roughly. docs/strategies.md has the command that tuned them."""
+    """In turns, roughly. benchmarks/tune_planner.sh has the commands that tuned them."""
 
     single: Annotated[float, Param(0, 3, "Burden of the lowest single")] = 1.62
     pair: Annotated[float, Param(0, 3, "Burden of the lowest pair")] = 0.92
@@ -31,14 +31,14 @@ class Weights(NamedTuple):
     high_single: Annotated[float, Param(-1, 2, "Relief for a single's height")] = 0.88
     top_single: Annotated[float, Param(0, 3, "More relief, near the top")] = 1.63
     high_set: Annotated[float, Param(-1, 2, "Relief for a pair's or triple's height")] = 0.38
-    top_set: Annotated[float, Param(0, 3, "More relief, near the top")] = 2.15
+    top_set: Annotated[float, Param(0, 4, "More relief, near the top")] = 2.15
     high_run: Annotated[float, Param(-1, 2, "Relief for a run's height")] = 1.38
     bomb: Annotated[float, Param(0, 3, "Worth of a whole bomb")] = 1.89
     two: Annotated[float, Param(0, 2, "Worth of holding a 2, in a full hand")] = 0.98
-    tempo: Annotated[float, Param(-1, 2, "Worth of playing rather than passing")] = -0.38
+    tempo: Annotated[float, Param(-2, 2, "Worth of playing rather than passing")] = -0.38
     late_tempo: Annotated[float, Param(-1, 3, "More, with few plays left")] = 1.06
     control: Annotated[float, Param(0, 3, "Worth of winning the lead")] = 1.2
-    late_control: Annotated[float, Param(-2, 3, "More, with few plays left")] = 2.31
+    late_control: Annotated[float, Param(-1, 5, "More, with few plays left")] = 2.31
     chop: Annotated[float, Param(0, 3, "Worth of a chop")] = 1.09
     lone_single: Annotated[float, Param(0, 1.5, "Worth of shedding a single")] = 0.2
     short_hand: Annotated[float, Param(0, 4, "Worth of height against a short hand")] = 0.6
@@ -51,9 +51,9 @@ class Weights(NamedTuple):
     lead_past: Annotated[float, Param(0, 4, "Pull of a combination at a one-card hand")] = 2.79
     lead_top: Annotated[float, Param(0, 4, "Pull of height in the ending")] = 2.13
     # These matter only under `follow_suit` and `finish_on_twos`, and are tuned under `northern`.
-    suit_tempo: Annotated[float, Param(0, 6, "More tempo, where suits must be followed")] = 2.0
-    suit_answers: Annotated[float, Param(0, 1, "Share of threats that can follow suit")] = 0.4
-    spend_twos: Annotated[float, Param(0, 12, "Worth of shedding a 2 that may not be last")] = 4.0
+    suit_tempo: Annotated[float, Param(-1, 4, "More tempo, where suits must be followed")] = 2.0
+    suit_answers: Annotated[float, Param(0, 2, "Weight of threats, in that case")] = 0.4
+    spend_twos: Annotated[float, Param(0, 8, "Worth of shedding a 2 that may not be last")] = 4.0
 
 
 class Field(NamedTuple):

@@ -15,7 +15,8 @@ MEMBERS = {
     "View": """after breaks_bomb can_be_beaten cards_left cheapest cheapest_moves deal fewest_cards
     guess hand has_passed history imagine is_bomb is_chop is_legal is_settled leading legal_moves
     longest_sequence lowest_set may_finish_on_twos memory move next_answer notes over peek peeked
-    pile pile_owner place played played_by players pocket points random random_below rollout rules
+    pile pile_owner place played played_by players pocket points random random_below random_move
+    rollout rules
     score seat shots sneak split unseen""",
 }
 

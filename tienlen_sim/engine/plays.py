@@ -6,7 +6,6 @@ from tienlen_sim.engine.cardset import (
     NO_CARDS,
     TWOS,
     Cards,
-    copies,
     faces,
     from_the_deck,
     lowest_of_each,
@@ -101,7 +100,7 @@ def _cheapest_in_suit(state: State, seat: int, top: int) -> Cards:
         span = rank_span(lowest_bit(ends), ranks)
         play = lowest_of_each(hand, span, width)
         while play:
-            if highest_bit(faces(play)) > top and judge_play(state, seat, play) >= 0:
+            if highest_bit(faces(play)) > top and _is_allowed(state, seat, play):
                 return play
             play = _next_play(hand, play, span, width)
         ends &= ends - 1
@@ -128,25 +127,23 @@ def cheapest_chop(state: State, seat: int, top: int) -> Cards:
     return best
 
 
-@compiled
+@inlined
 def _next_play(hand: Cards, play: Cards, span: int, width: int) -> Cards:
     """The next choice of suits for the same ranks, counting like an odometer; or no cards.
 
     The lowest card that can move up a suit does, and all below it go back to their lowest.
     """
-    ranks = span
-    while ranks:
-        rank = ranks & -ranks
-        lower_in_rank = 0
-        for card in range(lowest_bit(rank), lowest_bit(rank) + 4):
-            taken = copies(play, card)
-            if lower_in_rank and taken < copies(hand, card):
-                kept = only(play, -1 << card) + single(card)
-                kept += lowest_of_each(hand, rank, lower_in_rank - 1)
-                return kept + lowest_of_each(hand, span & rank - 1, width)
-            lower_in_rank += taken
-        ranks ^= rank
-    return NO_CARDS
+    taken = faces(play)
+    # Each card taken marks the higher suits of its rank.
+    higher = taken << 1 & 14 * EACH_RANK | taken << 2 & 12 * EACH_RANK | taken << 3 & 8 * EACH_RANK
+    spare = faces(hand - play) & higher
+    if not spare:
+        return NO_CARDS
+    card = lowest_bit(spare)
+    rank = 1 << (card & ~3)
+    lower_in_rank = len(only(play, (1 << card) - rank))
+    kept = only(play, -1 << card) + single(card) + lowest_of_each(hand, rank, lower_in_rank - 1)
+    return from_the_deck(kept + lowest_of_each(hand, span & rank - 1, width))
 
 
 @inlined
@@ -164,23 +161,39 @@ def list_legal_plays(state: State, seat: int, every_suit: bool, plays: Array[Mov
     """
     hand, count = state.seats[seat].hand, 0
     shapes = state.pile_choppers | 1 << state.pile_shape if state.pile_width else ALL_SHAPES
+    # Usually every play of the right shape that is high enough is legal, and needs no judging.
+    is_plain = not (state.rules.follow_suit | is_among(state.passed, seat) | state.must_include)
     while shapes:
         shape = lowest_bit(shapes)
+        must_beat = state.pile_width and not state.pile_choppers >> shape & 1
+        above = -1 << state.pile_top + 1 if must_beat else -1
+        if shape == 0 and is_plain and every_suit:
+            singles = faces(hand) & above
+            while singles:
+                plays[count] = play_of(Cards(singles & -singles, 0, 0, 0))
+                count += 1
+                singles &= singles - 1
+            shapes ^= 1
+            continue
         width, ranks = width_and_ranks(shape)
         ends = top_ranks(state.rules, hand, width, ranks)
         # A hand without one shape has no larger one of that family.
         shapes &= -1 << (shape + 1 if ends else _end_of_family(shape))
-        if state.pile_width and not state.pile_choppers >> shape & 1:
-            ends &= -1 << (state.pile_top & ~3)
+        ends &= -1 << (lowest_bit(above) & ~3)
         while ends:
             span = rank_span(lowest_bit(ends), ranks)
             ends &= ends - 1
             play = lowest_of_each(hand, span, width)
             while play:
-                if judge_play(state, seat, play) >= 0:
+                if faces(play) & above and (is_plain or _is_allowed(state, seat, play)):
                     plays[count] = play_of(play)
                     count += 1
                     if not every_suit:
                         break
-                play = from_the_deck(_next_play(hand, play, span, width))
+                play = _next_play(hand, play, span, width)
     return count
+
+
+@compiled
+def _is_allowed(state: State, seat: int, play: Cards) -> bool:
+    return judge_play(state, seat, play) >= 0

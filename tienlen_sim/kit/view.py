@@ -180,6 +180,14 @@ class View(Value):
         """As `legal_moves`, with only the lowest suits for each shape and rank."""
         return self._moves(self._state.rules.follow_suit)
 
+    @inlined_entry
+    def random_move(self) -> Move:
+        """One of `legal_moves`, each as likely as any other."""
+        plays = self._scene.plays
+        count = list_legal_plays(self._state, self._seat, True, plays)
+        plays[count] = PASS
+        return plays[self.random_below(count + (not self.leading))]
+
     @compiled
     def _moves(self, every_suit: bool) -> list[Move]:
         plays = self._scene.plays
