@@ -23,37 +23,37 @@ class Tips(NamedTuple):
 class Weights(NamedTuple):
     """In turns, roughly. benchmarks/tune_planner.sh has the commands that tuned them."""
 
-    single: Annotated[float, Param(0, 3, "Burden of the lowest single")] = 1.62
-    pair: Annotated[float, Param(0, 3, "Burden of the lowest pair")] = 0.92
-    triple: Annotated[float, Param(-1, 2, "Burden of the lowest triple")] = 0.63
-    run: Annotated[float, Param(-1, 2, "Burden of the lowest run of three")] = 1.05
-    long_run: Annotated[float, Param(-0.3, 0.3, "Relief for each further card in a run")] = 0.182
-    high_single: Annotated[float, Param(-1, 2, "Relief for a single's height")] = 0.88
-    top_single: Annotated[float, Param(0, 3, "More relief, near the top")] = 1.63
-    high_set: Annotated[float, Param(-1, 2, "Relief for a pair's or triple's height")] = 0.38
-    top_set: Annotated[float, Param(0, 4, "More relief, near the top")] = 2.15
-    high_run: Annotated[float, Param(-1, 2, "Relief for a run's height")] = 1.38
-    bomb: Annotated[float, Param(0, 3, "Worth of a whole bomb")] = 1.89
-    two: Annotated[float, Param(0, 2, "Worth of holding a 2, in a full hand")] = 0.98
-    tempo: Annotated[float, Param(-2, 2, "Worth of playing rather than passing")] = -0.38
-    late_tempo: Annotated[float, Param(-1, 3, "More, with few plays left")] = 1.06
-    control: Annotated[float, Param(0, 3, "Worth of winning the lead")] = 1.2
-    late_control: Annotated[float, Param(-1, 5, "More, with few plays left")] = 2.31
-    chop: Annotated[float, Param(0, 3, "Worth of a chop")] = 1.09
-    lone_single: Annotated[float, Param(0, 1.5, "Worth of shedding a single")] = 0.2
-    short_hand: Annotated[float, Param(0, 4, "Worth of height against a short hand")] = 0.6
-    lead_burden: Annotated[float, Param(-1, 2, "Pull of leading a burden")] = 1.05
-    lead_low: Annotated[float, Param(0, 3, "Pull of leading low")] = 1.47
-    lead_run: Annotated[float, Param(0, 2, "Pull of leading a run")] = 0.31
-    lead_size: Annotated[float, Param(-0.5, 1, "Pull of each card led")] = 0.483
-    lead_backed: Annotated[float, Param(-1, 3, "Pull of a shape that you can win back")] = 1.22
-    lead_wins: Annotated[float, Param(-2, 2, "Pull of a lead that is likely to stand")] = 0.42
-    lead_past: Annotated[float, Param(0, 4, "Pull of a combination at a one-card hand")] = 2.79
-    lead_top: Annotated[float, Param(0, 4, "Pull of height in the ending")] = 2.13
+    single: Annotated[float, Param(0, 3, "Burden of the lowest single")] = 1.9
+    pair: Annotated[float, Param(0, 3, "Burden of the lowest pair")] = 1.18
+    triple: Annotated[float, Param(-1, 2, "Burden of the lowest triple")] = 0.95
+    run: Annotated[float, Param(-1, 2, "Burden of the lowest run of three")] = 1.28
+    long_run: Annotated[float, Param(-0.3, 0.3, "Relief for each further card in a run")] = 0.174
+    high_single: Annotated[float, Param(-1, 2, "Relief for a single's height")] = 1.4
+    top_single: Annotated[float, Param(0, 3, "More relief, near the top")] = 1.49
+    high_set: Annotated[float, Param(-1, 2, "Relief for a pair's or triple's height")] = 0.46
+    top_set: Annotated[float, Param(0, 4, "More relief, near the top")] = 2.22
+    high_run: Annotated[float, Param(-1, 2, "Relief for a run's height")] = 1.59
+    bomb: Annotated[float, Param(0, 3, "Worth of a whole bomb")] = 2.01
+    two: Annotated[float, Param(0, 2, "Worth of holding a 2, in a full hand")] = 1.21
+    tempo: Annotated[float, Param(-2, 2, "Worth of playing rather than passing")] = -0.39
+    late_tempo: Annotated[float, Param(-1, 3, "More, with few plays left")] = 1.02
+    control: Annotated[float, Param(0, 3, "Worth of winning the lead")] = 1.22
+    late_control: Annotated[float, Param(-1, 5, "More, with few plays left")] = 2.12
+    chop: Annotated[float, Param(0, 3, "Worth of a chop")] = 1.11
+    lone_single: Annotated[float, Param(0, 1.5, "Worth of shedding a single")] = 0.276
+    short_hand: Annotated[float, Param(0, 4, "Worth of height against a short hand")] = 0.44
+    lead_burden: Annotated[float, Param(-1, 2, "Pull of leading a burden")] = 0.71
+    lead_low: Annotated[float, Param(0, 3, "Pull of leading low")] = 1.99
+    lead_run: Annotated[float, Param(0, 2, "Pull of leading a run")] = 0.05
+    lead_size: Annotated[float, Param(-0.5, 1, "Pull of each card led")] = 0.456
+    lead_backed: Annotated[float, Param(-1, 3, "Pull of a shape that you can win back")] = 1.04
+    lead_wins: Annotated[float, Param(-2, 2, "Pull of a lead that is likely to stand")] = 0.19
+    lead_past: Annotated[float, Param(0, 6, "Pull of a combination at a one-card hand")] = 3.4
+    lead_top: Annotated[float, Param(0, 4, "Pull of height at a one-card hand")] = 2.13
     # These matter only under `follow_suit` and `finish_on_twos`, and are tuned under `northern`.
-    suit_tempo: Annotated[float, Param(-1, 4, "More tempo, where suits must be followed")] = 2.0
-    suit_answers: Annotated[float, Param(0, 2, "Weight of threats, in that case")] = 0.4
-    spend_twos: Annotated[float, Param(0, 8, "Worth of shedding a 2 that may not be last")] = 4.0
+    suit_tempo: Annotated[float, Param(-1, 4, "More tempo, where suits must be followed")] = -0.2
+    suit_answers: Annotated[float, Param(0, 2, "Weight of threats, in that case")] = 0.29
+    spend_twos: Annotated[float, Param(0, 8, "Worth of shedding a 2 that may not be last")] = 0.04
 
 
 class Field(NamedTuple):
@@ -63,6 +63,7 @@ class Field(NamedTuple):
     per_card: float
     rivals: float  # how many cards the seats that may answer hold
     shortest: int
+    is_last_card: bool  # whether one card is all that stands against the hand
 
 
 @strategy(compiled=True)
@@ -83,7 +84,7 @@ def survey(view: View, tips: Tips, weights: Weights) -> Field:
     for seat in range(view.players):
         rivals += view.cards_left(seat) * ((seat != view.seat) & (not view.has_passed(seat)))
     able = weights.suit_answers if view.rules.follow_suit else 1.0
-    return Field(cards, 1 / len(cards), able * rivals, view.fewest_cards)
+    return Field(cards, 1 / len(cards), able * rivals, view.fewest_cards, rivals == 1)
 
 
 def height(card: int, field: Field) -> float:
@@ -194,20 +195,25 @@ def lead(view: View, field: Field, tips: Tips, weights: Weights) -> Move:
     """Choose among the plays of the best split."""
     best, best_worth = PASS, -4 * DECISIVE
     for play in view.split(view.hand):
-        size, high = play.size, height(play.top, field)
         worth = worth_anywhere(view, play, tips, weights)
-        worth += weights.lead_burden * burden(view, play, field, tips, weights)
-        worth += weights.lead_size * size
-        worth += weights.lead_wins * chance_to_stand(play.top, size, field)
-        worth += weights.lead_backed * backing(view.hand, play, field)
-        worth += tips.low_first * (weights.lead_run * (play.length > 1) - weights.lead_low * high)
-        if field.shortest == 1 and size > 1:
-            worth += weights.lead_past * tips.lead_combinations
-        elif field.shortest == 1 and tips.end_from_top:
-            worth += weights.lead_top * (high - 1) + weights.lead_low
+        if tips.end_from_top and field.is_last_card and play.size == 1:
+            worth += height(play.top, field)
+        else:
+            worth += pull_of_lead(view, play, field, tips, weights)
         if worth > best_worth and view.is_legal(play):
             best, best_worth = play, worth
     return best
+
+
+def pull_of_lead(view: View, play: Move, field: Field, tips: Tips, weights: Weights) -> float:
+    size, high = play.size, height(play.top, field)
+    pull = weights.lead_burden * burden(view, play, field, tips, weights) + weights.lead_size * size
+    pull += weights.lead_wins * chance_to_stand(play.top, size, field)
+    pull += weights.lead_backed * backing(view.hand, play, field)
+    pull += tips.low_first * (weights.lead_run * (play.length > 1) - weights.lead_low * high)
+    if field.shortest == 1 and size > 1:
+        return pull + tips.lead_combinations * weights.lead_past
+    return pull + (tips.end_from_top & (field.shortest == 1)) * weights.lead_top * (high - 0.3)
 
 
 def backing(hand: Cards, play: Move, field: Field) -> float:

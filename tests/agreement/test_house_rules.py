@@ -1,6 +1,5 @@
 """Worked examples of the rules that no published text pins down, with their arithmetic."""
 
-
 from tests.agreement.script import Script
 from tienlen_sim import judge
 
