@@ -121,6 +121,12 @@ def test_another_variant_shows_the_same_cards(play, replayed):
     assert {deal["game"] // 4 % 2 for deal in replayed("--worst random --variant 1")} == {1}
 
 
+def test_a_heading_names_a_variants_change_of_the_rules_once(play, tienlen):
+    play("effects greedy --vary frozen=true --games 16")
+    heading = tienlen("replay", "run", "--game", 0, "--variant", 1).out.splitlines()[0]
+    assert "(variant frozen=true, playpendium, seed" in heading
+
+
 def test_a_run_that_kept_totals_replays_by_number_only(play, replayed, tienlen):
     play("simulate greedy --games 3 --keep totals")
     assert len(replayed("--game 2")) == 5

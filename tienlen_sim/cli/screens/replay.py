@@ -45,9 +45,10 @@ def show_game(plan: Plan, game: ReplayedGame, remark: str, *, as_json: bool) -> 
 
 def _game_lines(plan: Plan, game: ReplayedGame, remark: str) -> Iterator[Text]:
     variant = plan.variants[game.address.variant]
-    facts = [rules_label(variant.rules), f"seed {plan.seed}", f"block {game.address.block}"]
-    if len(plan.variants) > 1:
-        facts.insert(0, f"variant {variant.name}")
+    rules = rules_label(variant.rules)
+    if len(plan.variants) > 1:  # a variant may be named after its last change of the rules
+        rules = f"variant {variant.name}, {rules.removesuffix(f', {variant.name}')}"
+    facts = [rules, f"seed {plan.seed}", f"block {game.address.block}"]
     title = f"Game {game.number}: {remark}" if remark else f"Game {game.number}"
     yield Text.assemble((safe(title), "bold"), safe(f" ({', '.join(facts)})"))
     seats = _seat_labels(game.deals[0]["strategies"])
