@@ -123,6 +123,7 @@ def test_an_export_can_be_narrowed_and_never_overwrites_unasked(tienlen, tmp_pat
     (score,) = json.loads((tmp_path / "out.json").read_bytes())["scores"]
     assert score["points"] == 3
     assert "cannot be written" in tienlen("leaderboard", "export", "no/folder.json").refusal()
+    assert "is not a file" in tienlen("leaderboard", "export", ".", "--force").refusal()
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,12 @@
 """The table, driven through Textual's pilot at 80×24."""
 
+import threading
+
 import pytest
 from textual.events import Key
 
 from tests.play.helpers import DAY, drive, lowest, play_on, seated, shown, timid
+from tienlen_sim import PASS
 from tienlen_sim.cards import RANKS
 from tienlen_sim.errors import StrategyFailed
 from tienlen_sim.play.daily import daily_table
@@ -246,6 +249,43 @@ def test_a_failing_strategy_closes_the_table_with_its_message(monkeypatch):
     failure = drive(sitting, script).return_value
     assert isinstance(failure, StrategyFailed)
     assert "ZeroDivisionError" in str(failure)
+
+
+def test_an_opponent_that_never_moves_closes_the_table_and_is_named(monkeypatch):
+    released = threading.Event()
+
+    def dreamer(view):
+        released.wait()
+        return PASS
+
+    async def script(pilot):
+        await pilot.press("3", "enter")
+
+    monkeypatch.setattr("tienlen_sim.play.patience.SECONDS_FOR_A_MOVE", 0.05)
+    sitting = seated(monkeypatch, TWO_HANDS, [dreamer])
+    failure = drive(sitting, script).return_value
+    released.set()
+    assert isinstance(failure, StrategyFailed)
+    assert "dreamer did not return a move within 0.05 s" in str(failure)
+    assert sitting.written_deals() == ["3S"]
+
+
+@pytest.mark.parametrize("key", ["n", "N"])
+def test_a_new_game_is_asked_for_in_either_case(monkeypatch, key):
+    async def script(pilot):
+        await pilot.press("3", "enter", "enter")
+        await pilot.app.workers.wait_for_complete()
+        await pilot.press(key)
+
+    assert drive(seated(monkeypatch, ["3S", "4S"], [lowest]), script).return_value is True
+
+
+def test_the_help_gives_the_command_that_shows_this_tables_rules():
+    async def script(pilot):
+        await pilot.press("?")
+        assert "tienlen rules show --rules new-orleans" in await shown(pilot)
+
+    drive(Sitting(free_table(load_rules("new-orleans"), ["greedy"], seed=1)), script)
 
 
 def test_a_second_enter_in_haste_does_not_skip_the_deals_result(monkeypatch):

@@ -48,7 +48,9 @@ def export_text(scores: Sequence[Score]) -> str:
 
 def export_file(scores: Sequence[Score], path: Path, *, overwrite: bool = False) -> None:
     try:
-        if path.exists() and not (overwrite and path.is_file()):
+        if path.exists() and not path.is_file():
+            raise BadInput(f"{path} is not a file. Name one, such as scores.json.")
+        if path.exists() and not overwrite:
             raise BadInput(f"{path} already exists. Choose another name, or add --force.")
         write_whole(path, export_text(scores))
     except OSError as error:

@@ -7,6 +7,7 @@ from tienlen_sim.engine.move import PASS, PEEK, POCKET, Move, action_of
 from tienlen_sim.errors import BadInput
 from tienlen_sim.kit.view import View
 from tienlen_sim.play.notation import read_deal, write_deal
+from tienlen_sim.play.patience import decide_in_time
 from tienlen_sim.play.table import YOU, Table, seed_or_random
 
 
@@ -63,10 +64,10 @@ class Sitting:
 
     def advance(self) -> None:
         """Let the opponent whose turn it is play or pass."""
-        move, self._chop = self._chop or self.game.decide(), None
+        move, self._chop = self._chop or self._decide(), None
         while action_of(move) in (PEEK, POCKET):
             self._step(move)
-            move = self.game.decide()
+            move = self._decide()
         self._step(move)
         self._conclude()
 
@@ -78,13 +79,16 @@ class Sitting:
         self.hinted = True
         self.on_change()
 
+    def _decide(self) -> Move:
+        return decide_in_time(self.game, self.table.opponents[self.game.turn - 1])
+
     def _conclude(self) -> None:
         self.on_change()  # first, so that an opponent's failure cannot lose the move
         self._settle_chop_offers()
 
     def _settle_chop_offers(self) -> None:
         while self.opponents_turn and self.view.has_passed(self.game.turn):
-            if move := self.game.decide():
+            if move := self._decide():
                 self._chop = move
                 return
             self._step(PASS)
@@ -116,6 +120,6 @@ class Sitting:
     def _repeat(self, move: Move) -> None:
         # Asking again brings a strategy's memory and random stream to where they were. Outside
         # the daily game it may have been edited since, and then the move that it made stands.
-        if self.opponents_turn and self.game.decide() != move and self.table.day:
+        if self.opponents_turn and self._decide() != move and self.table.day:
             raise BadInput(f"{self.table.seat_names[self.game.turn]} does not make that move.")
         self._step(move)

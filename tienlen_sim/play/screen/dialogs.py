@@ -17,6 +17,8 @@ from tienlen_sim.play.advice import Advice
 from tienlen_sim.play.screen.cards import with_red_suits
 from tienlen_sim.play.screen.panels import ACCENT, FAINT
 from tienlen_sim.rules import Rules
+from tienlen_sim.rules.writing import rules_options
+from tienlen_sim.runs.commands import shell_line
 
 HINTS_SHOWN = 6
 
@@ -101,5 +103,6 @@ class Help(Dialog):
         table = Table.grid(padding=(0, 2))
         for key, meaning in keys:
             table.add_row(Text(key, f"bold {ACCENT}"), meaning)
-        table.add_row("", Text("All of the rules: tienlen rules show", FAINT))
+        command = shell_line("tienlen", "rules", "show", *rules_options(self.rules))
+        table.add_row(Text("All of the rules", FAINT), Text(command, FAINT))
         return table

@@ -31,7 +31,7 @@ _MOST_DEALS_SHOWN = 8
 
 
 class Results(Screen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("n", "new")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("n,N", "new")]
     AUTO_FOCUS = "#sheet"
 
     @dataclass
