@@ -33,6 +33,7 @@ def test_a_terminal_cannot_be_steered_by_a_name():
     ("args", "named"),
     [
         (["simulat"], "'simulate'"),
+        (["rules", "shw"], "Did you mean 'show'? See 'tienlen rules --help'."),
         (["simulate", "gredy"], "'greedy'"),
         (["simulate", "--game", "5"], "--games"),
         (["simulate", "--games", "lots"], "50k"),

@@ -7,7 +7,6 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -83,8 +82,6 @@ def _app(names: Sequence[str]) -> typer.Typer:
     )
     app.callback()(_tienlen)
     for name in names:
-        if not find_spec(f"tienlen_sim.cli.{name}"):
-            continue
         command = getattr(import_module(f"tienlen_sim.cli.{name}"), name)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
@@ -116,7 +113,8 @@ def _usage_message(error: typer.TyperException) -> str:
     context = getattr(error, "ctx", None)
     if context is None or isinstance(error, typer.BadParameter) or "\n" in message:
         return message
-    return f"{message.rstrip('.')}. See '{context.command_path} --help'."
+    stop = "" if message.endswith((".", "?")) else "."
+    return f"{message}{stop} See '{context.command_path} --help'."
 
 
 def _fail(message: str, status: int) -> int:
