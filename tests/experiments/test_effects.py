@@ -14,6 +14,7 @@ from tienlen_sim.rules import PRESETS
 from tienlen_sim.stats.estimate import Estimate
 
 ZERO = {"mean": 0, "low": 0, "high": 0}
+LEAD = (pl.col("place_right") - pl.col("place")).sign()
 
 
 def measure(strategies="greedy", *, games=600, mixed=False, **asked):
@@ -22,6 +23,11 @@ def measure(strategies="greedy", *, games=600, mixed=False, **asked):
 
 def by_name(result):
     return {variant["name"]: variant for variant in result.summary()["variants"]}
+
+
+def meetings(rows):
+    """A row for each seat of greedy with each seat of random in the same deal."""
+    return rows.filter(strategy="greedy").join(rows.filter(strategy="random"), on=["game", "deal"])
 
 
 def names(*vary, against=(), rules="playpendium"):
@@ -131,8 +137,7 @@ def test_differences_and_intervals_equal_a_query_of_the_rows():
     # A row is one seat of four, so a count for the table is four times its mean.
     assert found["chops_per_deal"] == by_hand.paired(variant, base, 4 * pl.col("chops"))
     assert found["opener_edge"] == by_hand.paired(variant, base, scaled * (4 * opened - 1))
-    gap = pl.when(strategy="greedy").then(4 * scaled).otherwise(-4 / 3 * scaled)
-    assert found["skill"] == by_hand.paired(variant, base, gap)
+    assert found["skill"] == by_hand.paired(meetings(variant), meetings(base), LEAD)
     mine = (side.filter(strategy="greedy") for side in (variant, base))
     assert found["points_per_deal:greedy"] == by_hand.paired(*mine, pl.col("points"))
 
@@ -146,6 +151,14 @@ def test_table_sizes_are_compared_unpaired_on_scaled_places():
     assert variant["effects"]["scaled_place:greedy"]["mean"] == pytest.approx(expected)
     assert not variant["paired"]
     assert not {"points_per_deal:greedy", "first_places:greedy"} & variant["effects"].keys()
+
+
+def test_skill_is_the_lead_of_seat_over_seat_whatever_the_size_of_the_table():
+    result = measure(["greedy", "random"], vary="players=2,3")
+    levels = result.tables()["levels"].filter(metric="skill")["mean"]
+    rows = result.deals.collect()
+    leads = [meetings(rows.filter(variant=n)).select(LEAD.mean()).item() for n in range(3)]
+    assert levels.to_list() == pytest.approx(leads)
 
 
 def test_an_impossible_variant_is_skipped_with_its_reason():

@@ -63,10 +63,10 @@ def _opener_edge(played: Played) -> Ratio:
 
 
 def _skill(strongest: int, weakest: int, played: Played) -> Ratio:
-    deals = played.table.sum("deals")
-    best, worst = (mean_standing(played.entrants[each]) for each in (strongest, weakest))
-    gaps = best.amounts / best.bases - worst.amounts / worst.bases
-    return played.table.ratio(gaps * deals, deals)
+    """Seat against seat: a gap in mean places would shrink as the table grew, skill or no."""
+    ahead = played.entrants[strongest].sum("ahead_of", weakest)
+    behind = played.entrants[weakest].sum("ahead_of", strongest)
+    return played.table.ratio(ahead - behind, ahead + behind)
 
 
 def _of_table(name: str, label: str) -> Measure:

@@ -215,6 +215,7 @@ class Effects(Result):
         )
         yield (
             "A scaled place runs from 1 for first to 0 for last. The opener's edge is the "
-            "opener's scaled place minus the table's mean. How much skill counts is the strongest "
-            "strategy's scaled place minus the weakest's."
+            "opener's scaled place minus the table's mean. How much skill counts is the share of "
+            "meetings in which the strongest strategy finishes ahead of the weakest, minus the "
+            "share in which it finishes behind."
         )
