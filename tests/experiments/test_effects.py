@@ -127,6 +127,23 @@ def test_without_a_chop_table_every_chop_is_lost():
         assert name in variant["real"]
 
 
+def test_a_rule_of_play_changes_the_bombs_dealt_by_exactly_zero():
+    playing, dealing = by_name(measure(vary=["chops=none", "hand_size=12"])).values()
+    assert playing["effects"]["bombs_per_deal"] == ZERO
+    assert dealing["effects"]["bombs_per_deal"]["high"] < 0
+
+
+def test_a_variant_equal_to_the_base_is_called_that_and_not_a_rule_that_never_came_up():
+    result = measure(vary="chops=classic")
+    assert result.findings() == ["Nothing differs from the base rules under chops=classic."]
+    assert result.notes() == []
+
+
+def test_the_change_in_a_share_is_told_in_percentage_points():
+    (finding,) = measure(vary="chops=none").findings()
+    assert re.search(r"2s chopped from [\d.]+% to 0\.0% \(-[\d.]+ ±[\d.]+ percentage", finding)
+
+
 def test_differences_and_intervals_equal_a_query_of_the_rows():
     result = measure(["greedy", "random"], vary="deal_ends", games=2000)
     rows = result.deals.collect()

@@ -106,6 +106,14 @@ def test_the_forest_plot_has_the_largest_effects_first(reported):
     assert sizes[0] > sizes[-1] > 0
 
 
+def test_effects_taken_from_the_mixed_table_are_marked_in_the_charts():
+    result = tl.effects("greedy", vary="players=2,3", games=600, seed=1, workers=1)
+    charts = charts_of(result)
+    labels = [row.label for row in charts["effects"].groups[0].rows]
+    assert {"players=2 → Scaled place: planner *", "players=2 → Turns per deal"} <= set(labels)
+    assert "* is measured with planner and greedy" in charts["effects"].caption
+
+
 def test_charts_without_intervals_say_so(reported):
     charts = charts_of(reported("one_block")[0]).values()
     assert {chart.caption.rpartition(". ")[2] for chart in charts} == {

@@ -43,6 +43,8 @@ def _rows_of(outcome: Outcome, result: Effects) -> list[Contrast]:
 
 
 def _remark(outcome: Outcome, rows: Sequence[Contrast]) -> str:
+    if outcome.is_the_base:
+        return "  the same as the base"
     if not outcome.came_into_play:
         only_passes = any(row.table != MIXED for row in rows)
         return "  never came into play" + (", but for passes" if only_passes else "")

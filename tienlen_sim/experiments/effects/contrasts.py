@@ -92,9 +92,10 @@ class TableEffects:
     def contrasts(self) -> Iterator[Contrast]:
         for number, name in enumerate(self._names[1:], 1):
             paired = self.paired(number)
-            # The same play gives the same counts, so a difference of zero is then exact.
-            span = 0.0 if self.same_cards(number) else 1.0
+            same_play, same_hands = self.same_cards(number), self._same_hands(number)
             for measure, ratios in self._ratios:
+                # The same cards give the same counts, so a difference of zero is then exact.
+                span = 0.0 if same_play or (same_hands and measure.settled_by_the_deal) else 1.0
                 change = difference(ratios[number], ratios[0], paired=paired, span=span)
                 if change.mean is not None and self._comparable(number, measure):
                     exists = {bool(measure.applies(self.seated(n).rules)) for n in (0, number)}
@@ -122,6 +123,17 @@ class TableEffects:
             return sum(mean_standing(played.entrants[entrant]).mean for played in self._played)
 
         return sorted(self.entrants, key=strength, reverse=True)
+
+    def _same_hands(self, number: int) -> bool:
+        """Whether the same shuffle deals the same hands, with the same bombs, as under the base."""
+
+        def dealing(seated: Seated) -> tuple[object, ...]:
+            rules = seated.rules
+            sizes = seated.players, seated.decks, seated.hand_size, rules.deals_per_game
+            return *sizes, rules.twos_in_pair_runs
+
+        pocketed = any(self._played[n].table.sum("cheats").any() for n in (0, number))
+        return not pocketed and dealing(self.seated(0)) == dealing(self.seated(number))
 
     def _comparable(self, number: int, measure: Measure) -> bool:
         if measure.needs_same == "scoring":

@@ -1,7 +1,7 @@
 """What a rule can change, each declared once. Counts are of the whole table, not of one seat."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
@@ -42,6 +42,7 @@ class Measure:
     # What two variants must have in common for their values to be compared.
     needs_same: Literal["scoring", "players"] | None = None
     applies: Callable[[Rules], object] = lambda rules: True
+    settled_by_the_deal: bool = False  # whatever is played afterwards
 
 
 def standing(tally: Tally) -> Floats:
@@ -83,7 +84,7 @@ def _of_table(name: str, label: str) -> Measure:
 
 _OF_ANY_TABLE = (
     _of_table("chops_per_deal", "Chops per deal"),
-    _of_table("bombs_per_deal", "Bombs dealt per deal"),
+    replace(_of_table("bombs_per_deal", "Bombs dealt per deal"), settled_by_the_deal=True),
     Measure(
         "bombs_played_per_deal",
         "Bombs played per deal",

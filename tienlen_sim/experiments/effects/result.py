@@ -114,6 +114,7 @@ class Effects(Result):
         return [
             Outcome(
                 variant.name,
+                main.seated(number) == main.seated(0),
                 main.paired(number),
                 main.came_into_play(number),
                 not main.same_cards(number),

@@ -39,7 +39,9 @@ def findings(outcomes: Sequence[Outcome], headlines: Sequence[Contrast]) -> Iter
         yield f"No effect of {series(unclear)} can be told from chance in this many games."
     if off_table := [each.name for each in quiet if not each.changed_cards]:
         yield f"{series(off_table)} changed no card that the main table played."
-    if idle := [each.name for each in outcomes if not each.came_into_play]:
+    if same := [each.name for each in outcomes if each.is_the_base]:
+        yield f"Nothing differs from the base rules under {series(same)}."
+    if idle := _idle(outcomes):
         yield f"{series(idle)} never came into play at the main table."
     for name in idle:
         for turns in (each for each in real[name] if each.table == "main"):
@@ -67,7 +69,7 @@ def agreement(outcomes: Sequence[Outcome], mixed_table: str) -> Iterator[str]:
 
 
 def caveats(outcomes: Sequence[Outcome], blocks: int) -> Iterator[str]:
-    if idle := [each.name for each in outcomes if not each.came_into_play]:
+    if idle := _idle(outcomes):
         yield (
             f"Never came into play at the main table: {series(idle)}. No card, place or point "
             f"differed in {counted(blocks, 'block')}. That is not the same as having no effect: "
@@ -91,12 +93,19 @@ def caveats(outcomes: Sequence[Outcome], blocks: int) -> Iterator[str]:
         )
 
 
+def _idle(outcomes: Sequence[Outcome]) -> list[str]:
+    return [each.name for each in outcomes if not (each.came_into_play or each.is_the_base)]
+
+
 def _told(contrast: Contrast) -> str:
     before, after = before_and_after(contrast)
     verb = "raises" if contrast.change.sign > 0 else "lowers"
     where = " at the mixed table" if contrast.table == "mixed" else ""
     what = _in_a_sentence(contrast.measure.label)
-    return f"{verb} {what}{where} from {before} to {after} ({change_of(contrast)})"
+    change = change_of(contrast)
+    if contrast.measure.is_share:  # "-1.2%" would read as a relative change
+        change = f"{change.replace('%', '')} percentage points"
+    return f"{verb} {what}{where} from {before} to {after} ({change})"
 
 
 def _in_a_sentence(label: str) -> str:

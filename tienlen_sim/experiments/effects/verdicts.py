@@ -17,6 +17,7 @@ class Outcome:
     """What can be said of one variant as a whole."""
 
     name: str
+    is_the_base: bool  # as `--vary chops=classic,none` asks for
     paired: bool
     came_into_play: bool
     changed_cards: bool

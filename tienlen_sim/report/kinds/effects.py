@@ -15,6 +15,7 @@ _MOST_IN_THE_FOREST = 24
 _LEAST_FOR_A_VARIANT = 2  # so that one sweeping rule does not fill the plot
 _MOST_FOR_A_MEASURE = 6
 _MOST_MEASURES = 20
+_MEASURE = pl.col("label") + pl.when(table=MIXED).then(pl.lit(" *")).otherwise(pl.lit(""))
 
 
 def sections(result: Effects) -> list[Section]:
@@ -37,13 +38,14 @@ def forest(result: Effects, most: int = _MOST_IN_THE_FOREST) -> Rows:
     rows = [
         replace(row, found=size, second=second.get(key))
         for row, size, key in zip(
-            _rows(result, shown, pl.format("{} → {}", "variant", "label")),
+            _rows(result, shown, pl.format("{} → {}", "variant", _MEASURE)),
             estimates(_relative(shown)),
             shown.select("variant", "metric").rows(),
             strict=True,
         )
     ]
     caption = "The figures are in each measure's own units. A pale dot could be chance."
+    caption += _footnote(result, [shown])
     if (shown["base"] == 0).any():
         caption += " A measure that the base rules lack changes by 100%, so it is put lower."
     if any(row.second for row in rows):
@@ -59,12 +61,13 @@ def _by_measure(result: Effects) -> Rows:
         Group(
             _rows(result, frame.head(_MOST_FOR_A_MEASURE), pl.col("variant")),
             Scale("", frame["is_share"][0], signed=True, mark=0),
-            frame["label"][0],
+            frame.select(_MEASURE).item(0, 0),
         )
         for frame in _measures(result)
         if len(result.variants) > 1  # else the forest plot has said it all
     ]
     caption = f"Variant minus base rules, for up to {_MOST_FOR_A_MEASURE} variants a measure."
+    caption += _footnote(result, _measures(result))
     return Rows("effects_by_measure", "What moves each measure", caption, groups, own_ranges=True)
 
 
@@ -82,6 +85,11 @@ def _levels(result: Effects) -> Rows:
         f"Under the base rules and those variants, at a table of {result.tables_played[MAIN]}."
     )
     return Rows("levels", "Before and after", caption, groups, bars=True, own_ranges=True)
+
+
+def _footnote(result: Effects, drawn: list[pl.DataFrame]) -> str:
+    starred = any(MIXED in frame["table"] for frame in drawn)
+    return f" * is measured with {result.tables_played[MIXED]}." if starred else ""
 
 
 def _headlines(result: Effects) -> pl.DataFrame:
