@@ -111,3 +111,9 @@ def test_one_block_decides_nothing():
 def test_a_margin_is_a_number_that_is_not_negative(margin):
     with pytest.raises(ValueError, match="margin"):
         compare(margin=margin)
+
+
+def test_the_games_still_needed_are_promised_only_if_the_gap_holds():
+    result = tl.compare("random", "random", games=280, seed=1, workers=1, margin=0)
+    needed = result.summary()["games_to_decide"]
+    assert f"If that gap holds, about {needed:,} games" in result.findings()[0]

@@ -234,3 +234,9 @@ def test_the_api_leaves_nothing_behind(tmp_path, monkeypatch):
 def test_bad_input_is_a_value_error(options):
     with pytest.raises(ValueError, match=r"\w"):
         simulate(**options)
+
+
+def test_a_folder_that_is_no_path_is_bad_input():
+    for call in (lambda: tl.simulate(games=1, out=True), lambda: tl.open_run(None)):
+        with pytest.raises(tl.BadInput, match="given by its path"):
+            call()

@@ -244,7 +244,7 @@ class Comparison(Result):
                 f"lies within the margin of {self.margin:g}."
             )
         needed = self._games_to_decide()
-        advice = f" About {needed:,} games would settle it." if needed else ""
+        advice = f" If that gap holds, about {needed:,} games would settle it." if needed else ""
         return f"Undecided: {self.a} minus {self.b} is {gap}.{advice}"
 
     def _disagreement(self) -> list[str]:

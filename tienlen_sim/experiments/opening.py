@@ -29,7 +29,13 @@ _RESULTS = {
 
 def open_run(folder: Folder) -> Result:
     """The result of a stored run, finished or not. Nothing stored in it is executed."""
-    return result_of(open_folder(Path(folder)))
+    return result_of(open_folder(folder_path(folder)))
+
+
+def folder_path(folder: Folder) -> Path:
+    if not isinstance(folder, str | os.PathLike):
+        raise BadInput(f"A folder is given by its path, not as {folder!r:.40}.")
+    return Path(folder)
 
 
 def result_of(run: Run) -> Result:
@@ -42,7 +48,7 @@ def execute(plan: Plan, *, out: Folder | None = None, **machine: Any) -> Run:
 
     stop = _result_class(plan.kind).stop_rule(plan)
     with Runner(**machine) as runner:
-        return runner.execute(plan, out=None if out is None else Path(out), stop=stop)
+        return runner.execute(plan, out=None if out is None else folder_path(out), stop=stop)
 
 
 def resume(folder: Folder, *, stored_source: bool = False, **machine: Any) -> Result:

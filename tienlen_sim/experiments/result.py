@@ -18,6 +18,7 @@ from tienlen_sim.rules.writing import rules_label, rules_options
 from tienlen_sim.runs.commands import shell_line
 from tienlen_sim.runs.plan import Entry, Plan
 from tienlen_sim.runs.run import Run
+from tienlen_sim.runs.seating import Lineup
 from tienlen_sim.stats.estimate import MIN_BLOCKS
 
 
@@ -174,6 +175,20 @@ class Result(ABC):
     @cached_property
     def _sides(self) -> dict[str, Tally]:
         return {name: self._totals.of([index]) for index, name in enumerate(self.strategies)}
+
+    @property
+    def _lineup(self) -> tuple[int, ...]:
+        """The entrant in each seat, for a kind of run whose first variant is one fixed table."""
+        seating = self._plan.variants[0].seating
+        assert isinstance(seating, Lineup)
+        return seating.seats
+
+    def _lineup_as_typed(self) -> list[str]:
+        """The last name fills the table, so it is given once."""
+        names = [self._plan.entrants[entrant].name for entrant in self._lineup]
+        while len(names) > 1 and names[-1] == names[-2]:
+            names.pop()
+        return names
 
     def _assumed_chances(self) -> list[str]:
         cheated = not self._totals.rows("cheats").is_empty()

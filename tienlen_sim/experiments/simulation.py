@@ -106,21 +106,12 @@ class Simulation(Result):
         return self._totals.of()
 
     @property
-    def _lineup(self) -> tuple[int, ...]:
-        seating = self._plan.variants[0].seating
-        assert isinstance(seating, Lineup)
-        return seating.seats
-
-    @property
     def _seats(self) -> dict[str, int]:
         taken = Counter(self._lineup)
         return {name: taken[index] for index, name in enumerate(self.strategies)}
 
     def _arguments(self) -> list[str]:
-        names = [self._plan.entrants[index].name for index in self._lineup]
-        while len(names) > 1 and names[-1] == names[-2]:
-            names.pop()
-        return names
+        return self._lineup_as_typed()
 
     def _make_tables(self) -> dict[str, pl.DataFrame]:
         made = simulation_tables.by_strategy(self._sides, self._seats)

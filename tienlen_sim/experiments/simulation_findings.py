@@ -42,7 +42,7 @@ def _opener(everyone: Tally) -> Iterator[str]:
         edge = estimate(opener_edge(everyone), span=everyone.points_span)
         yield (
             f"All seats play alike. The opener wins {figure(wins, percent=True)} of deals, against "
-            f"an even {100 / everyone.table.players:.3g}%. Opening is worth "
+            f"an even {100 / everyone.table.players:.3g}%. Against par, it scores "
             f"{figure(edge, signed=True)} points."
         )
 
@@ -71,9 +71,8 @@ def _worth(everyone: Tally) -> Iterator[str]:
             span=everyone.points_span,
         )
         if gain.low is not None:
-            yield (
-                f"Being dealt {hand} rather than none is worth {figure(gain, signed=True)} points."
-            )
+            gap = figure(gain, signed=True)
+            yield f"Hands dealt {hand} score {gap} points against hands dealt none."
 
 
 def _house_rules(everyone: Tally) -> Iterator[str]:

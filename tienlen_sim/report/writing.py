@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 
 from tienlen_sim.errors import BadInput
-from tienlen_sim.experiments.opening import Folder, open_run
+from tienlen_sim.experiments.opening import Folder, folder_path, open_run
 from tienlen_sim.experiments.result import Result
 from tienlen_sim.report.charts import Chart, Section, worth_drawing
 from tienlen_sim.report.drawing.pictures import picture
@@ -20,7 +20,7 @@ def write_report(run: Result | Folder, out: Folder | None = None) -> Path:
     ever replaced, and nothing stored in the run is executed.
     """
     result = run if isinstance(run, Result) else open_run(run)
-    folder = result.folder if out is None else Path(out)
+    folder = result.folder if out is None else folder_path(out)
     if folder is None:
         raise BadInput('This run has no folder. Say where its report goes: out="my-report".')
     destination = ReportFolder(folder, result)

@@ -19,7 +19,7 @@ from tienlen_sim.experiments.result import Result
 from tienlen_sim.experiments.tables import table
 from tienlen_sim.experiments.wording import counted, series
 from tienlen_sim.runs.run import Run
-from tienlen_sim.runs.seating import Lineup, Listed
+from tienlen_sim.runs.seating import Listed
 
 MAIN, MIXED = "main", "mixed"
 
@@ -55,7 +55,7 @@ class Effects(Result):
     @property
     def tables_played(self) -> dict[str, str]:
         """Who sits at the main table and, if there is one, at the mixed table."""
-        seats = Counter(self.strategies[entrant] for entrant in self._seats)
+        seats = Counter(self.strategies[entrant] for entrant in self._lineup)
         played = {MAIN: series([f"{count} {name}" for name, count in seats.items()])}
         if isinstance(mixed := self._plan.variants[-1].seating, Listed):
             pair = [self.strategies[entrant] for entrant in mixed.tables[0][:2]]
@@ -78,12 +78,6 @@ class Effects(Result):
         """Whether the mixed table agrees with the main one, in sentences."""
         return list(sentences.agreement(self.variants, self.tables_played.get(MIXED, "")))
 
-    @property
-    def _seats(self) -> tuple[int, ...]:
-        seating = self._plan.variants[0].seating
-        assert isinstance(seating, Lineup)
-        return seating.seats
-
     @cached_property
     def _at(self) -> dict[str, TableEffects]:
         count = len(self._rule_sets)
@@ -101,7 +95,7 @@ class Effects(Result):
 
     def _is_headline(self, contrast: Contrast) -> bool:
         of_strategies = contrast.measure.strategy is not None or contrast.measure.name == "skill"
-        return contrast.table == MAIN or (of_strategies and len(set(self._seats)) == 1)
+        return contrast.table == MAIN or (of_strategies and len(set(self._lineup)) == 1)
 
     def _of(self, variant: str, at: str) -> list[Contrast]:
         return [each for each in self._contrasts if (each.variant, each.table) == (variant, at)]
@@ -125,9 +119,7 @@ class Effects(Result):
         ]
 
     def _arguments(self) -> list[str]:
-        names = [self._plan.entrants[entrant].name for entrant in self._seats]
-        while names[-2:-1] == names[-1:]:
-            names.pop()
+        names = self._lineup_as_typed()
         asked = ((f"--{key}", typed) for key in ("against", "vary") for typed in self._options[key])
         words = [word for pair in asked for word in pair]
         return [*names, *words, *([] if self._options["mixed"] else ["--no-mixed"])]
@@ -157,7 +149,7 @@ class Effects(Result):
     def _summary(self) -> dict[str, Any]:
         base = (each for each in self._at[MAIN].levels() if each[0] == BASE)
         return {
-            "strategies": [self._plan.entrants[entrant].name for entrant in self._seats],
+            "strategies": [self._plan.entrants[entrant].name for entrant in self._lineup],
             "base": {measure.name: level.as_json() for _, measure, level in base},
             "variants": [self._variant_json(each) for each in self._outcomes],
             "skipped": [{"name": name, "reason": why} for name, why in self.skipped.items()],
@@ -191,7 +183,7 @@ class Effects(Result):
         notes += sentences.caveats(self._outcomes, self.blocks)
         if only_mixed := self._in_play_only_when_mixed():
             notes.append(f"At the mixed table, {series(only_mixed)} did come into play.")
-        if len(set(self._seats)) > 1:
+        if len(set(self._lineup)) > 1:
             notes.append(
                 "The main table's seats do not play alike, so the opener's edge and repeat wins "
                 "include the better player's skill."
