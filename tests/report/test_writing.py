@@ -99,11 +99,14 @@ def test_a_strategy_has_one_colour_in_every_chart():
     assert len({colour for _, colour in used}) == 12
 
 
-def test_the_forest_plot_has_the_largest_effects_first(reported):
-    rows = charts_of(reported("effects")[0])["effects"].groups[0].rows
-    sizes = [abs(row.found.mean) for row in rows[:8]]
+def test_the_forest_plot_has_the_largest_real_effects_first():
+    vary = ["twos_in_sequences", "chops=none"]
+    result = tl.effects("greedy", vary=vary, mixed=False, games=3000, seed=1, workers=1)
+    real = result.tables()["effects"]["real"].sum()
+    sizes = [abs(row.found.mean) for row in charts_of(result)["effects"].groups[0].rows[:real]]
     assert sizes == sorted(sizes, reverse=True)
-    assert sizes[0] > sizes[-1] > 0
+    assert sizes[0] == pytest.approx(1)  # without a chop table every chop is lost
+    assert 0 < sizes[-1] < 1
 
 
 def test_effects_taken_from_the_mixed_table_are_marked_in_the_charts():

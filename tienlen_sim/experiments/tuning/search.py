@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from tienlen_sim.errors import BadInput
-from tienlen_sim.experiments.opening import Folder
+from tienlen_sim.experiments.opening import Folder, folder_path
 from tienlen_sim.experiments.overall import OverallProgress
 from tienlen_sim.experiments.planning import (
     StrategyLike,
@@ -152,8 +152,11 @@ def run_tuning(
     plan: Plan, out: Folder | None, progress: Progress | None = None, **machine: Any
 ) -> Tuning:
     """`machine` is what a Runner takes: workers, scheduler and time_limit."""
-    overall = OverallProgress(progress)
-    with Runner(progress=overall, **machine) as runner, start_rounds(runner, plan, out) as rounds:
+    overall, folder = OverallProgress(progress), None if out is None else folder_path(out)
+    with (
+        Runner(progress=overall, **machine) as runner,
+        start_rounds(runner, plan, folder) as rounds,
+    ):
         return _search(rounds, overall)
 
 
