@@ -186,7 +186,7 @@ def relief_within(
     relief = burden(view, view.move(group), field, tips, weights)
     if len(group) > taken:
         for _ in range(taken):
-            group = group.without(group.lowest)
+            group -= group.lowest
         relief -= burden(view, view.move(group), field, tips, weights)
     return relief
 

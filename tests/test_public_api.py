@@ -4,13 +4,14 @@ import pytest
 
 import tienlen_sim as tl
 
-NAMES = """ACE BadInput Card Cards Guess Move PASS Param Result Rules RunFailed TWO Verdict View
-compare effects judge legal_plays load_rules load_strategy odds open_run simulate strategy
-tournament tune write_report"""
+NAMES = """ACE BadInput Card Cards Guess Move PASS Param Result Rules RunFailed Split TWO
+Verdict View compare effects judge legal_plays load_rules load_strategy odds open_run simulate
+strategy tournament tune write_report"""
 MEMBERS = {
     "Card": "rank suit",
-    "Cards": "above count highest holds lowest of_rank without",
+    "Cards": "above count highest holds lowest of_rank",
     "Move": "cards is_pass is_twos length rank size top width",
+    "Split": "loose",
     "Guess": "hand",
     "View": """after breaks_bomb can_be_beaten cards_left cheapest cheapest_moves deal fewest_cards
     guess hand has_passed history imagine is_bomb is_chop is_legal is_settled leading legal_moves

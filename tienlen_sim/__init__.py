@@ -25,6 +25,7 @@ _HOMES = {
     "Move": "engine.move",
     "PASS": "engine.move",
     "Param": "kit.parameters",
+    "Split": "kit.split",
     "View": "kit.view",
     "load_strategy": "kit.loader",
     "strategy": "kit.strategy",
@@ -64,6 +65,7 @@ if TYPE_CHECKING:
     from tienlen_sim.kit.guess import Guess as Guess
     from tienlen_sim.kit.loader import load_strategy as load_strategy
     from tienlen_sim.kit.parameters import Param as Param
+    from tienlen_sim.kit.split import Split as Split
     from tienlen_sim.kit.strategy import strategy as strategy
     from tienlen_sim.kit.view import View as View
     from tienlen_sim.report.writing import write_report as write_report

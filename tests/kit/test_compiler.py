@@ -1,3 +1,4 @@
+from types import ModuleType
 from typing import Annotated
 
 import pytest
@@ -7,6 +8,7 @@ from tests.positions import move_of, rows_of, view_of
 from tienlen_sim import PASS, Param, strategy
 from tienlen_sim.errors import StrategyFailed
 from tienlen_sim.kit.loader import load_entrant
+from tienlen_sim.kit.reach import code_hash
 
 
 def plays_left(view, move):
@@ -22,6 +24,7 @@ def curious(view, shift: Annotated[int, Param(0, 9)] = 2, weight=0.5, careful=Tr
     total += sum([card.rank + card.suit for card in view.hand.above(20)])
     total += max(moves, key=lambda move: move.size).rank + min(view.hand, key=lambda c: c.suit)
     total += any([move.is_twos for move in moves]) + all(moves)  # noqa: C419
+    total += view.move(view.hand.highest).rank + len(view.hand - view.hand.lowest)
     for seat, move in view.history:
         total += move.size + view.cards_left(seat) + view.has_passed(seat) + view.place(seat)
         total += view.score(seat) + len(view.played_by(seat)) + guess.hand(seat).count(tl.TWO)
@@ -69,6 +72,7 @@ def test_a_changed_constant_is_not_served_from_the_cache():
         ("view.cards_left(0.5)", "seat must be"),
         ("view.rules.cheating = True", "cheating"),
         ("import json", "import"),
+        ("min(view.hand, key=lambda card: card + view.seat)", "cannot use the variable view"),
     ],
 )
 def test_what_cannot_compile_is_named_with_the_users_line(tmp_path, line, reason):
@@ -83,6 +87,14 @@ def test_what_cannot_compile_is_named_with_the_users_line(tmp_path, line, reason
     cause, place, _ = str(refusal.value).splitlines()
     assert reason in cause.lower()
     assert place == f"  {file}, line 3: {line}"
+
+
+def test_a_helper_that_calls_itself_is_refused():
+    def deepen(depth):
+        return depth and deepen(depth - 1)
+
+    with pytest.raises(tl.BadInput, match="deepen calls itself"):
+        load_entrant(strategy(compiled=True)(lambda view: deepen(2))).prepare()
 
 
 def test_a_compiled_strategy_must_return_a_move():
@@ -123,3 +135,20 @@ def doubling(view):
 def test_an_illegal_move_is_never_turned_into_a_pass(function, compiled, reason):
     with pytest.raises(StrategyFailed, match=reason):
         rows_of([strategy(compiled=compiled)(function)])
+
+
+def test_compiled_division_by_zero_stops_the_batch():
+    def dividing(view):
+        return view.cheapest() if 1 / view.deal else PASS
+
+    with pytest.raises(StrategyFailed, match="ZeroDivisionError"):
+        rows_of([strategy(compiled=True)(dividing)])
+
+
+def test_a_constant_inside_a_package_is_part_of_the_cache_key():
+    package, config = ModuleType("club"), ModuleType("club.config")
+    package.config = config
+    keys = set()
+    for config.LIMIT in (0, 1):
+        keys.add(code_hash(lambda view: package.config.LIMIT))
+    assert len(keys) == 2

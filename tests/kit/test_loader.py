@@ -108,3 +108,30 @@ def test_an_installed_package_offers_strategies_by_entry_point(bots, monkeypatch
     monkeypatch.syspath_prepend(bots)
     run = tl.simulate(["club:twos=1", "greedy"], games=4, seed=1, workers=1)
     assert run.summary()["strategies"][0]["name"] == "club:twos=1"
+
+
+def write_bot_with_sibling(folder, level):
+    folder.mkdir(exist_ok=True)
+    (folder / "logic.py").write_text(f"LEVEL = {level}\n")
+    (folder / "bot.py").write_text(
+        "from logic import LEVEL\nfrom tienlen_sim import strategy\nprint('loading')\n"
+        "@strategy\ndef bot(view):\n    return LEVEL\n"
+    )
+    return load_entrant(folder / "bot.py")
+
+
+def test_two_copies_of_a_folder_each_import_their_own_modules(bots):
+    old, new = write_bot_with_sibling(bots / "old", 1), write_bot_with_sibling(bots / "new", 2)
+    assert (old.strategy(None), new.strategy(None)) == (1, 2)
+
+
+def test_the_fingerprint_follows_a_constant_in_a_module_beside_the_file(bots):
+    before = write_bot_with_sibling(bots / "bot", 1).fingerprint
+    after = write_bot_with_sibling(bots / "bot", 22)
+    assert after.fingerprint != before
+    assert after.strategy(None) == 22
+
+
+def test_what_a_file_prints_as_it_loads_stays_out_of_the_results(bots, capsys):
+    write_bot_with_sibling(bots / "bot", 1)
+    assert capsys.readouterr() == ("", "loading\n")

@@ -127,3 +127,15 @@ def test_no_other_choice_of_runs_costs_less_than_the_best_split(cards, preset):
 
     found = sum(cost_of(view, play) for play in view.split(as_cards(cards)))
     assert found == pytest.approx(least(as_cards(cards)), abs=0.01)
+
+
+def test_one_card_stands_for_cards():
+    view = view_of("3S 4H")
+    assert str(view.move(view.hand.highest)) == str(view.hand - view.hand.lowest) == "4♥"
+    assert tl.judge(view.hand.highest, pile=view.hand - view.hand.highest)
+
+
+@pytest.mark.parametrize("card", [-1, 52, 64])
+def test_a_number_that_is_no_card_is_an_error(card):
+    with pytest.raises(ValueError, match="0 to 51"):
+        view_of("3S").move([card])

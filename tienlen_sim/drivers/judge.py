@@ -7,12 +7,13 @@ from pathlib import Path
 from tienlen_sim.cards import parse_cards
 from tienlen_sim.drivers.position import face_pile, lone_view
 from tienlen_sim.drivers.refusals import named, refusal, sentence, shape_of
+from tienlen_sim.engine.cardset import Card, Cards, as_cards
 from tienlen_sim.engine.move import PASS, Move
 from tienlen_sim.errors import BadInput
 from tienlen_sim.kit.view import View
 from tienlen_sim.rules import DEFAULT_PRESET, Rules, load_rules
 
-Written = str | Iterable[str] | Move
+Written = str | Iterable[str] | Move | Cards | Card
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,8 @@ def legal_plays(
 
 
 def _cards(written: Written | None) -> tuple[int, ...]:
-    if isinstance(written, Move):
-        return tuple(written.cards)
+    if isinstance(written, Move | Cards | Card):
+        return tuple(as_cards(written.cards if isinstance(written, Move) else written))
     return () if written is None else parse_cards(written)
 
 

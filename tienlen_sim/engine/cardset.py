@@ -10,6 +10,7 @@ With one deck only the first word is ever used, and the hot loops are compiled w
 A *rank mask* has the lowest bit of a rank's digit set for each rank in it.
 """
 
+import operator
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -101,7 +102,7 @@ class Cards(Value):
             raise ValueError("there is no highest of no cards")
         return as_card(highest_bit(faces(self)))
 
-    @inlined_entry
+    @inlined
     def count(self, rank: int) -> int:
         """How many of the cards have this rank."""
         return len(self.of_rank(rank))
@@ -109,11 +110,6 @@ class Cards(Value):
     @inlined
     def of_rank(self, rank: int) -> "Cards":
         return only(self, 15 << 4 * rank if 0 <= rank <= TWO else 0)
-
-    @inlined
-    def without(self, card: int | str) -> "Cards":
-        """These cards less one, if it is among them."""
-        return self - single(as_card(card)) if card in self else self
 
     @inlined
     def above(self, card: int | str) -> "Cards":
@@ -140,7 +136,8 @@ class Cards(Value):
         return 0 <= bit < 52 and faces(self) >> bit & 1 == 1
 
     @inlined
-    def __add__(self, other: "Cards") -> "Cards":
+    def __add__(self, other: "Cards | int") -> "Cards":
+        other = as_cards(other)
         carry = self._ones & other._ones
         twos = self._twos ^ other._twos ^ carry
         carry = _majority(self._twos, other._twos, carry)
@@ -149,8 +146,9 @@ class Cards(Value):
         return Cards(self._ones ^ other._ones, twos, fours, self._eights ^ other._eights ^ carry)
 
     @inlined
-    def __sub__(self, other: "Cards") -> "Cards":
+    def __sub__(self, other: "Cards | int") -> "Cards":
         """These cards without those of `other`, which need not all be among them."""
+        other = as_cards(other)
         if not has_repeats(self):
             return Cards(self._ones & ~faces(other), 0, 0, 0)
         rest, short = _subtract(self, other)
@@ -174,6 +172,13 @@ class Cards(Value):
 
     def __repr__(self) -> str:
         return f"<Cards {self}>"
+
+    @staticmethod
+    @inlined
+    def _from_int(card: int) -> "Cards":
+        if not 0 <= card < 52:
+            raise ValueError("a card is a number from 0 to 51")
+        return single(card)
 
     @inlined
     def _equals(self, other: "Cards") -> bool:
@@ -202,18 +207,21 @@ NO_CARDS = Cards(0, 0, 0, 0)
 
 def cards_of(cards: Iterable[int]) -> Cards:
     total = NO_CARDS
-    for card in cards:
+    for card in map(operator.index, cards):
+        added = Cards._from_int(card)
         if copies(total, card) == MOST_COPIES:
             raise BadInput(f"No table has that many copies of {card_symbol(card)}.")
-        total += single(card)
+        total += added
     return total
 
 
 @primitive(lower_identity)
-def as_cards(cards: Cards | str | Iterable[int]) -> Cards:
+def as_cards(cards: Cards | int | str | Iterable[int]) -> Cards:
     if isinstance(cards, Cards):
         return cards
-    return cards_of(parse_cards(cards) if isinstance(cards, str) else cards)
+    if isinstance(cards, str):
+        return cards_of(parse_cards(cards))
+    return cards_of(cards if isinstance(cards, Iterable) else [cards])
 
 
 @inlined

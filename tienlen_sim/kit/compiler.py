@@ -1,8 +1,6 @@
 """Compiling a strategy, with its helpers, into one function that the engine calls by address."""
 
 import hashlib
-import linecache
-import re
 import warnings
 from types import CellType, FunctionType
 from typing import Any, cast
@@ -13,8 +11,14 @@ from tienlen_sim.engine.native.linking import as_part
 from tienlen_sim.engine.native.machine import lower_call
 from tienlen_sim.engine.native.structs import Array
 from tienlen_sim.errors import BadInput
+from tienlen_sim.kit.compile_errors import explain, refusal
 from tienlen_sim.kit.parameters import defaults_of, is_group
-from tienlen_sim.kit.reach import code_hash, functions_reached, globals_used, helper_in
+from tienlen_sim.kit.reach import (
+    code_hash,
+    first_recursive,
+    globals_used,
+    helper_in,
+)
 from tienlen_sim.kit.strategy import Strategy
 from tienlen_sim.kit.subset import extend_numba
 from tienlen_sim.kit.view import View
@@ -22,10 +26,6 @@ from tienlen_sim.kit.view import View
 extend_numba()
 
 _compiled: dict[str, Native] = {}  # machine code lives as long as its entry here
-_JARGON = re.compile(r"During:.*|<iv=None>|\s*\(<.*|: Cannot determine.*| for '.*|\. Raised from.*")
-_NOISE = re.compile(
-    r"Failed in |No implementation of function|There are \d+|- Of which|- Resolution|Overload"
-)
 
 
 @primitive(lower_call)
@@ -47,12 +47,15 @@ def address_of(strategy: Strategy, wide: bool) -> int:
         raise BadInput(f"A compiled strategy's parameters cannot be text: {function.__name__}.")
     key = hashlib.sha256(f"{code_hash(function)}{kinds}".encode()).hexdigest()[:24]
     if key not in _compiled:
+        if recursive := first_recursive(function):
+            place = recursive.__code__.co_filename, recursive.__code__.co_firstlineno
+            raise BadInput(refusal(function, f"{recursive.__name__} calls itself", *place))
         _compiled[key] = Native(_adapter(strategy, f"strategy_{key}"), no_cpython_wrapper=True)
     try:
         with warnings.catch_warnings(action="ignore"):
             result = _compiled[key].whole(wide)
     except Exception as error:
-        raise BadInput(_explain(function, error)) from None
+        raise BadInput(explain(function, error)) from None
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
 
@@ -90,7 +93,7 @@ def _jit(
     copy.__kwdefaults__ = function.__kwdefaults__
     # Symbols are shared by the whole process, and two versions of a file may be loaded.
     copy.__qualname__ = f"{prefix}.{function.__qualname__}"
-    done[function] = as_part(copy, boundscheck=True, forceinline=inline)
+    done[function] = as_part(copy, boundscheck=True, error_model="python", forceinline=inline)
 
     def translate(value: object) -> Any:
         helper = helper_in(value)
@@ -101,34 +104,3 @@ def _jit(
     for cell, original in zip(cells, function.__closure__ or (), strict=True):
         cell.cell_contents = translate(original.cell_contents)
     return done[function]
-
-
-def _explain(function: FunctionType, error: Exception) -> str:
-    """The user's line and the reason, out of Numba's many."""
-    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    file, line = _culprit(function, text)
-    lines = (line.strip() for line in text.splitlines())
-    reason = next((line for line in lines if line and not _NOISE.match(line)), repr(error))
-    if wrong := re.search(r"No conversion from (.+?) to Move", text):
-        reason = f"it must return a Move, not {wrong[1]}"
-    elif reason.startswith(">>>"):
-        reason = f"compiled code has no {reason.removeprefix('>>> ')}"
-    elif "yield" in reason:
-        reason = "compiled code has no generators; put [ ] around the expression"
-    reason = re.sub(_JARGON, "", reason)
-    return (
-        f"The strategy {function.__name__} cannot be compiled: {reason[:300]}\n"
-        f"  {file}, line {line}: {linecache.getline(file, line).strip()}\n"
-        "Rewrite that line in the compiled subset of Python, or remove compiled=True."
-    )
-
-
-def _culprit(function: FunctionType, text: str) -> tuple[str, int]:
-    """The innermost place in the user's files that an error names."""
-    files = {reached.__code__.co_filename for reached in functions_reached(function)}
-    for match in re.finditer(r'File "(.+?)", line (\d+)|(?:at|in|from) (\S.*?) \((\d+)\)', text):
-        name = re.split(r"[\\/]", match[1] or match[3])[-1]
-        for file in files:
-            if file.endswith(name):
-                return file, int(match[2] or match[4])
-    return function.__code__.co_filename, function.__code__.co_firstlineno

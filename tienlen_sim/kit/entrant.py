@@ -60,8 +60,15 @@ class Entrant:
         function = self.strategy._function
         if self.file is None:
             return code_hash(function)[:16]
-        files = dict.fromkeys(helper.__code__.co_filename for helper in functions_reached(function))
-        others = ("".join(linecache.getlines(file)) for file in files if file != self.file.filename)
+        files = [helper.__code__.co_filename for helper in functions_reached(function)]
+        files += map(str, self.file.imported_files())
+        for file in files:
+            linecache.checkcache(file)
+        others = [
+            "".join(linecache.getlines(file))
+            for file in dict.fromkeys(files)
+            if file != self.file.filename
+        ]
         code = "\n".join(ast.unparse(ast.parse(text)) for text in (self.file.text, *others))
         return hashlib.sha256(code.encode()).hexdigest()[:16]
 

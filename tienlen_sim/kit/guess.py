@@ -66,6 +66,7 @@ def _forget_secrets(guessed: State, seat: int, key: int) -> None:
         other = guessed.seats[index]
         other.stream = chance.branch(key, index)
         if index != seat:
+            other.dealt -= other.hidden  # its size says whether the seat has played
             other.hidden, other.cheats_used, other.peeked_seat = NO_CARDS, 0, codes.NOBODY
 
 

@@ -77,8 +77,8 @@ def breaks_bomb(rules: Setup, hand: Cards, cards: Cards) -> bool:
 def can_be_beaten(state: State, seat: int, cards: Cards, by_chops: bool) -> bool:
     rules, unseen = state.rules, unseen_by(state, seat)
     width, ranks = combination(rules, cards)
-    if not width:
-        raise ValueError("only a combination can be beaten")
+    if not width:  # a pass wins nothing
+        return True
     others = state.still_in & ~(1 << seat)
     answering = others & ~state.passed if rules.pass_locks_out else others
     chops_the_pile = state.pile_choppers >> shape_number(width, ranks) & 1 == 1

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from tienlen_sim.errors import BadInput, unknown
 from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.parameters import read_values
-from tienlen_sim.kit.source import Source
+from tienlen_sim.kit.source import BUILTINS, Source
 from tienlen_sim.kit.strategy import Choosing, Strategy
 
 if TYPE_CHECKING:
@@ -18,15 +18,11 @@ if TYPE_CHECKING:
 ENTRY_POINT_GROUP = "tienlen_sim.strategies"
 MAX_SPEC = 10_000
 
-_PACKAGE = Path(__file__).parents[1]
-# A wheel has the folder inside the package, and a checkout beside it.
-_IN_WHEEL = _PACKAGE / "strategies"
-_BUILTINS = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.with_name("strategies")
 _FILE = re.compile(r"(.+?\.py)(?::(.*))?", re.IGNORECASE | re.DOTALL)
 
 
 def builtin_names() -> list[str]:
-    return sorted(file.stem for file in _BUILTINS.glob("[!_]*.py"))
+    return sorted(file.stem for file in BUILTINS.glob("[!_]*.py"))
 
 
 def installed() -> dict[str, "EntryPoint"]:
@@ -96,7 +92,7 @@ def _from_file(
 
 def _by_name(name: str, given: Mapping[str, object], typed: str) -> Entrant:
     if name.lower() in builtin_names():
-        entrant = _from_file(Source.read(_BUILTINS / f"{name.lower()}.py"), None, given, typed)
+        entrant = _from_file(Source.read(BUILTINS / f"{name.lower()}.py"), None, given, typed)
         return replace(entrant, address=name.lower(), builtin=True)
     offered = installed()
     if name not in offered:

@@ -1,5 +1,6 @@
 """What a strategy's code refers to: the helpers to compile with it, and the values baked in."""
 
+import dis
 import hashlib
 import sys
 from collections.abc import Iterator
@@ -33,18 +34,22 @@ def _names(function: FunctionType) -> list[str]:
 
 
 def globals_used(function: FunctionType) -> dict[str, Any]:
-    scope = function.__globals__
-    return {name: scope[name] for name in _names(function) if name in scope}
+    steps = (step for code in _codes(function.__code__) for step in dis.get_instructions(code))
+    names = sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"})
+    return {name: function.__globals__[name] for name in names if name in function.__globals__}
 
 
-def _values_used(function: FunctionType) -> Iterator[Any]:
-    for value in globals_used(function).values():
-        yield value
-        if isinstance(value, ModuleType) and value.__name__.partition(".")[0] not in _LIBRARIES:
-            yield from (vars(value)[name] for name in _names(function) if name in vars(value))
-    yield from (cell.cell_contents for cell in function.__closure__ or ())
-    yield from function.__defaults__ or ()
-    yield from (function.__kwdefaults__ or {}).values()
+def _values_used(function: FunctionType) -> list[Any]:
+    values = [*globals_used(function).values()]
+    values += [cell.cell_contents for cell in function.__closure__ or ()]
+    values += [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
+    opened: list[ModuleType] = []
+    for value in values:  # it grows by what may be read from the user's own modules
+        is_module = isinstance(value, ModuleType)
+        if is_module and value.__name__.partition(".")[0] not in _LIBRARIES and value not in opened:
+            opened.append(value)
+            values += [vars(value)[name] for name in _names(function) if name in vars(value)]
+    return values
 
 
 def functions_reached(function: FunctionType) -> list[FunctionType]:
@@ -86,3 +91,12 @@ def code_hash(function: FunctionType) -> str:
             digest.update(_describe(code.co_consts).encode())
         digest.update(_describe(tuple(_values_used(reached))).encode())
     return digest.hexdigest()
+
+
+def first_recursive(function: FunctionType) -> FunctionType | None:
+    """A function among those reached that can call itself."""
+    for reached in functions_reached(function):
+        callees = filter(None, map(helper_in, _values_used(reached)))
+        if any(reached in functions_reached(callee) for callee in callees):
+            return reached
+    return None

@@ -5,15 +5,22 @@ import hashlib
 import linecache
 import sys
 import traceback
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 
 from tienlen_sim.errors import BadInput, unknown
+from tienlen_sim.kit import siblings
 from tienlen_sim.kit.strategy import Strategy
 
 MAX_FILE_BYTES = 1_000_000
+
+# A wheel has the folder inside the package, and a checkout beside it.
+_PACKAGE = Path(__file__).resolve().parents[1]
+_IN_WHEEL = _PACKAGE / "strategies"
+BUILTINS = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.with_name("strategies")
 
 _running: set[str] = set()
 
@@ -59,9 +66,15 @@ class Source:
             )
         return name or own[0], found[name or own[0]]
 
+    def imported_files(self) -> list[Path]:
+        folder = Path(self.filename).parent
+        return [] if folder == BUILTINS else siblings.imported_files(self.text, folder)
+
     def _run(self) -> ModuleType:
-        digest = hashlib.sha256(f"{self.filename}\n{self.text}".encode()).hexdigest()
-        name = f"tienlen_strategy_{digest[:16]}"
+        digest = hashlib.sha256(f"{self.filename}\n{self.text}".encode())
+        for file in self.imported_files():
+            digest.update(file.read_bytes())
+        name = f"tienlen_strategy_{digest.hexdigest()[:16]}"
         if name in _running:
             raise BadInput(
                 f"{self.filename} uses itself while it loads. Pass the function instead of "
@@ -82,11 +95,12 @@ class Source:
         lines = self.text.splitlines(keepends=True)
         linecache.cache[self.filename] = (len(self.text), None, lines, self.filename)
         folder = Path(self.filename).parent
-        # As for a script, modules beside the file can be imported; but they shadow nothing.
-        if folder.is_absolute() and str(folder) not in sys.path:
-            sys.path.append(str(folder))
+        if folder.is_absolute() and folder != BUILTINS:
+            siblings.offer(folder)
         try:
-            exec(compile(self.text, self.filename, "exec", dont_inherit=True), vars(module))
+            code = compile(self.text, self.filename, "exec", dont_inherit=True)
+            with redirect_stdout(sys.stderr):  # standard output is for results
+                exec(code, vars(module))
         except BaseException as error:
             del sys.modules[name]
             if isinstance(error, KeyboardInterrupt):

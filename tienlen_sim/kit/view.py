@@ -228,8 +228,8 @@ class View(Value):
         return play_of(leads.set_with(self._state.rules, self.hand, self.hand.lowest))
 
     @inlined
-    def move(self, cards: Cards | str) -> Move:
-        """The move that plays these cards, legal or not. Plain Python may give text."""
+    def move(self, cards: Cards | int | str) -> Move:
+        """The move that plays a card or cards, legal or not. Plain Python may give text."""
         return play_of(as_cards(cards))
 
     @inlined_entry

@@ -1,5 +1,6 @@
 """Playing shards in worker processes on this machine."""
 
+import multiprocessing
 import os
 import signal
 import sys
@@ -10,9 +11,11 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from multiprocessing import Pipe, current_process
 from multiprocessing.connection import wait
+from typing import Any
 
 from loky.backend import get_context
 
+from tienlen_sim.runs.forking import can_fork, start_afresh
 from tienlen_sim.runs.logs import Sink, WorkerLog, log
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.playing import Pulse, ShardPlayer
@@ -30,21 +33,28 @@ _STARTING = threading.Lock()
 class _Worker:
     """The parent's end of one worker process."""
 
-    def __init__(self, name: str, time_limit: float, sink: Sink) -> None:
+    def __init__(self, name: str, time_limit: float, fork: bool) -> None:
         self.name = name
         self.pipe, their_pipe = Pipe()
-        records, their_records = Pipe(duplex=False)
-        # Unlike spawn, loky does not import the main script again; unlike fork, it suits Polars.
-        self._process = get_context("loky").Process(
-            target=serve, args=(their_pipe, their_records, time_limit), name=name, env=_ONE_THREAD
-        )
+        self._records, their_records = Pipe(duplex=False)
+        arguments = their_pipe, their_records, time_limit
+        if fork:
+            self._process: Any = multiprocessing.get_context("fork").Process(
+                target=start_afresh, args=(_ONE_THREAD, serve, *arguments), name=name
+            )
+        else:  # unlike spawn, loky does not import the main script again
+            self._process = get_context("loky").Process(
+                target=serve, args=arguments, name=name, env=_ONE_THREAD
+            )
         self._process.daemon = True  # or Python would wait for it at exit
         with _STARTING, _ctrl_c_held_back(), _children_allowed():
             self._process.start()
         their_pipe.close()
         their_records.close()
-        self.log = WorkerLog(name, records, sink)
         self._packed_plan: bytes | None = None
+
+    def listen(self, sink: Sink) -> None:
+        self.log = WorkerLog(self.name, self._records, sink)
 
     def send(self, packed_plan: bytes, blocks: range) -> None:
         is_new = packed_plan != self._packed_plan
@@ -84,10 +94,14 @@ class WorkerPool:
 
     def load(self, plan: Plan) -> None:
         self.load_packed(plan, pack(plan))
-        while len(self._idle) < min(self._size, shards_for(plan, plan.blocks)):
-            self._start_worker()
-        # While the workers import, compile once for all of them.
-        ShardPlayer(plan)
+        missing = min(self._size, shards_for(plan, plan.blocks)) - len(self._idle)
+        # A plug-in may hold anything, so only built-in strategies are copied.
+        if all(entry.builtin for entry in plan.entrants) and can_fork():
+            ShardPlayer(plan)
+            self._start_workers(missing, fork=can_fork())  # compiling may have started a thread
+        else:
+            self._start_workers(missing)
+            ShardPlayer(plan)  # while the workers import, compile once for all of them
 
     def load_packed(self, plan: Plan, packed_plan: bytes) -> None:
         """Leave it to the workers to load the strategies, which `plan` need not hold."""
@@ -119,9 +133,12 @@ class WorkerPool:
         while self._idle:
             self._idle.pop().end()
 
-    def _start_worker(self) -> None:
-        name = f"worker-{next(self._numbers)}"
-        self._idle.append(_Worker(name, self._time_limit, self._sink))
+    def _start_workers(self, how_many: int, fork: bool = False) -> None:
+        names = (f"worker-{next(self._numbers)}" for _ in range(how_many))
+        started = [_Worker(name, self._time_limit, fork) for name in names]
+        for worker in started:  # only now, as listening takes a thread
+            worker.listen(self._sink)
+        self._idle += started
 
     def _hand_out(self, again: deque[range], shards: Iterator[range]) -> None:
         while len(self._busy) < self._size:
@@ -129,7 +146,7 @@ class WorkerPool:
             if blocks is None:
                 return
             if not self._idle:
-                self._start_worker()
+                self._start_workers(1)
             worker = self._idle.pop(0)
             self._busy[worker] = blocks, MoveClock(self._plan, blocks, self._time_limit)
             worker.send(self._packed_plan, blocks)

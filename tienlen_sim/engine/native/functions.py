@@ -52,11 +52,13 @@ class Native:
         self._wholes: dict[bool, Any] = {}
 
     @functools.cached_property
+    def _hints(self) -> dict[str, Any]:
+        owner = self.function.__globals__.get(self.function.__qualname__.split(".")[0])
+        return {"self": owner, **typing.get_type_hints(self.function)}
+
+    @functools.cached_property
     def signature(self) -> Any:
-        hints = typing.get_type_hints(self.function)
-        parameters = inspect.signature(self.function)
-        if "self" in parameters.parameters:
-            hints["self"] = self.function.__globals__[self.function.__qualname__.split(".")[0]]
+        hints, parameters = self._hints, inspect.signature(self.function)
         arguments = [native_type(hints[name]) for name in parameters.parameters]
         return signature(native_type(hints["return"]), *arguments).replace(pysig=parameters)
 
@@ -114,6 +116,8 @@ class Native:
         for parameter, wanted in zip(declared.pysig.parameters, declared.args, strict=True):
             found = types.unliteral(given.get(parameter, wanted))
             truncates = isinstance(found, types.Float) and wanted == types.int64
+            if isinstance(found, types.Integer) and int in typing.get_args(self._hints[parameter]):
+                continue  # a `Value` that is declared `| int` is made by its `_from_int`
             if truncates or context.can_convert(found, wanted) is None:
                 raise errors.TypingError(f"{name}(): {parameter} must be {wanted}, not {found}")
         return declared

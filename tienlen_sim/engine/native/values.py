@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from numba import types
 from numba.core import cgutils
-from numba.core.imputils import RefType, iternext_impl, lower_constant
+from numba.core.imputils import RefType, iternext_impl, lower_cast, lower_constant
 from numba.core.typing.templates import (
     AbstractTemplate,
     AttributeTemplate,
@@ -159,6 +159,11 @@ def _constant(context: Any, builder: Any, value_type: ValueType, value: Value) -
     return _pack(context, builder, value_type, fields)
 
 
+def _from_int(context: Any, builder: Any, given: Any, value_type: ValueType, number: Any) -> Any:
+    word = context.cast(builder, number, given, types.int64)
+    return value_type.call(context, builder, "_from_int", word)
+
+
 def _kept(api: Any, value: object) -> Any:
     """A Python object that is unpickled once and then kept, as a borrowed reference."""
     builder = api.builder
@@ -249,6 +254,7 @@ def _register_operator(function: Callable[..., Any], name: str) -> None:
 typeof_impl.register(Value)(lambda value, _context: value._native_type())
 lower_getattr_generic(ValueType)(_get)
 lower_constant(ValueType)(_constant)
+lower_cast(types.Integer, ValueType)(_from_int)
 for _kind in (ValueType, IterableValueType):
     box(_kind)(_box)
     unbox(_kind)(_unbox)

@@ -1,0 +1,55 @@
+"""Why a strategy cannot be compiled: the user's line and one reason, out of Numba's many."""
+
+import linecache
+import re
+from types import FunctionType
+
+from tienlen_sim.kit.reach import functions_reached
+
+_NOISE = re.compile(r"Failed in |No implementation of|There are \d+|- Of which|- Resol|Overload")
+_JARGON = re.compile(
+    r"During:.*|<iv=None>|type\(CPUDispatcher\(.*?>\)\)|\s*\(<.*|: Cannot determine.*| for '.*"
+    r"|\. Raised from.*"
+)
+_IN_PLAIN_WORDS = {
+    r"No conversion from (.+?) to Move": r"it must return a Move, not \1",
+    r"yield in a closure": "compiled code has no generators; put [ ] around the expression",
+    r"Cannot capture the non-constant value associated with variable '(\w+)'": (
+        r"a key= function cannot use the variable \1; write a loop"
+    ),
+    r"Unknown attribute '(\w+)' of type Module": r"import \1 by name: from MODULE import \1",
+    r"reflected|global name.*<class '(list|dict|set)'>": (
+        "a global cannot be a list, a set or a dict; use a tuple or a NumPy array"
+    ),
+    r">>> (.*)": r"compiled code has no \1",
+}
+
+
+def explain(function: FunctionType, error: Exception) -> str:
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    lines = (line.strip() for line in text.splitlines())
+    reason = next((line for line in lines if line and not _NOISE.match(line)), repr(error))
+    for pattern, words in _IN_PLAIN_WORDS.items():
+        if found := re.search(pattern, reason):
+            reason = found.expand(words)
+            break
+    return refusal(function, _JARGON.sub("", reason)[:300], *_culprit(function, text))
+
+
+def refusal(function: FunctionType, reason: str, file: str, line: int) -> str:
+    return (
+        f"The strategy {function.__name__} cannot be compiled: {reason}\n"
+        f"  {file}, line {line}: {linecache.getline(file, line).strip()}\n"
+        "Rewrite that line in the compiled subset of Python, or remove compiled=True."
+    )
+
+
+def _culprit(function: FunctionType, text: str) -> tuple[str, int]:
+    """The innermost place in the user's files that an error names."""
+    files = {reached.__code__.co_filename for reached in functions_reached(function)}
+    for match in re.finditer(r'File "(.+?)", line (\d+)|(?:at|in|from) (\S.*?) \((\d+)\)', text):
+        name = re.split(r"[\\/]", match[1] or match[3])[-1]
+        for file in files:
+            if file.endswith(name):
+                return file, int(match[2] or match[4])
+    return function.__code__.co_filename, function.__code__.co_firstlineno
