@@ -20,8 +20,9 @@ def test_seats_without_cards_have_taken_the_first_places():
     [
         ({"hand": "9S", "pile": "9S"}, "9♠"),
         ({"hand": "9S", "pile": "3S 5S"}, "no combination"),
-        ({"hand": "9S", "left": (14, 1, 1)}, "1 to 13 cards"),
+        ({"hand": "9S", "left": (14, 1, 1)}, "Seat 1 cannot hold 14"),
         ({"hand": "9S", "left": (0, 0, 0)}, "already over"),
+        ({"hand": "9S", "pile": "3S", "passed": [1, 2, 3]}, "cannot have passed"),
         ({"hand": "9S", "passed": [1]}, "Without a pile"),
         ({"hand": "9S", "pile": "3S", "left": (13, 13, 13)}, "owner must have played"),
     ],

@@ -68,8 +68,13 @@ def position(
     seated = rules.for_table(players)
     seated.check_copies([*hand, *pile, *seen])
     sizes = [len(hand), *cards_left]
-    if not hand or not all(0 <= size <= seated.hand_size for size in sizes):
-        raise BadInput(f"Your hand must hold 1 to {seated.hand_size} cards, and no other more.")
+    if not 0 < len(hand) <= seated.hand_size:
+        raise BadInput(f"Your hand must hold 1 to {seated.hand_size} cards, not {len(hand)}.")
+    for seat, size in enumerate(sizes):
+        if not 0 <= size <= seated.hand_size:
+            raise BadInput(
+                f"Seat {seat} cannot hold {size}: each is dealt {seated.hand_size} cards."
+            )
     gone = players * seated.hand_size - sum(sizes)
     if gone < len(pile) + len(seen):
         raise BadInput(
@@ -117,10 +122,12 @@ def _join_pile(
     state, seats = view._state, range(view.players)
     if not all(seat in seats for seat in passed) or owner not in (None, *seats[1:]):
         raise BadInput(f"Your seat is 0, and the others are 1 to {view.players - 1}, clockwise.")
-    room = {seat: state.rules.cards_each - view.cards_left(seat) for seat in seats[1:]}
-    able = [seat for seat in room if room[seat] >= len(pile) and (chopped or seat not in passed)]
-    if not able or owner not in (None, *able):
-        raise BadInput("The pile's owner must have played that many cards, and not have passed.")
+    able = [seat for seat in seats[1:] if owner in (None, seat) and (chopped or seat not in passed)]
+    if not able:
+        raise BadInput("The seat that played the pile cannot have passed on it.")
+    able = [seat for seat in able if view.cards_left(seat) + len(pile) <= state.rules.cards_each]
+    if not able:
+        raise BadInput("The pile's owner must have played that many cards, but holds too many.")
     owner = owner or able[-1]
     face_pile(view, pile, owner, chopped)
     # The seats between the owner and seat 0 have had their turn.
