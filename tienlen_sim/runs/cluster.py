@@ -134,7 +134,7 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise BadInput("A cluster needs Dask: pip install 'tienlen-sim[dask]'") from None
+        raise BadInput("A cluster needs Dask: pip install distributed") from None
     if not address.strip():
         raise BadInput("Give the scheduler's address, such as tcp://127.0.0.1:8786.")
     try:
