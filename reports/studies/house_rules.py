@@ -67,7 +67,7 @@ def _headline(result: Effects) -> str:
         share = abs(most.value / most.base - 1)
         way = "widens" if most.change.sign > 0 else "narrows"
         line += (
-            f" `{most.variant}` does most to skill: it {way} the better player's lead in places "
+            f" `{most.variant}` does most to skill: it {way} the better player's head-to-head lead "
             f"by {share:.0%}."
         )
     return line

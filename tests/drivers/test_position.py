@@ -30,3 +30,9 @@ def test_seats_without_cards_have_taken_the_first_places():
 def test_an_impossible_position_is_refused(position, message):
     with pytest.raises(tl.BadInput, match=message):
         view_of(**position)
+
+
+def test_a_card_cannot_be_both_played_and_on_the_pile_unless_there_are_two_decks():
+    with pytest.raises(tl.BadInput, match="5♠"):
+        tl.judge("5S", pile="5S")
+    assert not tl.judge("5S", pile="5S", players=8).legal

@@ -240,3 +240,11 @@ def test_a_folder_that_is_no_path_is_bad_input():
     for call in (lambda: tl.simulate(games=1, out=True), lambda: tl.open_run(None)):
         with pytest.raises(tl.BadInput, match="given by its path"):
             call()
+
+
+def test_the_command_says_when_a_function_has_no_file_to_name():
+    def first(view):
+        return view.legal_moves()[0]
+
+    run = tl.simulate([first, "greedy"], games=4, seed=1, workers=1)
+    assert run.command.endswith("# put first in a file, and name that file here")

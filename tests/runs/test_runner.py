@@ -21,10 +21,13 @@ from tests.runs.support import (
     write_bot,
 )
 from tienlen_sim import strategy
+from tienlen_sim.engine.native.cache import compiling
 from tienlen_sim.errors import BadInput, StrategyFailed
+from tienlen_sim.experiments.simulation import plan_simulation
 from tienlen_sim.rules import load_rules
 from tienlen_sim.runs import folder
 from tienlen_sim.runs.plan import Plan, Variant
+from tienlen_sim.runs.playing import ShardPlayer
 from tienlen_sim.runs.progress import Progress
 from tienlen_sim.runs.rows import estimated_bytes
 from tienlen_sim.runs.run import Interrupted, open_folder
@@ -305,3 +308,17 @@ def test_the_manifest_gives_back_the_plan(tmp_path):
     execute(plan, tmp_path / "run")
     assert open_folder(tmp_path / "run").plan == plan
     assert manifest(tmp_path / "run")["format_version"] == 1
+
+
+def test_time_spent_compiling_is_not_counted_against_a_move():
+    moves_being_timed = []
+
+    def probe(view):
+        with compiling():
+            moves_being_timed.append(player.pulse().move is not None)
+        moves_being_timed.append(player.pulse().move is not None)
+        return view.cheapest()
+
+    player = ShardPlayer(plan_simulation([probe], "playpendium", 4, games=1, seed=1, keep="rows"))
+    player.play(range(1))
+    assert moves_being_timed[:2] == [False, True]

@@ -83,10 +83,7 @@ def _view(
     if players is None:
         players = len(chosen.scoring) if isinstance(chosen.scoring, tuple) else 4
     held, faced = _cards(hand), _cards(pile)
-    seated = chosen.for_table(players)
-    # Apart, since "does this beat that?" makes sense even for plays that share a card.
-    seated.check_copies(held)
-    seated.check_copies(faced)
+    chosen.for_table(players).check_copies([*held, *faced])
     view = lone_view(chosen, players, held)
     if faced:
         face_pile(view, faced, players - 1, chopped)

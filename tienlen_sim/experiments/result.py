@@ -70,7 +70,10 @@ class Result(ABC):
         """The command line that plays these games again."""
         size = ["--players", self.players, "--games", self.planned_games, "--seed", self.seed]
         words = ["tienlen", self.kind, *self._arguments(), *rules_options(self.rules), *size]
-        return shell_line(*map(str, words))
+        line = shell_line(*map(str, words))
+        if in_memory := [entry.name for entry in self._plan.entrants if entry.spec is None]:
+            return f"{line}  # put {series(in_memory)} in a file, and name that file here"
+        return line
 
     def summary(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -95,7 +98,7 @@ class Result(ABC):
         notes = []
         if not self.finished:
             notes.append(f"Unfinished: {self.games:,} of {self.planned_games:,} games were played.")
-        if self.blocks < MIN_BLOCKS:
+        if 0 < self.blocks < MIN_BLOCKS:
             notes.append(
                 f"Too few blocks for intervals: {self.blocks} played and {MIN_BLOCKS} needed, "
                 f"which is {MIN_BLOCKS * self._plan.games_per_block:,} games."

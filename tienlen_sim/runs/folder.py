@@ -35,7 +35,7 @@ def check_unused(folder: Path) -> None:
     if MANIFEST in held:
         raise BadInput(
             f"{folder} is in use: it already holds a run. Choose another output folder, "
-            f"or finish that run with: {resume_command(folder)}"
+            f"or, if that run is unfinished, go on with: {resume_command(folder)}"
         )
     if held - {LOCK, DRAFT}:
         raise BadInput(f"{folder} is not empty. Choose a new or empty output folder.")

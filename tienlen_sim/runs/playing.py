@@ -7,6 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from tienlen_sim.drivers.batch import Batch, Played
+from tienlen_sim.engine.native.cache import is_compiling
 from tienlen_sim.errors import StrategyFailed
 from tienlen_sim.runs.logs import log
 from tienlen_sim.runs.plan import GameAddress, Plan
@@ -45,7 +46,8 @@ class ShardPlayer:
 
     def pulse(self) -> Pulse:
         """Safe to call from another thread."""
-        if (playing := self._playing) is None:
+        # A plain strategy's first use of a helper compiles it, which is not the strategy's time.
+        if (playing := self._playing) is None or is_compiling():
             return Pulse(self._games)
         variant, first_block = playing
         ticks, entrant = self._batches[variant].heartbeat()
