@@ -2,6 +2,7 @@
 
 import hashlib
 import warnings
+from contextlib import suppress
 from types import CellType, FunctionType
 from typing import Any, cast
 
@@ -102,5 +103,6 @@ def _jit(
     scope.update({name: translate(value) for name, value in globals_used(function).items()})
     scope["__name__"] = __name__
     for cell, original in zip(cells, function.__closure__ or (), strict=True):
-        cell.cell_contents = translate(original.cell_contents)
+        with suppress(ValueError):  # it has no value yet, which Numba will report
+            cell.cell_contents = translate(original.cell_contents)
     return done[function]

@@ -4,6 +4,7 @@ import dis
 import hashlib
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -41,7 +42,9 @@ def globals_used(function: FunctionType) -> dict[str, Any]:
 
 def _values_used(function: FunctionType) -> list[Any]:
     values = [*globals_used(function).values()]
-    values += [cell.cell_contents for cell in function.__closure__ or ()]
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # the variable has no value yet
+            values.append(cell.cell_contents)
     values += [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
     opened: list[ModuleType] = []
     for value in values:  # it grows by what may be read from the user's own modules
