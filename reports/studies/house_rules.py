@@ -43,6 +43,8 @@ def study(lab: Lab) -> Page:
             f"Each rule is changed alone from `{result.rules.name}`, on the same shuffles, at a "
             f"table of {result.tables_played[MAIN]}. A second table, "
             f"{result.tables_played[MIXED]}, shows whether the effect depends on who plays. "
+            "Neither was retuned for a rule, so a change in"
+            " skill is partly how well `planner` suits it. "
             "Cheating and shots have [a study of their own](new-orleans.md).",
             Figure(chart, source_of(chart, result)),
             table(
