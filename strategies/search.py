@@ -13,7 +13,7 @@ MOST_CANDIDATES = 48
 @strategy(compiled=True, slow=True)
 def search(
     view: View,
-    rollouts: Annotated[int, Param(10, 100_000, "Most play-outs for one decision")] = 1000,
+    rollouts: Annotated[int, Param(10, 100_000, "Most play-outs for one decision")] = 750,
     trust: Annotated[float, Param(0, 20, "Head start of planner's move, in points in all")] = 3.0,
     tries: Annotated[int, Param(1, 100, "Guesses drawn to find one that fits the play")] = 8,
 ) -> Move:
