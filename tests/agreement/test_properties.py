@@ -23,7 +23,9 @@ def positions(draw):
     cards = list(pack(plain(rules), 4).elements())
     low, span = draw(st.integers(0, 12)), draw(st.integers(3, 8))
     near = [card for card in cards if (card // 4 - low) % 13 < span]
-    hand, other = (tuple(sorted(random.sample(near, draw(st.integers(6, 10))))) for _ in range(2))
+    random.shuffle(near)
+    held = draw(st.integers(6, 10))
+    hand, other = tuple(sorted(near[:held])), tuple(sorted(near[held : held + 10]))
     leads = sorted(play for play in patterns_in(other) if may_play(play, None, plain(rules)))
     return rules, hand, draw(st.none() | st.sampled_from(leads))
 

@@ -73,9 +73,13 @@ def test_ctrl_c_prints_the_results_so_far_and_how_to_resume(
     resumes_as_if_unbroken(SIMULATE)
 
 
-def test_ctrl_c_while_the_workers_start_is_as_quiet(command):
-    run = command("simulate greedy --games 100M --keep totals --workers 2 --out run")
-    run.wait_for(lambda: len(run.descendants) >= 4)  # two of them track resources
+@pytest.mark.parametrize(("strategy", "processes"), [("greedy", 3), ("cheap.py", 4)])
+def test_ctrl_c_while_the_workers_start_is_as_quiet(command, tmp_path, strategy, processes):
+    """Forked workers come with one process that tracks resources, and fresh ones with two."""
+    source = "from tienlen_sim import strategy\ncheap = strategy(lambda view: view.cheapest())\n"
+    (tmp_path / "cheap.py").write_text(source)
+    run = command(f"simulate {strategy} --games 100M --keep totals --workers 2 --out run")
+    run.wait_for(lambda: len(run.descendants) >= processes)
     os.killpg(run.popen.pid, signal.SIGINT)
     assert run.wait() == 130
     assert "Traceback" not in run.err
