@@ -19,27 +19,28 @@ from tienlen_sim.runs.seating import Lineup
 PACKAGE = Path(tienlen_sim.__file__).parent
 
 # Always makes the first legal move. With TRAP="ACTION WHEN" in its environment it misbehaves, and
-# leaves the file `sprung` to say so. WHEN counts its moves in a process, or is "midway": once the
-# folder `run` holds its first shard.
+# leaves the file `sprung` to say so. WHEN counts its moves in a process, or is "midway": the first
+# move of a process's second shard. That comes however the workers race, and never holds up shard 0.
 BOT = """\
 import logging, os, signal, time
+from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Annotated
 from tienlen_sim import Param, strategy
 
 ACTION, WHEN = os.environ.get("TRAP", "none 0").split()
 moves = 0
+played = BufferingHandler(10**6)
+if WHEN == "midway":
+    logging.getLogger("tienlen_sim.runs").addHandler(played)
 
 @strategy
 def bot(view, unused: Annotated[float, Param(0, 1)] = 0.5):
     global moves
     moves += 1
-    if str(moves) == WHEN or (WHEN == "midway" and moves % 500 == 0 and first_shard_stored()):
+    if str(moves) == WHEN or any(record.msg.startswith("played") for record in played.buffer):
         spring()
     return view.legal_moves()[0]
-
-def first_shard_stored():
-    return any(not int(file.name.split("-")[0]) for file in Path("run").glob("**/totals/*"))
 
 def spring():
     try:
