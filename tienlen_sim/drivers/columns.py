@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tienlen_sim.rules import Rules
+from tienlen_sim.rules import Rules, has_payments
 
 # Most fit in a byte. The two lists are the two buffers that compiled code writes.
 NARROW = (
@@ -28,11 +28,10 @@ def named_columns(
     narrow: NDArray[np.int8], wide: NDArray[np.float64], rules: Rules, with_digest: bool
 ) -> dict[str, NDArray[np.generic]]:
     """The buffers as columns, without those that the rules never fill."""
-    paying = rules.chop_payments or rules.rotten_payments or rules.frozen or rules.instant_wins
     present = {
         "instant_win": rules.instant_wins,
         "frozen": rules.frozen,
-        "payments": paying,
+        "payments": has_payments(rules),
         "shots": rules.shots,
         "courtesy_shots": rules.shots,
         "cheats": rules.cheating,

@@ -7,7 +7,7 @@ and a key is an offset from there.
 import math
 from typing import NamedTuple
 
-from tienlen_sim.rules import MAX_PLAYERS, Rules
+from tienlen_sim.rules import MAX_PLAYERS, Rules, has_payments
 from tienlen_sim.rules.shapes import SHAPES, TARGETS, Shape, Twos
 
 MAX_ENTRANTS = 64
@@ -89,10 +89,13 @@ def chop_of(key: int) -> tuple[Shape | Twos, Shape]:
 
 
 def score_step(rules: Rules, players: int) -> float:
-    """The width of a bar of game scores: half a point, doubled until a large score fits."""
+    """The width of a bar of game scores: half a point, doubled until a large score fits.
+
+    Stored totals do not record it, so it may never change.
+    """
     seated = rules.for_table(players)
     from_each_opponent = float(seated.hand_size if rules.scoring == "cards_left" else 0)
-    if rules.chop_payments or rules.rotten_payments or rules.frozen or rules.instant_wins:
+    if has_payments(rules):
         prices = (value for key, value in rules.settings().items() if key.startswith("price_"))
         from_each_opponent += 2 * max(prices)
     large_deal = max(map(abs, seated.place_points)) + (players - 1) * from_each_opponent

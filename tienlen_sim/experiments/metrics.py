@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from tienlen_sim.experiments.totals import Tally
-from tienlen_sim.rules import Rules
+from tienlen_sim.rules import Rules, has_payments
 from tienlen_sim.stats.estimate import Estimate, Ratio
 from tienlen_sim.stats.intervals import estimate
 
@@ -34,11 +34,6 @@ class Metric:
         return estimate(self.ratio(tally), share=self.is_share, span=self.span(tally))
 
 
-def _has_payments(rules: Rules) -> bool:
-    paid_wins = bool(rules.instant_wins and rules.price_instant_win)
-    return rules.chop_payments or rules.rotten_payments or rules.frozen or paid_wins
-
-
 POINTS = Metric("points_per_deal", "Points per deal", "points")
 FIRST_PLACES = Metric("first_places", "Deals won", "place", key=0, is_share=True)
 GAMES_WON = Metric("games_won", "Games won", "game_place", "games", key=0, is_share=True)
@@ -65,8 +60,8 @@ OF_HOUSE_RULES = (
         applies=lambda rules: rules.instant_wins,
     ),
     Metric("frozen_per_deal", "Times frozen per deal", "frozen", applies=lambda r: r.frozen),
-    Metric("paid_per_deal", "Points paid per deal", "paid", applies=_has_payments),
-    Metric("received_per_deal", "Points received per deal", "received", applies=_has_payments),
+    Metric("paid_per_deal", "Points paid per deal", "paid", applies=has_payments),
+    Metric("received_per_deal", "Points received per deal", "received", applies=has_payments),
     Metric("shots_per_game", "Shots per game", "shots", "games", applies=lambda r: r.shots),
     Metric(
         "courtesy_shots_per_game",

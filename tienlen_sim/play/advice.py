@@ -8,6 +8,7 @@ import numpy as np
 from tienlen_sim.drivers.advice import appraise
 from tienlen_sim.engine.move import Move
 from tienlen_sim.kit.view import View
+from tienlen_sim.rules import has_payments
 from tienlen_sim.stats.estimate import Estimate, Floats, Ratio
 from tienlen_sim.stats.intervals import estimate
 
@@ -61,8 +62,8 @@ def mean_of(samples: Floats) -> Estimate:
 def _within_the_rules(view: View, found: Estimate) -> Estimate:
     """Where only places score, an interval ends at the points of the first and the last."""
     rules = view.rules
-    pays = rules.chop_payments or rules.rotten_payments or rules.frozen
-    if pays or rules.scoring == "cards_left" or found.low is None or found.high is None:
+    only_places = rules.scoring != "cards_left" and not has_payments(rules)
+    if not only_places or found.low is None or found.high is None:
         return found
     places = rules.for_table(view.players).place_points
     return replace(found, low=max(found.low, min(places)), high=min(found.high, max(places)))

@@ -7,7 +7,14 @@ from tienlen_sim.rules.loading import (
     parse_override,
     rules_from_settings,
 )
-from tienlen_sim.rules.ruleset import INSTANT_WINS, SETTINGS, Rules, Setting, find_setting
+from tienlen_sim.rules.ruleset import (
+    INSTANT_WINS,
+    SETTINGS,
+    Rules,
+    Setting,
+    find_setting,
+    has_payments,
+)
 from tienlen_sim.rules.seated import MAX_PLAYERS, MIN_PLAYERS, Seated
 
 __all__ = [
@@ -21,6 +28,7 @@ __all__ = [
     "Seated",
     "Setting",
     "find_setting",
+    "has_payments",
     "load_rules",
     "parse_override",
     "rules_from_settings",

@@ -132,6 +132,12 @@ class Rules:
         return seat_table(self, players)
 
 
+def has_payments(rules: Rules) -> bool:
+    """Whether one seat can come to pay another, apart from the scoring."""
+    paid_wins = bool(rules.instant_wins and rules.price_instant_win)
+    return rules.chop_payments or rules.rotten_payments or rules.frozen or paid_wins
+
+
 @dataclass(frozen=True)
 class Setting:
     """One house rule: its key, the values that it takes, and what it decides."""
