@@ -166,6 +166,27 @@ def test_a_plain_strategy_that_never_returns_is_stopped_and_named(command, tmp_p
     assert vouched_rows(tmp_path / "run")
 
 
+@pytest.mark.parametrize("workers", [1, 2])
+def test_the_game_in_which_a_strategy_hangs_is_named(command, tmp_path, workers):
+    write_bot(
+        tmp_path,
+        "import time\n"
+        "from tienlen_sim import strategy\n"
+        "games = []\n"
+        "@strategy\n"
+        "def bot(view):\n"
+        "    if not view.notes:\n"
+        "        view.notes['counted'] = True\n"
+        "        games.append(1)\n"
+        "    if len(games) == 7:\n"
+        "        time.sleep(3600)\n"
+        "    return view.cheapest()\n",
+    )
+    run = command(f"simulate bot.py greedy --games 20 --time-limit 1 --workers {workers}")
+    assert run.wait() == 1
+    assert "within the time limit of 1 s, in game 6." in run.err
+
+
 def test_a_compiled_strategy_that_never_returns_is_stopped_and_named(command, tmp_path):
     (tmp_path / "spin.py").write_text(
         "from tienlen_sim import strategy\n"

@@ -31,6 +31,13 @@ class Played(NamedTuple):
     totals: dict[str, NDArray[Any]]  # bucket, counter, entrant, key, value; without zeros
 
 
+class Heartbeat(NamedTuple):
+    ticks: int  # changes with every turn
+    entrant: int  # whose turn it is
+    block: int
+    seating: int
+
+
 class Batch:
     """A table under one rule set, and the entrants that may be seated at it."""
 
@@ -51,11 +58,11 @@ class Batch:
             self._contestants = [Contestant(each, self._wide) for each in self._entrants]
         entry_point(run, self._wide)
 
-    def heartbeat(self) -> tuple[int, int]:
-        """A number that changes with every turn, and the entrant to move. For any thread."""
-        state = self._scene.state
-        ticks = self._turns_granted - self._loop.turns_left
-        return ticks, state.seats[max(state.turn, 0)].entrant
+    def heartbeat(self) -> Heartbeat:
+        """Where play has got to. For any thread."""
+        state, loop = self._scene.state, self._loop
+        entrant = state.seats[max(state.turn, 0)].entrant
+        return Heartbeat(self._turns_granted - loop.turns_left, entrant, loop.block, loop.seating)
 
     def play(
         self,

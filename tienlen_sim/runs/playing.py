@@ -20,8 +20,8 @@ class Pulse(NamedTuple):
     """How a shard is getting on."""
 
     games: int = 0
-    # Changes with every move. None while no game is being played.
-    move: tuple[int, int, int] | None = None
+    # A game's number, and a count that changes with every move. None while no game is being played.
+    move: tuple[int, int] | None = None
     entrant: int = 0
 
 
@@ -36,22 +36,23 @@ class ShardPlayer:
         """Compiles, or loads what was compiled, so that playing never has to."""
         self._plan = plan
         entrants = plan.loaded_entrants()
-        for entrant in entrants:
-            entrant.prepare()
+        if not plan.variants:  # its rounds come later, but bad input must show now
+            for entrant in entrants:
+                entrant.prepare()
         self._batches = [Batch(each.rules, each.players, entrants) for each in plan.variants]
         for batch in self._batches:
             batch.prepare()
         self._games = 0
-        self._playing: tuple[int, int] | None = None
+        self._variant_in_play: int | None = None
 
     def pulse(self) -> Pulse:
         """Safe to call from another thread."""
         # A plain strategy's first use of a helper compiles it, which is not the strategy's time.
-        if (playing := self._playing) is None or is_compiling():
+        if (variant := self._variant_in_play) is None or is_compiling():
             return Pulse(self._games)
-        variant, first_block = playing
-        ticks, entrant = self._batches[variant].heartbeat()
-        return Pulse(self._games, (variant, first_block, ticks), entrant)
+        beat = self._batches[variant].heartbeat()
+        game = self._plan.game_number(GameAddress(variant, beat.block, beat.seating))
+        return Pulse(self._games, (game, beat.ticks), beat.entrant)
 
     def play(self, blocks: range, on_progress: Callable[[int], None] | None = None) -> Shard:
         plan, started = self._plan, time.perf_counter()
@@ -74,7 +75,7 @@ class ShardPlayer:
             if on_progress:
                 on_progress(self._games)
 
-        self._playing = index, blocks.start
+        self._variant_in_play = index
         try:
             played = self._batches[index].play(
                 plan.seed,
@@ -90,7 +91,7 @@ class ShardPlayer:
             failed.game = plan.game_number(GameAddress(index, error.block or 0, error.seating or 0))
             raise failed from error.__cause__
         finally:
-            self._playing = None
+            self._variant_in_play = None
         count(len(blocks) * seating.games)
         return played
 

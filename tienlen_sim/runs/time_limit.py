@@ -20,6 +20,7 @@ class MoveClock:
     def __init__(self, plan: Plan, blocks: range, limit: float) -> None:
         self._plan, self._blocks, self._limit = plan, blocks, limit
         self.pulse = Pulse()
+        # A call that holds Python's lock silences the pulses, and then the last one proves nothing.
         self._repeated = False
         self._waited = 0.0
         self._last_look = time.monotonic()
@@ -41,18 +42,21 @@ class MoveClock:
         return self.pulse.move is not None and self._waited > self._limit + PULSE_SECONDS
 
     def error(self) -> Stalled:
-        games = self._plan.games_per_block
-        first, last = self._blocks.start * games, self._blocks.stop * games - 1
-        where = f"game {first}" if first == last else f"one of games {first} to {last}"
         return Stalled(
             f"Strategy {self._suspects()} did not return a move within the time limit of "
-            f"{self._limit:g} s, in {where}. "
+            f"{self._limit:g} s, in {self._where()}. "
             "If it only needs longer, raise --time-limit."
         )
 
+    def _where(self) -> str:
+        if self._repeated and self.pulse.move:
+            return f"game {self.pulse.move[0]}"
+        games = self._plan.games_per_block
+        first, last = self._blocks.start * games, self._blocks.stop * games - 1
+        return f"game {first}" if first == last else f"one of games {first} to {last}"
+
     def _suspects(self) -> str:
         entrants = self._plan.entrants
-        # A call that holds Python's lock silences the pulses, so the last one proves nothing.
         plug_ins = [entry for entry in entrants if not entry.builtin]
         suspects = plug_ins if plug_ins and not self._repeated else [entrants[self.pulse.entrant]]
         return " or ".join(dict.fromkeys(repr(entry.name) for entry in suspects))

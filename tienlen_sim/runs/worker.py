@@ -66,7 +66,7 @@ class _Worker:
                 self._player = ShardPlayer(pickle.loads(packed_plan))
             assert self._player
             # Should the first move silence the pulses, the parent's clock is already running.
-            self._send_pulse(Pulse(move=(-1, -1, -1)))
+            self._send_pulse(Pulse(move=(-1, -1)))
             return self._player.play(blocks)
         except Exception as error:
             return _portable(error)
