@@ -28,7 +28,12 @@ class FakeClock:
 
 
 async def click_card(pilot, place):
-    await pilot.click(Hand, offset=(pilot.app.screen.query_one(Hand).column_of(place) + 1, 2))
+    """Click on the card's suit, wherever it is drawn."""
+    drawn = pilot.app.screen.query_one(Hand).render().plain.splitlines()
+    suits = sorted(
+        (x, y) for y, line in enumerate(drawn) for x, sign in enumerate(line) if sign in "♠♣♦♥"
+    )
+    await pilot.click(Hand, offset=suits[place])
 
 
 def can_press(pilot, button):

@@ -1,8 +1,14 @@
-"""The notice of a first run, for commands that show no progress bar."""
+"""The notice of a first run."""
 
 from tienlen_sim.cli.output import note
-from tienlen_sim.engine.native.cache import on_compile
+
+
+def say_compiling() -> None:
+    note("Compiling. This takes a while the first time, and is kept for later runs.")
 
 
 def say_when_compiling() -> None:
-    on_compile(lambda: note("Compiling. This takes a while the first time, and is then kept."))
+    """For commands that show no progress."""
+    from tienlen_sim.engine.native.cache import on_compile
+
+    on_compile(say_compiling)

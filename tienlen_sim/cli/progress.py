@@ -7,6 +7,7 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from time import monotonic
 
+from tienlen_sim.cli.compiling import say_compiling
 from tienlen_sim.cli.output import console, note
 from tienlen_sim.runs.progress import Progress
 
@@ -26,10 +27,6 @@ def show_progress() -> Iterator[Progress]:
             yield display
         finally:
             display.close()
-
-
-def say_compiling() -> None:
-    note("Compiling. This takes a while the first time, and is kept for later runs.")
 
 
 class _Display(Progress):

@@ -34,7 +34,7 @@ def replay(
     if (game is None) == (worst is None):
         raise BadInput("Choose the games with either --game K, --game K-L or --worst STRATEGY.")
     span = None if game is None else _span(game)
-    from tienlen_sim.cli.progress import say_compiling
+    from tienlen_sim.cli.compiling import say_compiling
     from tienlen_sim.cli.screens.replay import describe_bad_game, show_game
     from tienlen_sim.runs.progress import announcing_compilation
     from tienlen_sim.runs.replay import Replay

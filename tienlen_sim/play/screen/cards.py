@@ -73,10 +73,6 @@ class Hand(CardRow):
     def render(self) -> Text:
         return self._draw(_HEIGHT + 1, self.selection.picked, self.selection.cursor)
 
-    def column_of(self, place: int) -> int:
-        margin, width, gap = self._layout()
-        return margin + place * (width + gap)
-
     def on_click(self, click: events.Click) -> None:
         margin, width, gap = self._layout()
         self.selection.toggle((click.x - margin) // (width + gap))
