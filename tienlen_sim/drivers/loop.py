@@ -58,17 +58,18 @@ def run(loop: Loop, answer: Move) -> int:
     loop.is_asking = False
     while True:
         while state.turn != NOBODY:
+            seat = state.turn
             if not is_answered:
                 if loop.turns_left <= 0:
                     return PAUSED
                 loop.turns_left -= 1
-                player = loop.seated[state.turn]
+                player = loop.seated[seat]
                 if not player.code:
                     loop.is_asking = True
-                    return state.seats[state.turn].entrant * MAX_PLAYERS + state.turn
-                move = call_strategy(player.code, View(scene, state, state.turn), player.values)
+                    return state.seats[seat].entrant * MAX_PLAYERS + seat
+                move = call_strategy(player.code, View(scene, state, seat), player.values)
             is_answered = False
-            if step_in_open_deal(state, move) < 0:
+            if step_in_open_deal(state, seat, move) < 0:
                 loop.refused = move
                 return REFUSED
         # A deal that is won on the cards takes no turns, and totals need room.

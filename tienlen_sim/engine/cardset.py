@@ -248,6 +248,11 @@ def has_repeats(cards: Cards) -> bool:
 
 
 @inlined
+def is_single(cards: Cards) -> bool:
+    return (bit_count(cards._ones) == 1) & (not has_repeats(cards))
+
+
+@inlined
 def from_the_deck(cards: Cards) -> Cards:
     """Cards known to be from this table's deck: with one deck, the compiler may drop repeats."""
     return cards if is_wide() else Cards(cards._ones, 0, 0, 0)

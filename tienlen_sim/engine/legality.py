@@ -63,8 +63,14 @@ def choppers_of(rules: Setup, cards: Cards, width: int, ranks: int) -> int:
 @inlined
 def judge_play(state: State, seat: int, cards: Cards) -> int:
     """LEAD, BEAT or CHOP if the seat could play these cards were they its own, else a refusal."""
+    width, ranks = combination(state.rules, cards)
+    return judge_combination(state, seat, cards, width, ranks)
+
+
+@inlined
+def judge_combination(state: State, seat: int, cards: Cards, width: int, ranks: int) -> int:
+    """As `judge_play`, given what `combination` makes of the cards."""
     rules = state.rules
-    width, ranks = combination(rules, cards)
     if not width:
         return codes.NO_COMBINATION
     if not state.pile_width:

@@ -11,6 +11,7 @@ from tienlen_sim.engine.cardset import (
     lowest_of_each,
     only,
     rank_span,
+    ranks_in_runs,
     ranks_with,
     run_ends,
     single,
@@ -81,7 +82,7 @@ def can_be_chopped(state: State) -> bool:
 def may_hold_bomb(state: State, seat: int) -> bool:
     """A quick test that rules most hands out."""
     hand = state.seats[seat].hand
-    usual = ranks_with(hand, 4) | run_ends(ranks_with(hand, 2), 3)
+    usual = ranks_with(hand, 4) | ranks_in_runs(ranks_with(hand, 2))
     return usual | state.rules.bombs & _UNUSUAL_BOMBS != 0
 
 

@@ -1,9 +1,9 @@
 """`step`: check a move, make it, and find who is offered the turn next."""
 
 from tienlen_sim.engine import codes
-from tienlen_sim.engine.cardset import FIRST_TWO, NO_CARDS, Cards, faces, from_the_deck
+from tienlen_sim.engine.cardset import FIRST_TWO, NO_CARDS, Cards, faces, from_the_deck, is_single
 from tienlen_sim.engine.cheats import judge_cheat, try_cheat
-from tienlen_sim.engine.legality import choppers_of, combination, judge_play
+from tienlen_sim.engine.legality import choppers_of, combination, judge_combination, judge_play
 from tienlen_sim.engine.move import PASSING, PLAY, SHAPE_COUNT, Move, shape_number
 from tienlen_sim.engine.native.functions import compiled, entry, inlined
 from tienlen_sim.engine.native.machine import (
@@ -45,12 +45,12 @@ def step(state: State, move: Move) -> int:
     """Make a move for the seat whose turn it is. A refusal is negative, and changes nothing."""
     if state.turn == codes.NOBODY:
         return codes.DEAL_IS_OVER
-    return step_in_open_deal(state, move)
+    return step_in_open_deal(state, state.turn, move)
 
 
 @inlined
-def step_in_open_deal(state: State, move: Move) -> int:
-    seat = state.turn
+def step_in_open_deal(state: State, seat: int, move: Move) -> int:
+    """`seat` is the one whose turn it is."""
     if move._action == PASSING:
         if not state.pile_width:
             return codes.LEADER_MUST_PLAY
@@ -59,9 +59,20 @@ def step_in_open_deal(state: State, move: Move) -> int:
         return codes.PASSED
     if move._action != PLAY:
         return _cheat(state, seat, move)
-    kind = _judge_own_play(state, seat, move.cards)
+    if not state.seats[seat].hand.holds(move.cards):
+        return codes.NOT_IN_HAND
+    cards = from_the_deck(move.cards)
+    if is_single(cards):  # most plays are; apart, so that the compiler can fold what follows
+        return _play_if_legal(state, seat, cards, 1, 1)
+    width, ranks = combination(state.rules, cards)
+    return _play_if_legal(state, seat, cards, width, ranks)
+
+
+@inlined
+def _play_if_legal(state: State, seat: int, cards: Cards, width: int, ranks: int) -> int:
+    kind = judge_combination(state, seat, cards, width, ranks)
     if kind >= 0:
-        _play(state, seat, from_the_deck(move.cards), kind)
+        _play(state, seat, cards, width, ranks, kind)
     return kind
 
 
@@ -71,7 +82,8 @@ def _cheat(state: State, seat: int, move: Move) -> int:
     if kind >= 0:
         try_cheat(state, seat, move)
         if kind != codes.CHEATED:
-            _play(state, seat, move.cards, kind)
+            width, ranks = combination(state.rules, move.cards)
+            _play(state, seat, move.cards, width, ranks, kind)
     return kind
 
 
@@ -95,16 +107,12 @@ def put_on_pile(state: State, seat: int, cards: Cards, width: int, ranks: int) -
 
 
 @inlined
-def _play(state: State, seat: int, cards: Cards, kind: int) -> None:
+def _play(state: State, seat: int, cards: Cards, width: int, ranks: int, kind: int) -> None:
     rules, player = state.rules, state.seats[seat]
-    width, ranks = combination(rules, cards)
     hand = player.hand - cards
-    if width * ranks == 1 and kind != codes.CHOP:  # apart, so that the compiler can fold it
-        put_on_pile(state, seat, cards, 1, 1)
-    else:
-        if (kind == codes.CHOP) | (width * ranks >= 4) & (width >= 2):
-            _note_bomb(state, seat, kind)
-        put_on_pile(state, seat, cards, width, ranks)
+    if (kind == codes.CHOP) | (width * ranks >= 4) & (width >= 2):
+        _note_bomb(state, seat, kind)
+    put_on_pile(state, seat, cards, width, ranks)
 
     turn = state.turns[state.turn_count]
     turn.seat, turn.kind, turn.cards = seat, kind, cards
