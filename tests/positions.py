@@ -14,7 +14,7 @@ def view_of(hand, pile="", left=(9, 9, 9), seen="", rules="playpendium", **optio
 
 
 def move_of(strategy, view):
-    return Contestant(load_entrant(strategy), view._state.rules.has_repeats).decide(view)
+    return Contestant(load_entrant(strategy), view._state.rules.words).decide(view)
 
 
 def rows_of(strategies, rules="playpendium", players=4, games=20, seed=1):

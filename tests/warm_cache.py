@@ -6,6 +6,7 @@ from tienlen_sim.play.warming import warm_up
 from tienlen_sim.rules import load_rules
 
 if __name__ == "__main__":
-    Batch(load_rules(), 4, [load_entrant(name) for name in builtin_names()]).prepare()
+    for players in (4, 8, 16):  # each has its own form of the code
+        Batch(load_rules(), players, [load_entrant(name) for name in builtin_names()]).prepare()
     warm_up(decks=1)
     warm_up(decks=2)

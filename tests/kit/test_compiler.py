@@ -36,7 +36,11 @@ def curious(view, shift: Annotated[int, Param(0, 9)] = 2, weight=0.5, careful=Tr
     return moves[(int(10 * total) + shift) % len(moves)]
 
 
-@pytest.mark.parametrize(("rules", "players"), [("playpendium", 4), ("fayetteville", 6)])
+# One to four decks: on both sides of each change in how many words count a card's copies.
+@pytest.mark.parametrize(
+    ("rules", "players"),
+    [("playpendium", 4), ("fayetteville", 6), ("playpendium", 12), ("playpendium", 16)],
+)
 def test_plain_and_compiled_play_the_same_games(rules, players):
     def digests(compiled):
         entrant = load_entrant(strategy(compiled=compiled)(curious)).with_values({"shift": 5})

@@ -18,8 +18,8 @@ from tienlen_sim.kit.view import View
 
 
 @cache
-def _planner(many_decks: bool) -> Contestant:
-    return Contestant(load_entrant("planner"), many_decks)
+def _planner(words: int) -> Contestant:
+    return Contestant(load_entrant("planner"), words)
 
 
 def appraise(view: View, moves: Sequence[Move], guesses: int, seed: int) -> NDArray[np.float64]:
@@ -27,7 +27,7 @@ def appraise(view: View, moves: Sequence[Move], guesses: int, seed: int) -> NDAr
 
     The seat's own random stream is left alone, so that asking changes no game.
     """
-    planner, points = _planner(view._state.rules.has_repeats), np.empty((guesses, len(moves)))
+    planner, points = _planner(view._state.rules.words), np.empty((guesses, len(moves)))
     for number in range(guesses):
         guess = Guess(view._scene, view.seat, chance.branch(seed, number))
         for index, move in enumerate(moves):

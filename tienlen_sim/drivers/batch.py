@@ -47,7 +47,7 @@ class Batch:
         self._rules, self._players, self._entrants = rules, players, entrants
         self._scene = new_scene(rules, players)
         self._views = [View(self._scene, self._scene.state, seat) for seat in range(players)]
-        self._wide = self._scene.state.rules.has_repeats
+        self._words = self._scene.state.rules.words
         self._contestants: list[Contestant] = []
         self._loop = Loop.zeros()
         self._turns_granted, self._stretch = 0, 8
@@ -55,8 +55,8 @@ class Batch:
     def prepare(self) -> None:
         """Compile the loop and the strategies, or load them from the cache."""
         if not self._contestants:
-            self._contestants = [Contestant(each, self._wide) for each in self._entrants]
-        entry_point(run, self._wide)
+            self._contestants = [Contestant(each, self._words) for each in self._entrants]
+        entry_point(run, self._words)
 
     def heartbeat(self) -> Heartbeat:
         """Where play has got to. For any thread."""
@@ -144,7 +144,7 @@ class Batch:
         return _named_totals(np.concatenate(chunks))
 
     def _play_a_stretch(self, loop: Loop) -> int:
-        play_on, move = entry_point(run, self._wide), NO_MOVE
+        play_on, move = entry_point(run, self._words), NO_MOVE
         views, choosers = self._views, [each.in_python for each in self._contestants]
         try:
             while (status := play_on(loop, move)) >= 0:

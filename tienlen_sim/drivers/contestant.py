@@ -19,9 +19,9 @@ _OWN_LAYERS = {_PACKAGE / name for name in ("drivers", "engine", "engine/native"
 
 
 class Contestant:
-    def __init__(self, entrant: Entrant, many_decks: bool) -> None:
+    def __init__(self, entrant: Entrant, words: int) -> None:
         self.entrant = entrant
-        self.code = entrant.prepare(many_decks)
+        self.code = entrant.prepare(words)
         self.in_python = entrant.in_python()
         numbers = [entrant.values[each.name] for each in entrant.parameters] if self.code else []
         self.values = Array.over(float, np.array([*numbers, 0], np.float64))

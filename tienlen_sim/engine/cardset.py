@@ -6,7 +6,7 @@ A card is bit `4*rank + suit` of a word, so each rank is one hexadecimal digit:
     bits  ♥♦♣♠ ♥♦♣♠ ♥♦♣♠ ...  ♥♦♣♠ ♥♦♣♠
 
 `Cards` is four such words. Read across them, the bits of one card count its copies in binary.
-With one deck only the first word is ever used, and the hot loops are compiled without the rest.
+One deck uses only the first word and three decks only two; hot loops are compiled without the rest.
 A *rank mask* has the lowest bit of a rank's digit set for each rank in it.
 """
 
@@ -22,9 +22,9 @@ from tienlen_sim.engine.native.functions import compiled, inlined, inlined_entry
 from tienlen_sim.engine.native.machine import (
     bit_count,
     highest_bit,
-    is_wide,
     lower_identity,
     lowest_bit,
+    uses_word,
 )
 from tienlen_sim.engine.native.values import Value
 from tienlen_sim.errors import BadInput
@@ -79,7 +79,7 @@ class Cards(Value):
     """Some cards, lowest first. Supports `len`, `in`, `for`, `==`, `+` and `-`."""
 
     __slots__ = ("_eights", "_fours", "_ones", "_twos")
-    _wide_fields = ("_twos", "_fours", "_eights")
+    _is_words = True
     _ones: int
     _twos: int
     _fours: int
@@ -254,8 +254,9 @@ def is_single(cards: Cards) -> bool:
 
 @inlined
 def from_the_deck(cards: Cards) -> Cards:
-    """Cards known to be from this table's deck: with one deck, the compiler may drop repeats."""
-    return cards if is_wide() else Cards(cards._ones, 0, 0, 0)
+    """Cards known to be from this table's decks, so that the compiler may drop unused words."""
+    twos, fours = cards._twos * uses_word(1), cards._fours * uses_word(2)
+    return Cards(cards._ones, twos, fours, cards._eights * uses_word(3))
 
 
 @inlined

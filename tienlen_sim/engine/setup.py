@@ -1,6 +1,7 @@
 """A rule set at a table of some size, as the numbers that compiled code reads."""
 
 from tienlen_sim.engine.cardset import EACH_RANK, TWOS, Cards, cards_of
+from tienlen_sim.engine.native.linking import ALL_WORDS
 from tienlen_sim.engine.native.structs import Array, Byte, Struct, inline
 from tienlen_sim.rules import INSTANT_WINS, MAX_PLAYERS, Rules
 from tienlen_sim.rules.shapes import SHAPES, TARGETS, Shape
@@ -56,9 +57,10 @@ class Setup(Struct):
     blunder_chance: float
 
     @property
-    def has_repeats(self) -> bool:
-        """Whether code for this table must be compiled wide."""
-        return self.deck_size > 52
+    def words(self) -> int:
+        """The words of `Cards` that code for this table is built for. Few forms, few compiles."""
+        decks = -(-self.deck_size // 52)
+        return 1 if decks == 1 else 2 if decks <= 3 else ALL_WORDS
 
 
 def set_up(rules: Rules, players: int) -> Setup:

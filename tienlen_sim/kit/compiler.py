@@ -40,7 +40,7 @@ def ask(address: int, view: View, values: Array[float]) -> Move:
     return call_strategy(address, view, values)
 
 
-def address_of(strategy: Strategy, wide: bool) -> int:
+def address_of(strategy: Strategy, words: int) -> int:
     """Compile the strategy, or load it from the cache."""
     function = strategy._function
     kinds = [parameter.kind for parameter in strategy._parameters]
@@ -54,7 +54,7 @@ def address_of(strategy: Strategy, wide: bool) -> int:
         _compiled[key] = Native(_adapter(strategy, f"strategy_{key}"), no_cpython_wrapper=True)
     try:
         with warnings.catch_warnings(action="ignore"):
-            result = _compiled[key].whole(wide)
+            result = _compiled[key].whole(words)
     except Exception as error:
         raise BadInput(explain(function, error)) from None
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))

@@ -79,13 +79,13 @@ class Entrant:
         stem = ":".join(part for part in self.name.split(":") if "=" not in part)
         return replace(changed, name=changed._with_changes(stem))
 
-    def prepare(self, many_decks: bool = False) -> int:
-        """Compile the strategy and return its address; 0 for one in plain Python."""
+    def prepare(self, words: int = 1) -> int:
+        """Compile the strategy for `Setup.words` and return its address; 0 in plain Python."""
         if not self.compiled:
             return 0
         from tienlen_sim.kit.compiler import address_of
 
-        return address_of(self.strategy, many_decks)
+        return address_of(self.strategy, words)
 
     def in_python(self) -> Callable[["View"], "Move"]:
         """The strategy as a plain function of the view, with its parameters filled in."""

@@ -8,8 +8,8 @@ from tienlen_sim.rules import load_rules
 
 
 def warm_up(decks: int) -> None:
-    """Play a round at a spare table, asking all that the screen asks. One deck has its own code."""
-    sitting = Sitting(free_table(load_rules(decks=min(decks, 2)), ["planner"], seed=0))
+    """Play a round at a spare table, asking all that the screen asks. Code depends on the decks."""
+    sitting = Sitting(free_table(load_rules(decks=decks), ["planner"], seed=0))
     while not (sitting.your_turn and sitting.view.pile):
         if sitting.your_turn:
             sitting.make(sitting.knock_move())

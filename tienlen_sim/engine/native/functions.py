@@ -19,7 +19,7 @@ from numba.core.typing.templates import AbstractTemplate, signature
 from numba.extending import lower_builtin
 
 from tienlen_sim.engine.native import cache
-from tienlen_sim.engine.native.linking import PartLibrary, as_part, as_whole
+from tienlen_sim.engine.native.linking import ALL_WORDS, PartLibrary, as_part, as_whole
 
 F = TypeVar("F", bound=Callable[..., Any])
 Lowering = Callable[[Any, Any, Any, Any], Any]
@@ -49,7 +49,7 @@ class Native:
     def __init__(self, function: Callable[..., Any], **options: bool) -> None:
         self.function = function
         self.options = {"forceinline": False, **options}  # or Numba copies the caller's
-        self._wholes: dict[bool, Any] = {}
+        self._wholes: dict[int, Any] = {}
 
     @functools.cached_property
     def _hints(self) -> dict[str, Any]:
@@ -62,19 +62,19 @@ class Native:
         arguments = [native_type(hints[name]) for name in parameters.parameters]
         return signature(native_type(hints["return"]), *arguments).replace(pysig=parameters)
 
-    def whole(self, wide: bool = True) -> Any:
+    def whole(self, words: int = ALL_WORDS) -> Any:
         """The function as machine code, from the disk if it is there."""
-        form = "wide" if wide else "narrow"
+        form = f"words{words}"
         with global_compiler_lock:
-            if wide not in self._wholes and (stored := cache.load(self.function, form)):
+            if words not in self._wholes and (stored := cache.load(self.function, form)):
                 # Loading needs only the runtime, not the half second that starts a compiler.
                 rtsys.initialize(cpu_target.target_context)
-                self._wholes[wide] = CompileResult._rebuild(cpu_target.target_context, *stored)
-            if wide not in self._wholes:
-                result = self._wholes[wide] = self._compile(as_whole, wide=wide)
+                self._wholes[words] = CompileResult._rebuild(cpu_target.target_context, *stored)
+            if words not in self._wholes:
+                result = self._wholes[words] = self._compile(as_whole, words=words)
                 if not result.library.has_dynamic_globals:
                     cache.save(self.function, form, result._reduce())
-        return self._wholes[wide]
+        return self._wholes[words]
 
     @functools.cached_property
     def _part(self) -> tuple[Any, Any]:
@@ -95,7 +95,7 @@ class Native:
         )
         return result.fndesc, result.library
 
-    def _compile(self, form: Callable[..., Any], **options: bool) -> Any:
+    def _compile(self, form: Callable[..., Any], **options: int) -> Any:
         with cache.compiling():
             dispatcher = form(self.function, error_model="numpy", **self.options, **options)
             dispatcher.compile(self.signature.replace(pysig=None))
@@ -186,6 +186,6 @@ def long_entry(function: F) -> F:
     return entry(function, nogil=True)
 
 
-def entry_point(function: F, wide: bool = True) -> F:
+def entry_point(function: F, words: int = ALL_WORDS) -> F:
     """An entry's machine code, for a Python loop that passes every argument by position."""
-    return cast(F, vars(function)["native"].whole(wide).entry_point)
+    return cast(F, vars(function)["native"].whole(words).entry_point)

@@ -3,7 +3,7 @@
 Numba optimises every function together with all that it calls, and makes machine code for each,
 so deep code is worked over again at every level. Here only a whole gets that, once.
 
-A whole is wide or narrow. A narrow one takes the wide fields of every `Value` in memory to be
+A whole is built for a number of words. It takes the later words of every `Cards` in memory to be
 zero, and the optimiser then removes all work on them. That is how one source serves thirteen
 decks and still runs one deck at the speed of code written for it.
 """
@@ -17,7 +17,8 @@ from numba import njit
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
-_WIDE = "tienlen_is_wide"
+ALL_WORDS = 4
+_WORDS = "tienlen_words"
 
 
 class PartLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -37,14 +38,14 @@ class PartLibrary(JITCodeLibrary):  # type: ignore[misc]
 
 
 class _WholeLibrary(JITCodeLibrary):  # type: ignore[misc]
-    def __init__(self, codegen: Any, name: str, wide: bool) -> None:
+    def __init__(self, codegen: Any, name: str, words: int) -> None:
         super().__init__(codegen, name)
-        self._wide = wide
+        self._words = words
 
     def _optimize_final_module(self) -> None:
         module = self._final_module
-        module.link_in(binding.parse_assembly(f"@{_WIDE} = constant i1 {int(self._wide)}"))
-        module.get_global_variable(_WIDE).linkage = "internal"
+        module.link_in(binding.parse_assembly(f"@{_WORDS} = constant i64 {self._words}"))
+        module.get_global_variable(_WORDS).linkage = "internal"
         # Private functions may be given better signatures, without Numba's status codes.
         for function in module.functions:
             is_part = function.linkage == binding.Linkage.linkonce_odr
@@ -59,13 +60,13 @@ class _WholeLibrary(JITCodeLibrary):  # type: ignore[misc]
         passes.run(module, builder)
 
 
-def emit_is_wide(builder: Any) -> Any:
-    """The switch's value: true in a part, until a whole settles it."""
-    switch = builder.module.globals.get(_WIDE)
-    if switch is None:
-        switch = ir.GlobalVariable(builder.module, ir.IntType(1), _WIDE)
-        switch.linkage, switch.initializer = "weak", ir.IntType(1)(1)
-    return builder.load(switch)
+def emit_uses_word(builder: Any, index: Any) -> Any:
+    """Whether the word of this index is in use: all are in a part, until a whole settles it."""
+    words = builder.module.globals.get(_WORDS)
+    if words is None:
+        words = ir.GlobalVariable(builder.module, ir.IntType(64), _WORDS)
+        words.linkage, words.initializer = "weak", ir.IntType(64)(ALL_WORDS)
+    return builder.icmp_signed("<", index, builder.load(words))
 
 
 class _PartCompiler(Compiler):  # type: ignore[misc]
@@ -81,11 +82,11 @@ class _PartCompiler(Compiler):  # type: ignore[misc]
         return result._replace(entry_point=handle)
 
 
-class _WideCompiler(Compiler):  # type: ignore[misc]
-    wide = True
+class _WholeCompiler(Compiler):  # type: ignore[misc]
+    words = ALL_WORDS
 
     def compile_extra(self, function: Callable[..., Any]) -> Any:
-        library = _WholeLibrary(self.state.targetctx.codegen(), function.__qualname__, self.wide)
+        library = _WholeLibrary(self.state.targetctx.codegen(), function.__qualname__, self.words)
         library.enable_object_caching()
         self.state.library = library
         result = super().compile_extra(function)
@@ -95,10 +96,6 @@ class _WideCompiler(Compiler):  # type: ignore[misc]
         return result
 
 
-class _NarrowCompiler(_WideCompiler):
-    wide = False
-
-
 def as_part(function: Callable[..., Any], **options: Any) -> Any:
     jit = njit(
         pipeline_class=_PartCompiler, no_cpython_wrapper=True, no_cfunc_wrapper=True, **options
@@ -106,9 +103,9 @@ def as_part(function: Callable[..., Any], **options: Any) -> Any:
     return jit(function)
 
 
-def as_whole(function: Callable[..., Any], wide: bool, **options: Any) -> Any:
-    # The two forms need different symbols, as one process may load both.
+def as_whole(function: Callable[..., Any], words: int, **options: Any) -> Any:
+    # The forms need different symbols, as one process may load several.
     renamed = FunctionType(function.__code__, function.__globals__, None, function.__defaults__)
-    renamed.__qualname__ = f"{function.__qualname__}.{'wide' if wide else 'narrow'}"
-    compiler = _WideCompiler if wide else _NarrowCompiler
+    renamed.__qualname__ = f"{function.__qualname__}.words{words}"
+    compiler = type("Compiler", (_WholeCompiler,), {"words": words})
     return njit(pipeline_class=compiler, no_cfunc_wrapper=True, **options)(renamed)

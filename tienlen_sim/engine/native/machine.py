@@ -10,7 +10,7 @@ from numba.core import cgutils
 from numpy.typing import NDArray
 
 from tienlen_sim.engine.native.functions import primitive
-from tienlen_sim.engine.native.linking import emit_is_wide
+from tienlen_sim.engine.native.linking import emit_uses_word
 from tienlen_sim.engine.native.structs import Array
 
 _WORD = ir.IntType(64)
@@ -62,9 +62,9 @@ def choose(condition: bool, if_true: int, if_false: int) -> int:
     return if_true if condition else if_false
 
 
-@primitive(lambda context, builder, sig, arguments: emit_is_wide(builder))
-def is_wide() -> bool:
-    """False in a narrow whole; see `linking`."""
+@primitive(lambda context, builder, sig, arguments: emit_uses_word(builder, arguments[0]))
+def uses_word(index: int) -> bool:
+    """False in a whole that is built for fewer words; see `linking`."""
     return True
 
 

@@ -32,7 +32,7 @@ from numba.extending import (
 )
 
 from tienlen_sim.engine.native.functions import native_type
-from tienlen_sim.engine.native.linking import emit_is_wide
+from tienlen_sim.engine.native.linking import emit_uses_word
 from tienlen_sim.engine.native.values import Value, ValueType, field_hints, get_attribute
 
 T = TypeVar("T")
@@ -216,28 +216,28 @@ def _cell(context: Any, builder: Any, address: Any, value_type: Any) -> Any:
     return builder.bitcast(address, context.get_data_type(value_type).as_pointer())
 
 
-def _wide_indexes(value_type: Any) -> list[int]:
-    if not isinstance(value_type, ValueType):
+def _words_in_use(builder: Any, value_type: Any) -> list[Any]:
+    """A condition for each field of a value that is made of words; none for any other type."""
+    if not (isinstance(value_type, ValueType) and value_type.cls._is_words):
         return []
-    return [list(value_type.fields).index(name) for name in value_type.cls._wide_fields]
+    later = range(1, len(value_type.fields))
+    return [cgutils.true_bit, *(emit_uses_word(builder, ir.IntType(64)(n)) for n in later)]
 
 
 def _load(context: Any, builder: Any, value_type: Any, address: Any) -> Any:
     value = context.unpack_value(builder, value_type, _cell(context, builder, address, value_type))
-    for index in _wide_indexes(value_type):
-        field = builder.extract_value(value, index)
-        field = builder.select(emit_is_wide(builder), field, field.type(0))
-        value = builder.insert_value(value, field, index)
+    for index, in_use in enumerate(_words_in_use(builder, value_type)):
+        word = builder.extract_value(value, index)
+        value = builder.insert_value(value, builder.select(in_use, word, word.type(0)), index)
     return value
 
 
 def _store(context: Any, builder: Any, value_type: Any, value: Any, address: Any) -> None:
-    cell, wide = _cell(context, builder, address, value_type), _wide_indexes(value_type)
-    if not wide:
+    cell, words = _cell(context, builder, address, value_type), _words_in_use(builder, value_type)
+    if not words:
         context.pack_value(builder, value_type, value, cell)
-        return
-    for index in range(len(value_type.fields)):
-        with builder.if_then(emit_is_wide(builder) if index in wide else cgutils.true_bit):
+    for index, in_use in enumerate(words):
+        with builder.if_then(in_use):
             word = cgutils.gep_inbounds(builder, cell, 0, index)
             builder.store(builder.extract_value(value, index), word)
 

@@ -52,7 +52,7 @@ class Value:
     """
 
     __slots__ = ()
-    _wide_fields: ClassVar[tuple[str, ...]] = ()  # see `linking`
+    _is_words: ClassVar[bool] = False  # whether later fields may go unused; see `linking`
     _rebuild: ClassVar[Callable[..., Any] | None] = None  # stands in for `__init__` in boxing
 
     def __init_subclass__(cls) -> None:
