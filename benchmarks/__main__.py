@@ -23,7 +23,6 @@ def main() -> int:
         caption += f" Runs were {options.scale:g} times their usual length."
     print(caption)
     missed = 0
-    # Always in one order: `speed` must make the runs that it shares, between its yardsticks.
     for name in sorted(set(options.sections or SECTIONS), key=SECTIONS.index):
         print(f"\n## {name}\n")
         rows = _measure(name, options.scale)

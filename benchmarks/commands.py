@@ -35,6 +35,11 @@ class Simulated(NamedTuple):
         return result.games * result.rules.deals_per_game / self.cost.cpu
 
 
+def tries_for(games: int) -> int:
+    """The middle one counts, so that one busy moment does not decide a short run's figure."""
+    return 3 if games <= 1_000_000 else 1
+
+
 def new_folder() -> Path:
     """An empty folder that lasts until the benchmarks end."""
     folder = tempfile.mkdtemp(prefix="tienlen-bench-")
@@ -73,11 +78,16 @@ def warm_up(*strategies: str) -> None:
     simulate(*strategies, "--games", 100, "--workers", 1)
 
 
-@cache
-def long_run(strategies: tuple[str, ...], games: int, keep: str, workers: int, /) -> Simulated:
-    """With a warm compile cache. Sections that ask for the same run share it."""
+def fresh_run(strategies: tuple[str, ...], games: int, keep: str, workers: int) -> Simulated:
+    """With a warm compile cache."""
     warm_up(*strategies)
     return simulate(*strategies, "--games", games, "--keep", keep, "--workers", workers)
+
+
+@cache
+def long_run(strategies: tuple[str, ...], games: int, keep: str, workers: int, /) -> Simulated:
+    """Sections that ask for the same run share it."""
+    return fresh_run(strategies, games, keep, workers)
 
 
 @cache

@@ -3,8 +3,9 @@
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from statistics import median_low
 
-from benchmarks.commands import Cost, Simulated, long_run, report, timed
+from benchmarks.commands import Cost, Simulated, fresh_run, long_run, report, timed, tries_for
 from benchmarks.machine import cores
 from benchmarks.table import Row, scaled, short
 
@@ -44,8 +45,12 @@ def _second_worker(games: int, keep: str, least: float) -> Row:
     label = f"Two workers against one, {short(games)} games, `--keep {keep}`"
     if cores() < 2:
         return Row.skipped(label, "it needs two cores")
-    one, two = (_greedy(games, keep, workers).cost.wall for workers in (1, 2))
-    return Row.at_least(label, one / two, least, "{:.2f}×").noting(f"{one:.1f} s, then {two:.1f} s")
+    tries = []
+    for _ in range(tries_for(games)):
+        one, two = (fresh_run(("greedy",), games, keep, workers).cost.wall for workers in (1, 2))
+        tries.append((one / two, one, two))
+    gain, one, two = median_low(tries)
+    return Row.at_least(label, gain, least, "{:.2f}×").noting(f"{one:.1f} s, then {two:.1f} s")
 
 
 def _memory(small: int, large: int) -> Iterator[Row]:

@@ -1,10 +1,20 @@
 """How fast the whole command is with one worker."""
 
 from collections.abc import Iterator
-from statistics import fmean, median
+from statistics import fmean, median, median_low
 
 from benchmarks import yardstick
-from benchmarks.commands import HERE, long_run, new_folder, report, simulate, tienlen, warm_up
+from benchmarks.commands import (
+    HERE,
+    fresh_run,
+    long_run,
+    new_folder,
+    report,
+    simulate,
+    tienlen,
+    tries_for,
+    warm_up,
+)
 from benchmarks.machine import Unavailable
 from benchmarks.table import Row, scaled, short
 
@@ -35,9 +45,14 @@ def _against_the_yardstick(strategy: str, games: int, keep: str, least: float, s
     except Unavailable as reason:
         ours = long_run((strategy,), games, keep, 1).deals_per_cpu_second
         return Row(label, f"{ours:,.0f} deals per CPU s").noting(str(reason))
-    ours = long_run((strategy,), games, keep, 1).deals_per_cpu_second
-    ceiling = fmean([before, yardstick.deals_per_cpu_second(deals)])
-    row = Row.at_least(label, ours / ceiling, least, "{:.3f}")
+    tries = []
+    for _ in range(tries_for(games)):
+        ours = fresh_run((strategy,), games, keep, 1).deals_per_cpu_second
+        after = yardstick.deals_per_cpu_second(deals)
+        ceiling, before = fmean([before, after]), after
+        tries.append((ours / ceiling, ours, ceiling))
+    share, ours, ceiling = median_low(tries)
+    row = Row.at_least(label, share, least, "{:.3f}")
     return row.noting(f"{ours:,.0f} deals per CPU s; yardstick {ceiling:,.0f}")
 
 
