@@ -5,7 +5,7 @@ import hashlib
 import linecache
 import sys
 import traceback
-from contextlib import redirect_stdout
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
@@ -67,8 +67,13 @@ class Source:
         return name or own[0], found[name or own[0]]
 
     def imported_files(self) -> list[Path]:
+        return siblings.imports_of(self.text, self._folder).files if self._folder else []
+
+    @property
+    def _folder(self) -> Path | None:
+        """Where the modules beside it are, if it may have any."""
         folder = Path(self.filename).parent
-        return [] if folder == BUILTINS else siblings.imported_files(self.text, folder)
+        return folder if folder.is_absolute() and folder != BUILTINS else None
 
     def _run(self) -> ModuleType:
         digest = hashlib.sha256(f"{self.filename}\n{self.text}".encode())
@@ -94,12 +99,12 @@ class Source:
         # Tracebacks quote the text that ran, even if the file has changed or is on another machine.
         lines = self.text.splitlines(keepends=True)
         linecache.cache[self.filename] = (len(self.text), None, lines, self.filename)
-        folder = Path(self.filename).parent
-        if folder.is_absolute() and folder != BUILTINS:
-            siblings.offer(folder)
+        own_modules = (
+            siblings.importable(self.text, self._folder) if self._folder else nullcontext()
+        )
         try:
             code = compile(self.text, self.filename, "exec", dont_inherit=True)
-            with redirect_stdout(sys.stderr):  # standard output is for results
+            with own_modules, redirect_stdout(sys.stderr):  # standard output is for results
                 exec(code, vars(module))
         except BaseException as error:
             del sys.modules[name]

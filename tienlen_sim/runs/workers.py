@@ -3,13 +3,11 @@
 import multiprocessing
 import os
 import signal
-import sys
-import threading
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import count
-from multiprocessing import Pipe, current_process
+from multiprocessing import Pipe
 from multiprocessing.connection import wait
 from typing import Any
 
@@ -21,13 +19,12 @@ from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.playing import Pulse, ShardPlayer
 from tienlen_sim.runs.pool import MOST_ATTEMPTS, OnPulse, kept_dying, pack
 from tienlen_sim.runs.shards import Shard, shards_for
+from tienlen_sim.runs.starting import start
 from tienlen_sim.runs.time_limit import PULSE_SECONDS, MoveClock
 from tienlen_sim.runs.worker import serve
 
 # The workers already use every core; thread pools inside them would only spin.
 _ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-
-_STARTING = threading.Lock()
 
 
 class _Worker:
@@ -47,8 +44,7 @@ class _Worker:
                 target=serve, args=arguments, name=name, env=_ONE_THREAD
             )
         self._process.daemon = True  # or Python would wait for it at exit
-        with _STARTING, _ctrl_c_held_back(), _children_allowed():
-            self._process.start()
+        start(self._process)
         their_pipe.close()
         their_records.close()
         self._packed_plan: bytes | None = None
@@ -176,30 +172,3 @@ class WorkerPool:
 def _kill(pid: int) -> None:
     with suppress(OSError):
         os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
-
-
-@contextmanager
-def _children_allowed() -> Iterator[None]:
-    """A daemon, such as a Dask worker, may have none, lest it orphan them. Ours end with it."""
-    process = current_process()
-    was_daemon, process.daemon = process.daemon, False
-    try:
-        yield
-    finally:
-        process.daemon = was_daemon
-
-
-@contextmanager
-def _ctrl_c_held_back() -> Iterator[None]:
-    """A child inherits this, so a terminal's Ctrl-C cannot catch it while it is still importing."""
-    if sys.platform == "win32":
-        yield
-        return
-    from multiprocessing import resource_tracker
-
-    resource_tracker.ensure_running()  # starting it later would let the signal through again
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
