@@ -25,3 +25,8 @@ def test_counts_of_a_rank_do_not_overflow_with_thirteen_decks(cards, width):
     by_rank = Counter(card // 4 for card in cards.elements())
     expected = sum(1 << 4 * rank for rank, count in by_rank.items() if count >= width)
     assert ranks_with(as_cards(cards), width) == expected
+
+
+def test_a_card_is_formatted_as_text_unless_a_number_is_asked_for():
+    card = cards_of([5]).lowest
+    assert (f"{card}", f"{card:>4}", f"{card:02d}") == ("4♣", "  4♣", "05")

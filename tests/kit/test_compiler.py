@@ -60,6 +60,38 @@ def test_a_built_in_plays_the_same_games_uncompiled(name):
         assert rows[0][column].tolist() == rows[1][column].tolist()
 
 
+def highest_pair(view):
+    best, five = None, None
+    for move in view.legal_moves():
+        if move.size == 2 and (not best or move.rank > best.rank):
+            best = move
+    for card in view.hand.of_rank(2):
+        five = card
+    if five and best != view.cheapest() and not view.cheapest() == best:  # noqa: SIM201
+        return view.legal_moves()[-1]
+    return best or view.cheapest()
+
+
+def test_a_variable_that_starts_as_none_compiles_to_the_same_games():
+    plain, compiled = (
+        rows_of([strategy(compiled=flag)(highest_pair), "greedy"], games=8)["digest"].tolist()
+        for flag in (False, True)
+    )
+    assert plain == compiled
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+def test_a_script_can_call_a_loaded_strategy_with_parameters_in_a_worker(compiled):
+    def points(entrant):
+        run = tl.simulate([entrant, "greedy"], games=20, seed=1, workers=2)
+        return run.deals.collect()["points"].to_list()
+
+    spec = "planner:pass_to_keep=false,two=0.5"
+    loaded = tl.load_strategy(spec)
+    calling = strategy(compiled=compiled)(lambda view: loaded(view))
+    assert points(calling) == points(loaded) == points(spec) != points("planner")
+
+
 def test_a_changed_constant_is_not_served_from_the_cache():
     def choosing(index):
         return strategy(compiled=True)(lambda view: view.legal_moves()[index])
@@ -76,13 +108,16 @@ def test_a_changed_constant_is_not_served_from_the_cache():
         ("view.cards_left(0.5)", "seat must be"),
         ("view.rules.cheating = True", "cheating"),
         ("import json", "import"),
+        ("random.choice(view.legal_moves())", "view.random_move"),
+        ("max(view.legal_moves(), key=lambda move: len(move))", "key= function of max"),
+        ("view.move([card for card in view.hand])", "cannot be a list"),
         ("min(view.hand, key=lambda card: card + view.seat)", "cannot use the variable view"),
     ],
 )
 def test_what_cannot_compile_is_named_with_the_users_line(tmp_path, line, reason):
     file = tmp_path / "bot.py"
     file.write_text(
-        "from tienlen_sim import strategy\n"
+        "import random; from tienlen_sim import strategy\n"
         f"def helper(view):\n    {line}\n    return view.cheapest()\n"
         "@strategy(compiled=True)\ndef bot(view):\n    return helper(view)\n"
     )

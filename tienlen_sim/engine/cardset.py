@@ -55,6 +55,10 @@ class Card(int):
     def __repr__(self) -> str:
         return card_symbol(self)
 
+    def __format__(self, spec: str) -> str:
+        """As text, unless a kind of number is asked for."""
+        return format(int(self) if spec[-1:].isalpha() else card_symbol(self), spec)
+
     @staticmethod
     def _native_type() -> Any:
         return types.int64

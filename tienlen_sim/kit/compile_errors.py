@@ -17,6 +17,12 @@ _IN_PLAIN_WORDS = {
     r"Cannot capture the non-constant value associated with variable '(\w+)'": (
         r"a key= function cannot use the variable \1; write a loop"
     ),
+    r"Module\(<module 'random'|global name '(choice|choices|sample|shuffle|randint|randrange)'": (
+        "take chance from view.random_move(), view.random_below(n) or view.random()"
+    ),
+    r"Type of variable '\$": "a value's type is unclear; in place of :=, assign on a line above",
+    r"cards must be Cards, not list": "cards cannot be a list; join them with +, or use of_rank",
+    r">>> (m(?:in|ax))\(.*key=": r"the key= function of \1 cannot be compiled for these items",
     r"Unknown attribute '(\w+)' of type Module": r"import \1 by name: from MODULE import \1",
     r"reflected|global name.*<class '(list|dict|set)'>": (
         "a global cannot be a list, a set or a dict; use a tuple or a NumPy array"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from tienlen_sim.errors import BadInput, unknown
 from tienlen_sim.kit.entrant import Entrant
-from tienlen_sim.kit.parameters import read_values
+from tienlen_sim.kit.parameters import read_values, with_defaults
 from tienlen_sim.kit.source import BUILTINS, Source
 from tienlen_sim.kit.strategy import Choosing, Strategy
 
@@ -32,17 +32,28 @@ def installed() -> dict[str, "EntryPoint"]:
     return {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)}
 
 
+class _Loaded(Strategy):
+    """An entrant as a function, which another process loads again from its source."""
+
+    def __init__(self, entrant: Entrant) -> None:
+        function = with_defaults(entrant.strategy._function, entrant.values)
+        super().__init__(function, entrant.compiled, entrant.slow)
+        self._entrant = entrant
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _Loaded, (self._entrant,)
+
+
 def load_strategy(name: str) -> Strategy:
-    """A strategy by its name or file, to call from your own: `load_strategy("planner")(view)`."""
-    entrant = load_entrant(name)
-    if entrant.spec != entrant.address:
-        raise BadInput(f"Load {entrant.function_name} alone, and pass parameters when you call it.")
-    return entrant.strategy
+    """A strategy, to call from your own: `load_strategy("planner:hold_twos=false")(view)`."""
+    return _Loaded(load_entrant(name))
 
 
 def load_entrant(spec: str | Path | Choosing | Entrant) -> Entrant:
     if isinstance(spec, Entrant):
         return spec
+    if isinstance(spec, _Loaded):
+        return spec._entrant
     if not isinstance(spec, str | Path):
         chosen = spec if isinstance(spec, Strategy) else Strategy(spec, compiled=False, slow=False)
         name = chosen._function.__name__

@@ -5,6 +5,7 @@ import math
 import typing
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from types import FunctionType
 from typing import Annotated, Any
 
 from tienlen_sim.errors import BadInput, unknown
@@ -122,3 +123,15 @@ def keywords_for(function: Callable[..., Any], values: Mapping[str, Setting]) ->
         else values[name]
         for name, default in defaults_of(function).items()
     }
+
+
+def with_defaults(function: FunctionType, values: Mapping[str, Setting]) -> FunctionType:
+    """A copy with these values as its defaults. Unlike a partial, it can be compiled."""
+    given = keywords_for(function, values)
+    if given == defaults_of(function):
+        return function
+    by_keyword = {name: given.pop(name) for name in function.__kwdefaults__ or {}}
+    code, closure = function.__code__, function.__closure__
+    copy = FunctionType(code, function.__globals__, None, tuple(given.values()), closure)
+    copy.__kwdefaults__, copy.__annotations__ = by_keyword, function.__annotations__
+    return copy

@@ -42,6 +42,7 @@ _OPERATORS: dict[Callable[..., Any], str] = {
     operator.sub: "__sub__",
     operator.isub: "__sub__",
 }
+_DEFINED_FOR_NONE = (bool, operator.not_, operator.eq, operator.ne)
 
 
 class Value:
@@ -247,7 +248,13 @@ def _register_operator(function: Callable[..., Any], name: str) -> None:
     def lower(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
         return sig.args[0].call(context, builder, name, *arguments)
 
-    infer_global(function)(type(name, (AbstractTemplate,), {"generic": generic}))
+    def as_given(template: Any, arguments: Any, keywords: Any) -> Any:
+        """Leaves what may be None to others: Numba would unwrap it, and raise if it is."""
+        may_be_none = any(isinstance(argument, types.Optional) for argument in arguments)
+        return None if may_be_none else generic(template, arguments, keywords)
+
+    members = {"generic": generic} | ({"apply": as_given} if function in _DEFINED_FOR_NONE else {})
+    infer_global(function)(type(name, (AbstractTemplate,), members))
     lower_builtin(function, ValueType, types.VarArg(types.Any))(lower)
 
 
