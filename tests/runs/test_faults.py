@@ -140,6 +140,17 @@ def test_a_full_disk_fails_the_run_plainly_and_resume_finishes_it(
     resumes_as_if_unbroken(SIMULATE)
 
 
+def test_the_report_is_written_though_the_reader_of_the_results_has_left(command, tmp_path):
+    def close_the_reading_end():
+        reading, writing = os.pipe()
+        os.dup2(writing, 1)
+        os.close(reading)
+
+    run = command("simulate greedy --games 8 --out run --report", preexec_fn=close_the_reading_end)
+    assert run.wait() == 0
+    assert (tmp_path / "run" / "report.html").is_file()
+
+
 def test_the_shard_of_a_worker_that_dies_is_played_again(command, tmp_path, resumes_as_if_unbroken):
     run = command(f"{SIMULATE} --workers 2 --out run", "die-once 3000")
     assert run.wait() == 0

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shlex
 
@@ -179,6 +180,30 @@ def test_an_edited_strategy_replays_only_from_the_stored_copy(play, replayed, ti
     (tmp_path / "bot.py").unlink()
     assert "--stored-source" in tienlen("replay", "run", "--game", 5).refusal()
     assert replayed("--game 5 --stored-source") == original
+
+
+def test_a_project_that_has_moved_still_replays(tienlen, tmp_path, monkeypatch):
+    (tmp_path / "before").mkdir()
+    write_bot(tmp_path / "before")
+    monkeypatch.chdir(tmp_path / "before")
+    tienlen("simulate", "bot.py:unused=1", "greedy", "--games=4", "--workers=1", "--out=run")
+    original = tienlen("replay", "run", "--game", 1).out
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "before").rename(tmp_path / "after")
+    assert f"{tmp_path / 'before' / 'bot.py'} is gone" in (
+        tienlen("replay", "after/run", "--game", 1).refusal()
+    )
+    monkeypatch.chdir(tmp_path / "after")
+    assert tienlen("replay", "run", "--game", 1).out == original != ""
+
+
+def test_resume_says_when_it_leaves_a_report_behind(play, tienlen, tmp_path):
+    play("simulate greedy --games 8")
+    (tmp_path / "run" / "report.html").write_text("")
+    assert "out of date" not in tienlen("resume", "run").err
+    os.utime(tmp_path / "run" / "report.html", (0, 0))  # a file's clock may tick slowly
+    next(tmp_path.glob("run/deals/*")).unlink()
+    assert "To renew it: tienlen report run" in tienlen("resume", "run").err
 
 
 def test_an_edited_strategy_resumes_only_from_the_stored_copy(play, tienlen, tmp_path):

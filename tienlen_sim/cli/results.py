@@ -41,12 +41,14 @@ def watch_and_show(play: Callable[[Any], Result], *, as_json: bool, report: bool
         show(result_of(stop.run), as_json=as_json)
         note(f"Interrupted. To finish the run: {stop.run.resume_command}")
         raise typer.Exit(INTERRUPTED) from None
-    show(result, as_json=as_json)
-    note(f"Saved in {result.folder}")
-    if report:
-        from tienlen_sim.cli.report import write_and_name
+    try:
+        show(result, as_json=as_json)
+    finally:  # a reader such as `head` may have left
+        note(f"Saved in {result.folder}")
+        if report:
+            from tienlen_sim.cli.report import write_and_name
 
-        write_and_name(result)
+            write_and_name(result)
 
 
 def show(result: Result, *, as_json: bool) -> None:

@@ -1,6 +1,7 @@
 """`tienlen resume`"""
 
 from tienlen_sim.cli import options
+from tienlen_sim.cli.output import note
 
 
 def resume(
@@ -15,13 +16,17 @@ def resume(
     """Finish an interrupted run, or mend a damaged one."""
     from tienlen_sim.cli.results import watch_and_show
     from tienlen_sim.experiments import opening
-    from tienlen_sim.runs.commands import whole_run
+    from tienlen_sim.report.folder import is_stale
+    from tienlen_sim.runs.commands import shell_line, whole_run
 
+    folder = whole_run(run)
     machine = {"workers": workers, "scheduler": scheduler, "time_limit": time_limit}
     watch_and_show(
         lambda progress: opening.resume(
-            whole_run(run), stored_source=stored_source, progress=progress, **machine
+            folder, stored_source=stored_source, progress=progress, **machine
         ),
         as_json=as_json,
         report=report,
     )
+    if is_stale(folder):
+        note(f"Its report is out of date. To renew it: {shell_line('tienlen', 'report', folder)}")

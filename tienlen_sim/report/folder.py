@@ -10,6 +10,7 @@ from pathlib import Path
 from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.result import Result
 from tienlen_sim.runs.folder import check_unused
+from tienlen_sim.runs.manifest import MANIFEST
 
 PAGE, CHARTS, TABLES = "report.html", "charts", "tables"
 RECORD = ".report.json"  # which run the report is on, and which files are its own
@@ -84,3 +85,9 @@ def _same_place(folder: Path, other: Path | None) -> bool:
         return other is not None and folder.samefile(other)
     except OSError:
         return False
+
+
+def is_stale(run_folder: Path) -> bool:
+    """Whether the folder holds a report from before the run last changed."""
+    page = run_folder / PAGE
+    return page.is_file() and page.stat().st_mtime_ns < (run_folder / MANIFEST).stat().st_mtime_ns

@@ -38,12 +38,16 @@ def _from_origin(store: Store, index: int, entry: Entry) -> Entrant:
     advice = _advice(store, index, entry, has_copy=copy is not None)
     if entry.spec is None:
         raise BadInput(f"Strategy {entry.name!r} was a function given in Python. {advice}")
-    if _is_in_the_run(entry.spec, store):
+    # A project's folder may have moved. The fingerprint tells whether it is the same file.
+    is_gone = entry.path is not None and not Path(entry.path).exists()
+    spec = entry.name if is_gone else entry.spec
+    if _is_in_the_run(entry.spec, store) or _is_in_the_run(spec, store):
         raise BadInput(f"Strategy {entry.name!r} is a file in the run's own folder. {advice}")
     try:
-        entrant = load_entrant(entry.spec)
+        entrant = load_entrant(spec)
     except BadInput as error:
-        raise BadInput(f"Strategy {entry.name!r} no longer loads. {error}\n{advice}") from None
+        cause = f"{entry.path} is gone. " * is_gone + str(error)
+        raise BadInput(f"Strategy {entry.name!r} no longer loads. {cause}\n{advice}") from None
     if entrant.fingerprint != entry.fingerprint:
         change = _difference(copy, entrant.source) if copy and entrant.source else ""
         raise BadInput(f"Strategy {entry.name!r} has changed since the run.{change}\n{advice}")
