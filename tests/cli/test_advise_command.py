@@ -127,6 +127,22 @@ def test_an_impossible_position_gets_a_plain_message(advise, options, complaint)
     assert complaint in advise(options).refusal()
 
 
+def test_a_strategy_that_takes_too_long_is_named(advise, tmp_path, monkeypatch):
+    monkeypatch.setattr("tienlen_sim.play.patience.SECONDS_FOR_A_MOVE", 0.05)
+    (tmp_path / "slow.py").write_text(
+        "import time\nfrom tienlen_sim import strategy\n"
+        "slow = strategy(lambda view: time.sleep(3600))\n"
+    )
+    done = advise("--hand '3S 4S' --strategy slow.py")
+    assert done.status == 1
+    assert "slow.py did not return a move" in done.err
+
+
+def test_a_cheat_that_plays_no_card_is_not_given_as_a_pass(advise):
+    done = advise("--hand '3S 9D 2H' --rules fayetteville --strategy cheater --json")
+    assert done.json()["strategies"] == [{"name": "cheater", "play": None, "move": "peek 1"}]
+
+
 def test_the_manuals_examples_run(advise, request):
     manual = (request.config.rootpath / "docs" / "play.md").read_text(encoding="utf-8")
     examples = re.findall(r"^tienlen advise ([^#\n]+)", manual, re.MULTILINE)

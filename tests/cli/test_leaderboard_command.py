@@ -67,7 +67,8 @@ def test_ties_share_a_rank_and_all_time_adds_up_the_days(tienlen):
 
 def test_the_builtins_stand_beside_the_days_scores_and_a_hint_is_marked(tienlen):
     play_daily("An", hinted=True)
-    marks = tienlen("leaderboard", "--json").json()["strategies"]
+    listed = tienlen("leaderboard", "--json").json()["strategies"]
+    marks = {each["name"]: each["points"] for each in listed}
     rows = [line.split() for line in tienlen("leaderboard").out.splitlines()]
     assert ["greedy", f"{marks['greedy']:g}", "built-in,"] in [row[:3] for row in rows]
     assert ["An", "hinted"] in [row[1::2] for row in rows]
@@ -122,6 +123,7 @@ def test_an_export_can_be_narrowed_and_never_overwrites_unasked(tienlen, tmp_pat
     assert tienlen(*export, "--force").status == 0
     (score,) = json.loads((tmp_path / "out.json").read_bytes())["scores"]
     assert score["points"] == 3
+    assert "Choices: An, Chi." in tienlen("leaderboard", "export", "--name", "an").refusal()
     assert "cannot be written" in tienlen("leaderboard", "export", "no/folder.json").refusal()
     assert "is not a file" in tienlen("leaderboard", "export", ".", "--force").refusal()
 

@@ -293,6 +293,18 @@ def test_the_help_gives_the_command_that_shows_this_tables_rules():
     drive(Sitting(free_table(load_rules("new-orleans"), ["greedy"], seed=1)), script)
 
 
+@pytest.mark.parametrize("preset", ["playpendium", "northern", "southern"])
+def test_the_help_warns_of_the_house_rules_in_force(preset):
+    async def script(pilot):
+        await pilot.press("?")
+        screen = await shown(pilot)
+        assert ("Going out on 2s puts you last." in screen) == (preset == "northern")
+        assert ("Follow the pile's suits" in screen) == (preset == "northern")
+        assert ("you are frozen and pay" in screen) == (preset == "southern")
+
+    drive(Sitting(free_table(load_rules(preset), ["greedy"], seed=1)), script)
+
+
 def test_a_second_enter_in_haste_does_not_skip_the_deals_result(monkeypatch):
     sitting, clock = seated(monkeypatch, ["3S", "4S"], [lowest], deals_per_game=2), FakeClock()
 

@@ -72,3 +72,8 @@ def describe_position(view: View) -> str:
         f"  cards left: {' '.join(str(view.cards_left(seat)) for seat in seats)}\n"
         f"  passed: {passed}"
     )
+
+
+def contestant_at(view: View, entrant: Entrant) -> Contestant:
+    """The entrant, made ready for the table of this view."""
+    return Contestant(entrant, view._state.rules.words)

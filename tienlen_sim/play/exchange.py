@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
-from tienlen_sim.errors import BadInput
+from tienlen_sim.errors import BadInput, unknown
 from tienlen_sim.play.daily import daily_table
 from tienlen_sim.play.days import read_day
 from tienlen_sim.play.documents import document_text, field, read_document, texts, write_whole
@@ -29,11 +29,11 @@ class Imported:
 
 
 def scores_to_export(player: str | None = None, since: date | None = None) -> list[Score]:
-    wanted = [
-        score
-        for score in Leaderboard().scores()
-        if score.day >= (since or date.min) and player in (None, score.player)
-    ]
+    scores = Leaderboard().scores()
+    players = sorted({score.player for score in scores})
+    if players and player is not None and player not in players:
+        raise unknown("player", player, players)
+    wanted = [s for s in scores if s.day >= (since or date.min) and player in (None, s.player)]
     if not wanted:
         raise BadInput("There is no such score to export. 'tienlen play --daily' makes one.")
     if len(wanted) > MAX_SCORES:

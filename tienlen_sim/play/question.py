@@ -4,10 +4,11 @@ import contextlib
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from tienlen_sim.cards import card_code, card_symbol
-from tienlen_sim.drivers.contestant import Contestant
+from tienlen_sim.drivers.contestant import contestant_at
 from tienlen_sim.drivers.position import position
 from tienlen_sim.engine.move import Move
 from tienlen_sim.errors import BadInput
@@ -16,6 +17,7 @@ from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.kit.view import View
 from tienlen_sim.play.advice import Advice, advise
 from tienlen_sim.play.notation import write_move
+from tienlen_sim.play.patience import decide_in_time
 from tienlen_sim.play.table import DEFAULT_PLAYERS, seed_or_random
 from tienlen_sim.rules import Rules
 
@@ -129,8 +131,9 @@ def answer(question: Question, strategies: Sequence[str] = (), seed: int | None 
 
 
 def _choice(entrant: Entrant, view: View) -> Move:
-    return Contestant(entrant, view.rules.for_table(view.players).decks > 1).decide(view)
+    return decide_in_time(partial(contestant_at(view, entrant).decide, view), entrant, view)
 
 
-def _codes(move: Move) -> list[str]:
-    return [card_code(card) for card in move.cards]
+def _codes(move: Move) -> list[str] | None:
+    """None for a peek or a pocket, which is no play and no pass."""
+    return [card_code(card) for card in move.cards] if move.cards or move.is_pass else None

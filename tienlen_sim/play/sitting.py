@@ -80,7 +80,8 @@ class Sitting:
         self.on_change()
 
     def _decide(self) -> Move:
-        return decide_in_time(self.game, self.table.opponents[self.game.turn - 1])
+        opponent = self.table.opponents[self.game.turn - 1]
+        return decide_in_time(self.game.decide, opponent, self.game.view)
 
     def _conclude(self) -> None:
         self.on_change()  # first, so that an opponent's failure cannot lose the move

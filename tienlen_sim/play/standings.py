@@ -48,7 +48,9 @@ class Standings:
                 {"rank": rank, "player": each.player, "points": each.points, "hinted": each.hinted}
                 for rank, each in self.ranked_scores()
             ],
-            "strategies": self.strategies,
+            "strategies": [
+                {"name": name, "points": points} for name, points in self.strategies.items()
+            ],
             "all_time": [{"rank": rank, **asdict(each)} for rank, each in self.ranked_careers()],
         }
 

@@ -87,6 +87,7 @@ class Help(Dialog):
             f"Beat the pile with the same shape and a higher top card, or pass. {passing}\n"
             f"Low to high: {' '.join(RANKS)}, and then ♠ ♣ ♦ ♥.\n"
             f"Chops: {' · '.join(chops[:4]) or 'none'}{' …' * (len(chops) > 4)}\n"
+            + "".join(f"{rule}\n" for rule in _house_rules(rules))
         )
 
     def _keys(self) -> Table:
@@ -106,3 +107,19 @@ class Help(Dialog):
         command = shell_line("tienlen", "rules", "show", *rules_options(self.rules))
         table.add_row(Text("All of the rules", FAINT), Text(command, FAINT))
         return table
+
+
+def _house_rules(rules: Rules) -> list[str]:
+    """Those that can cost a player who does not know of them."""
+    wins = ", ".join(name.replace("_", " ") for name in rules.instant_wins)
+    in_force = {
+        "Follow the pile's suits; 2s are exempt. A sequence is of one suit, and a pair of one "
+        "colour.": rules.follow_suit,
+        "Going out on 2s puts you last.": rules.finish_on_twos == "last_place",
+        "The deal ends when the first seat goes out.": rules.deal_ends == "first_out",
+        "Whoever is chopped last on a pile pays.": rules.chop_payments,
+        "2s and bombs left in a losing hand cost points.": rules.rotten_payments,
+        "Play a card before the first seat goes out, or you are frozen and pay.": rules.frozen,
+        f"Wins as it is dealt: {wins}.": bool(wins),
+    }
+    return [rule for rule, applies in in_force.items() if applies]
