@@ -25,7 +25,14 @@ class StrategyFailed(RunFailed):
 def unknown(what: str, given: str, choices: Iterable[str]) -> BadInput:
     """The error for a name that is not among `choices`, with the nearest one that is."""
     names = list(choices)
-    nearest = get_close_matches(given.lower(), names, n=1, cutoff=0.5)
-    hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
+    hint = _hint(given.lower(), names)
     listing = f" Choices: {', '.join(names)}." if names and (len(names) <= 12 or not hint) else ""
     return BadInput(f"Unknown {what} {given[:80]!r}.{hint}{listing}")
+
+
+def _hint(given: str, names: list[str]) -> str:
+    if "," in given and all(part.strip() in names for part in given.split(",")):
+        return " Give each one separately, without commas."
+    begun = [name for name in names if name.startswith(given)]
+    nearest = begun if len(begun) == 1 else get_close_matches(given, names, n=1, cutoff=0.5)
+    return f" Did you mean {nearest[0]!r}?" if nearest else ""

@@ -22,9 +22,10 @@ def study(lab: Lab) -> Page:
     planners, mixed = (run.result for run in runs)
     chopped = found_in(planners, "metrics", metric="twos_chopped_share")
     places = from_report(mixed, "places")
+    chopping = _fate(planners, "planner", "chopped_with")
     return Page(
         "What is a bomb worth?",
-        f"Among planners, {figure(_fate(planners, 'planner', 'chopped'), percent=True)} of the "
+        f"Among planners, {figure(chopping, percent=True)} of the "
         f"bombs dealt chop something, and {figure(chopped, percent=True)} of the 2s played are "
         "chopped.",
         [

@@ -61,3 +61,13 @@ def test_check_follows_the_rules_and_the_position(tienlen):
 def test_check_refuses_more_copies_than_there_are_decks(tienlen):
     assert "one deck" in tienlen("rules", "check", "--play", "5S 5S").refusal()
     assert tienlen("rules", "check", "--play", "5S 5S", "--players", 5).out.startswith("Legal")
+
+
+def test_a_pass_can_be_checked_by_name(tienlen):
+    on_a_pile = tienlen("rules", "check", "--play", "Pass", "--pile", "5S", "--json")
+    on_the_lead = tienlen("rules", "check", "--play", "pass", "--json")
+    assert (on_a_pile.json()["legal"], on_the_lead.json()["legal"]) == (True, False)
+
+
+def test_cards_without_quotes_get_a_hint(tienlen):
+    assert "in quotes" in tienlen("rules", "check", "--play", "3S", "3C").refusal()

@@ -189,7 +189,7 @@ def test_an_impossible_variant_is_skipped_with_its_reason():
 
 def test_the_default_table_is_planner_and_the_mixed_table_shows_skill():
     result = measure((), vary="chops=none", mixed=True)
-    assert result.summary()["strategies"] == ["planner"] * 4
+    assert result.summary()["lineup"] == ["planner"] * 4
     assert result.tables()["levels"].filter(table="mixed", metric="skill")["low"].min() > 0
     assert "mixed table" in result.findings()[-1]
 

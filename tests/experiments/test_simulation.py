@@ -70,7 +70,7 @@ def test_bomb_fates_and_the_worth_of_hands_equal_the_formula_on_the_rows(mixed):
     run, rows = mixed
     made, own = run.tables(), rows.filter(strategy="greedy")
     quads, runs = col("quads_dealt"), col("pair_runs_dealt")
-    for fate in ("chopped", "played", "broken", "held"):
+    for fate in ("chopped_with", "played", "broken", "held"):
         found = row_of(made["bomb_fates"], strategy="greedy", kind="any", fate=fate)
         assert found == interval(own, col(f"bombs_{fate}"), quads + runs)
     two = col("twos_dealt") == 2
@@ -248,3 +248,10 @@ def test_the_command_says_when_a_function_has_no_file_to_name():
 
     run = tl.simulate([first, "greedy"], games=4, seed=1, workers=1)
     assert run.command.endswith("# put first in a file, and name that file here")
+
+
+def test_a_note_says_when_the_cards_do_not_stretch_to_the_hand_size():
+    run = simulate(rules=rules_from_settings({"hand_size": 17}, "long"), games=40)
+    assert run.notes() == [
+        "At 4 seats with one deck, a hand has 13 cards: there are too few for 17 each."
+    ]

@@ -6,7 +6,7 @@ from itertools import pairwise
 from tests.reference.hands import bombs_in, rank_counts
 from tests.reference.plays import TWO, is_pair_run, only_twos, rank, shape_name
 
-FATES = ("chopped", "played", "broken", "held")
+FATES = ("chopped_with", "played", "broken", "held")
 CHEATS = ("peek", "sneak", "pocket")
 
 
@@ -32,7 +32,7 @@ def bomb_fate(deal, seat, width, ranks):
         turn for turn in deal.turns() if turn.seat == seat and turn.cards and uses_it(turn.cards)
     ]
     if uses:
-        return "chopped" if any(turn.chop for turn in uses) else "played"
+        return "chopped_with" if any(turn.chop for turn in uses) else "played"
     left = rank_counts(deal.hands[seat])
     return "held" if all(left[each] >= width for each in ranks) else "broken"
 

@@ -114,6 +114,8 @@ def _usage_message(error: typer.TyperException) -> str:
     if context is None or isinstance(error, typer.BadParameter) or "\n" in message:
         return message
     stop = "" if message.endswith((".", "?")) else "."
+    if "unexpected extra argument" in message:
+        stop += " Put a value that has spaces, such as a list of cards, in quotes."
     return f"{message}{stop} See '{context.command_path} --help'."
 
 

@@ -9,7 +9,7 @@ from tienlen_sim.rules import Rules, has_payments
 NARROW = (
     "entrant", "place", "cards_left", "position", "chops", "chopped", "chops_after_pass",
     "over_chops", "twos_dealt", "twos_played", "twos_chopped", "quads_dealt", "pair_runs_dealt",
-    "bombs_chopped", "bombs_played", "bombs_broken", "bombs_held", "dragon", "instant_win",
+    "bombs_chopped_with", "bombs_played", "bombs_broken", "bombs_held", "dragon", "instant_win",
     "frozen", "shots", "cheats", "cheats_caught",
 )  # fmt: skip
 (

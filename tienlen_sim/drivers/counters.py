@@ -12,7 +12,7 @@ from tienlen_sim.rules.shapes import SHAPES, TARGETS, Shape, Twos
 
 MAX_ENTRANTS = 64
 BOMB_KINDS = ("4 of a kind", "5+ of a kind", "3 pairs", "4 pairs", "5+ pairs")
-BOMB_FATES = ("chopped", "played", "broken", "held")
+BOMB_FATES = ("chopped_with", "played", "broken", "held")
 CHEATS = ("peek", "sneak", "pocket")
 SCORE_STEPS = 512  # of the histogram of game scores, on each side of zero
 _MOST_DEALS = 100

@@ -38,11 +38,13 @@ def judge(
     chopped: bool = False,
     players: int | None = None,
 ) -> Verdict:
-    """Whether `play` may be led, or played on `pile`. No cards are a pass.
+    """Whether `play` may be led, or played on `pile`. No cards, or "pass", are a pass.
 
     `passed`: the seat has passed on this pile. `chopped`: the pile's play was itself a chop.
     `players` matters only for the number of decks, and defaults to 4.
     """
+    if isinstance(play, str) and play.strip().lower() == "pass":
+        play = ""
     view = _view(play, pile, rules, passed, chopped, players)
     move = view.move(view.hand) if view.hand else PASS
     shape, why_not = shape_of(view, move.cards), refusal(view, move)

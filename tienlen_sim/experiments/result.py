@@ -82,6 +82,7 @@ class Result(ABC):
             "finished": self.finished,
             "seed": self.seed,
             "games": self.games,
+            "planned_games": self.planned_games,
             "blocks": self.blocks,
             "players": self.players,
             "rules": self.rules.settings(),
@@ -105,7 +106,7 @@ class Result(ABC):
             )
         if assumed := self._assumed_chances():
             notes.append(f"These figures rest on assumed chances: {series(assumed)}.")
-        return notes + self._notes()
+        return notes + self._short_hands() + self._notes()
 
     def method(self) -> list[str]:
         """How the games were played and the intervals made, in paragraphs."""
@@ -192,6 +193,16 @@ class Result(ABC):
         while len(names) > 1 and names[-1] == names[-2]:
             names.pop()
         return names
+
+    def _short_hands(self) -> list[str]:
+        tables = (variant.rules.for_table(variant.players) for variant in self._plan.variants)
+        notes = (
+            f"At {table.players} seats with {table.decks_in_words}, a hand has {table.hand_size} "
+            f"cards: there are too few for {table.rules.hand_size} each."
+            for table in tables
+            if table.hand_size < table.rules.hand_size
+        )
+        return list(dict.fromkeys(notes))
 
     def _assumed_chances(self) -> list[str]:
         cheated = not self._totals.rows("cheats").is_empty()

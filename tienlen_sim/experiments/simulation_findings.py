@@ -52,7 +52,7 @@ def _bombs(everyone: Tally) -> Iterator[str]:
     if holders.count:
         chopped, broken = (
             _percent(bombs.fate_share(everyone, bombs.ANY_KIND, fate))
-            for fate in ("chopped", "broken")
+            for fate in ("chopped_with", "broken")
         )
         yield (
             f"{_percent(holders)} of hands are dealt a bomb. "

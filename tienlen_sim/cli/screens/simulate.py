@@ -18,7 +18,7 @@ _MOST_STRATEGIES_APART = 6  # beyond this, bombs are shown for all seats togethe
 _MOST_CHOPS_LISTED = 4
 _TWOS = {"2": "a 2", "22": "two 2s", "222": "three 2s", "2222": "four 2s"}
 _FATES = {
-    "chopped": "chopped with",
+    "chopped_with": "chopped with",
     "played": "played ordinarily",
     "broken": "broken up",
     "held": "still held at the end",

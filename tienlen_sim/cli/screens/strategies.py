@@ -54,7 +54,7 @@ def show_check(check: Check) -> None:
         screen.line()
         screen.print(table)
     screen.line()
-    screen.print("Figures are points per deal above par, with 95% intervals.", style="dim")
+    screen.print("Figures are points per deal above par. ± is a 95% interval.", style="dim")
     if check.failures:
         first = check.failures[0]
         screen.print(f"\nThe first failure, under {first.rules} with {first.players} players:")

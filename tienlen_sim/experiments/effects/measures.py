@@ -16,7 +16,7 @@ from tienlen_sim.stats.estimate import Floats, Ratio
 _BOMB_PLAYED = [
     kind * len(BOMB_FATES) + BOMB_FATES.index(fate)
     for kind in range(len(BOMB_KINDS))
-    for fate in ("chopped", "played")
+    for fate in ("chopped_with", "played")
 ]
 
 

@@ -149,7 +149,7 @@ class Effects(Result):
     def _summary(self) -> dict[str, Any]:
         base = (each for each in self._at[MAIN].levels() if each[0] == BASE)
         return {
-            "strategies": [self._plan.entrants[entrant].name for entrant in self._lineup],
+            "lineup": [self._plan.entrants[entrant].name for entrant in self._lineup],
             "base": {measure.name: level.as_json() for _, measure, level in base},
             "variants": [self._variant_json(each) for each in self._outcomes],
             "skipped": [{"name": name, "reason": why} for name, why in self.skipped.items()],

@@ -168,7 +168,7 @@ class Tuning(Result):
         elif self.best != self._start.name:
             verdict = f"The tuned values may be better, but it is not confirmed: {gain}."
         else:
-            verdict = f"Keep the starting values: the search found none better ({gain})."
+            verdict = "Keep the starting values: the search found none better."
         return [verdict, f"Use {self.best}"]
 
     def _method(self) -> Iterator[str]:

@@ -19,7 +19,7 @@ from tienlen_sim.report.kinds.shared import (
     rows_of,
 )
 
-_FATES_IN_WORDS = {"chopped": "used to chop", "broken": "broken up"}
+_FATES_IN_WORDS = {"chopped_with": "used to chop", "broken": "broken up"}
 _MOST_POSITIONS = 6
 _TOO_LOW_TO_SEE = 1 / 500  # of the tallest bar
 
