@@ -17,6 +17,7 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.core.typing.templates import AbstractTemplate, signature
 from numba.extending import lower_builtin
+from numpy.typing import NDArray
 
 from tienlen_sim.engine.native import cache
 from tienlen_sim.engine.native.linking import ALL_WORDS, PartLibrary, as_part, as_whole
@@ -36,7 +37,7 @@ def native_type(annotation: Any) -> Any:
         return types.List(native_type(arguments[0]))
     if origin is tuple:
         return types.Tuple([native_type(item) for item in arguments])
-    if origin is np.ndarray:
+    if origin in (np.ndarray, NDArray):  # the latter from NumPy 2.5 on
         return types.float64[::1]
     if origin is not None:
         return origin._native_type(*arguments)
