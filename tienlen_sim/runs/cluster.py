@@ -52,6 +52,8 @@ class Cluster:
                     pending[future] = blocks
                     future.add_done_callback(finished.put)
                 if not pending:
+                    with contextlib.suppress(BadInput, RunFailed):  # too late to matter
+                        self._look_at_workers()  # to tell of one that was lost near the end
                     return
                 with contextlib.suppress(queue.Empty):
                     future = finished.get(timeout=_LOOK_SECONDS)
