@@ -72,7 +72,20 @@ def drive(sitting, script, size=(80, 24), **options):
 async def shown(pilot):
     """The characters on the screen, which is all there is without colour."""
     await pilot.pause()
+    return drawn(pilot)
+
+
+def drawn(pilot):
     return "\n".join(strip.text for strip in pilot.app.screen._compositor.render_strips())
+
+
+async def until(pilot, condition):
+    """Let the app run until this holds. On a busy machine, timers are late or skip a tick."""
+    for _ in range(1200):
+        if condition():
+            return
+        await pilot.pause(0.05)
+    raise AssertionError("waited in vain")
 
 
 def files_in(folder):

@@ -5,7 +5,7 @@ import threading
 import pytest
 from textual.events import Key
 
-from tests.play.helpers import DAY, drive, lowest, play_on, seated, shown, timid
+from tests.play.helpers import DAY, drawn, drive, lowest, play_on, seated, shown, timid, until
 from tienlen_sim import PASS
 from tienlen_sim.cards import RANKS
 from tienlen_sim.errors import StrategyFailed
@@ -29,9 +29,9 @@ class FakeClock:
 
 async def click_card(pilot, place):
     """Click on the card's suit, wherever it is drawn."""
-    drawn = pilot.app.screen.query_one(Hand).render().plain.splitlines()
+    rows = pilot.app.screen.query_one(Hand).render().plain.splitlines()
     suits = sorted(
-        (x, y) for y, line in enumerate(drawn) for x, sign in enumerate(line) if sign in "♠♣♦♥"
+        (x, y) for y, line in enumerate(rows) for x, sign in enumerate(line) if sign in "♠♣♦♥"
     )
     await pilot.click(Hand, offset=suits[place])
 
@@ -130,21 +130,20 @@ def test_a_player_who_has_passed_is_offered_a_chop(monkeypatch, by_mouse):
 def test_after_42_seconds_a_leader_plays_its_lowest_card_and_anyone_else_knocks(monkeypatch):
     sitting, clock = seated(monkeypatch, TWO_HANDS, [lowest], "fayetteville"), FakeClock()
 
-    async def wait_until(pilot, seconds):
+    async def shown_at(pilot, seconds, text):
         clock.now = seconds
-        await pilot.pause(0.3)
+        await until(pilot, lambda: text in drawn(pilot))
         return await shown(pilot)
 
     async def script(pilot):
         assert "Auto-knock in 42 s" in await shown(pilot)
         await pilot.press("o")  # an open dialog does not stop the clock
-        assert "Auto-knock in 1 s" in await wait_until(pilot, 41.9)
+        await shown_at(pilot, 41.9, "Auto-knock in 1 s")
         assert sitting.written_deals() == [""]
-        screen = await wait_until(pilot, 42)
-        assert "Time was up, so you led 3♠." in screen
+        screen = await shown_at(pilot, 42, "Time was up, so you led 3♠.")
         assert "Auto-knock in 42 s" in screen
         assert "Pocket which" not in screen
-        assert "Time was up, so you passed." in await wait_until(pilot, 84)
+        await shown_at(pilot, 84, "Time was up, so you passed.")
 
     drive(sitting, script, clock=clock)
     assert sitting.written_deals() == ["3S, 7S, pass, 8C"]
@@ -213,9 +212,7 @@ def test_an_opponent_moves_by_itself_after_its_pause(monkeypatch):
     sitting = seated(monkeypatch, TWO_HANDS[::-1], [lowest])
 
     async def script(pilot):
-        for _ in range(200):
-            if not sitting.your_turn:
-                await pilot.pause(0.05)
+        await until(pilot, lambda: sitting.your_turn)
         assert "Beat 3♠" in await shown(pilot)
 
     drive(sitting, script, pace=0.01)
@@ -338,9 +335,11 @@ def test_keys_that_arrive_together_close_only_the_dialog(monkeypatch, keys):
 
     async def script(pilot):
         await pilot.press(opener)
+        dialog_open = len(pilot.app.screen_stack)
         for key in burst:
             pilot.app.post_message(Key(key, None))
-        await pilot.pause(0.1)
+        await until(pilot, lambda: len(pilot.app.screen_stack) < dialog_open)
+        await pilot.pause(0.1)  # for the second key to do any harm
         assert pilot.app.screen is pilot.app.table
 
     drive(sitting, script)
