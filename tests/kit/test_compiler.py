@@ -92,6 +92,14 @@ def test_a_script_can_call_a_loaded_strategy_with_parameters_in_a_worker(compile
     assert points(calling) == points(loaded) == points(spec) != points("planner")
 
 
+def test_a_compiled_helper_may_have_keyword_only_defaults():
+    def nth(view, first=0, *, more=1, required):
+        return view.legal_moves()[first + more + required]
+
+    chosen = strategy(compiled=True)(lambda view: nth(view, required=1))
+    assert str(move_of(chosen, view_of("3S 4S 9H"))) == "9♥"
+
+
 def test_a_changed_constant_is_not_served_from_the_cache():
     def choosing(index):
         return strategy(compiled=True)(lambda view: view.legal_moves()[index])

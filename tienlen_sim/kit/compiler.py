@@ -3,7 +3,9 @@
 import hashlib
 import warnings
 from contextlib import suppress
-from types import CellType, FunctionType
+from inspect import Parameter, signature
+from itertools import dropwhile
+from types import CellType, CodeType, FunctionType
 from typing import Any, cast
 
 from tienlen_sim.engine.move import Move
@@ -90,8 +92,8 @@ def _jit(
         return done[function]
     scope = {"__name__": __name__}
     cells = tuple(CellType() for _ in function.__closure__ or ())
-    copy = FunctionType(function.__code__, scope, None, function.__defaults__, cells)
-    copy.__kwdefaults__ = function.__kwdefaults__
+    code, defaults = _all_positional(function)
+    copy = FunctionType(code, scope, None, defaults, cells)
     # Symbols are shared by the whole process, and two versions of a file may be loaded.
     copy.__qualname__ = f"{prefix}.{function.__qualname__}"
     done[function] = as_part(copy, boundscheck=True, error_model="python", forceinline=inline)
@@ -106,3 +108,12 @@ def _jit(
         with suppress(ValueError):  # it has no value yet, which Numba will report
             cell.cell_contents = translate(original.cell_contents)
     return done[function]
+
+
+def _all_positional(function: FunctionType) -> tuple[CodeType, tuple[Any, ...]]:
+    """Numba mixes up the defaults of keyword-only arguments, so these become ordinary ones."""
+    code = function.__code__
+    count = code.co_argcount + code.co_kwonlyargcount
+    arguments = signature(function, follow_wrapped=False).parameters.values()
+    defaults = dropwhile(lambda each: each is Parameter.empty, (a.default for a in arguments))
+    return code.replace(co_argcount=count, co_kwonlyargcount=0), tuple(defaults)
