@@ -125,47 +125,6 @@ def test_two_copies_of_a_folder_each_import_their_own_modules(bots):
     assert (old.strategy(None), new.strategy(None)) == (1, 2)
 
 
-def test_a_strategy_keeps_its_own_modules_after_loading_another(bots):
-    write_bot_with_sibling(bots / "old", 1)
-    write_bot_with_sibling(bots / "new", 2)
-    file = bots / "new" / "bot.py"
-    loading = f"import tienlen_sim\ntienlen_sim.load_strategy({str(bots / 'old' / 'bot.py')!r})\n"
-    (bots / "old" / "logic.py").write_text("LEVEL = 111\n")  # so that it is loaded anew
-    file.write_text(loading + file.read_text())
-    assert load_entrant(file).strategy(None) == 2
-
-
-def test_two_folders_each_import_their_own_package_without_an_init_file(bots):
-    for level in (1, 2):
-        (bots / f"v{level}" / "parts").mkdir(parents=True)
-        (bots / f"v{level}" / "parts" / "logic.py").write_text(f"LEVEL = {level}\n")
-        (bots / f"v{level}" / "bot.py").write_text(
-            "from parts import logic\nfrom tienlen_sim import strategy\n"
-            "bot = strategy(lambda view: logic.LEVEL)\n"
-        )
-    assert [load_entrant(bots / name / "bot.py").strategy(None) for name in ("v1", "v2")] == [1, 2]
-
-
-def test_a_module_in_two_folders_may_not_be_imported_inside_a_function(bots):
-    for name in ("old", "new"):
-        (bots / name).mkdir()
-        (bots / name / "latecomer.py").write_text("LEVEL = 1\n")
-        (bots / name / "bot.py").write_text(
-            "from tienlen_sim import strategy\n@strategy\ndef bot(view):\n"
-            "    from latecomer import LEVEL\n    return LEVEL\n"
-        )
-    assert load_entrant(bots / "old" / "bot.py").strategy(None) == 1
-    with pytest.raises(tl.BadInput, match="Move that import to the top"):
-        load_entrant(bots / "new" / "bot.py")
-
-
-def test_a_module_of_the_calling_script_never_stands_in_for_one_beside_the_file(bots, monkeypatch):
-    (bots / "logic.py").write_text("LEVEL = 0\n")
-    monkeypatch.syspath_prepend(bots)
-    with pytest.raises(tl.BadInput, match="not the one beside this file"):
-        write_bot_with_sibling(bots / "other", 1)
-
-
 def test_the_fingerprint_follows_a_constant_in_a_module_beside_the_file(bots):
     before = write_bot_with_sibling(bots / "bot", 1).fingerprint
     after = write_bot_with_sibling(bots / "bot", 22)

@@ -9,10 +9,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tienlen_sim.kit import siblings
 from tienlen_sim.kit.parameters import Parameter, Setting, keywords_for, read_values
 from tienlen_sim.kit.reach import code_hash, functions_reached
 from tienlen_sim.kit.source import Source
-from tienlen_sim.kit.strategy import Strategy
+from tienlen_sim.kit.strategy import Choosing, Strategy
 
 if TYPE_CHECKING:
     from tienlen_sim.engine.move import Move
@@ -88,10 +89,18 @@ class Entrant:
         return address_of(self.strategy, words)
 
     def in_python(self) -> Callable[["View"], "Move"]:
-        """The strategy as a plain function of the view, with its parameters filled in."""
-        function = self.strategy._function
-        keywords = keywords_for(function, self.values)
-        return functools.partial(function, **keywords) if keywords else function
+        """The strategy as a plain function of the view. Call it within `siblings.enforcing`."""
+        function: Choosing = self.strategy._function
+        if keywords := keywords_for(function, self.values):
+            function = functools.partial(function, **keywords)
+        own = self.strategy._siblings
+
+        def choose(view: "View") -> "Move":
+            if own is not siblings.in_force:  # they stay in force: swapping at every move is slow
+                siblings.enforce(own)
+            return function(view)
+
+        return choose
 
     def _with_changes(self, stem: str) -> str:
         changes = [

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tienlen_sim.errors import BadInput, unknown
+from tienlen_sim.kit import siblings
 from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.parameters import read_values, with_defaults
 from tienlen_sim.kit.source import BUILTINS, Source
@@ -38,7 +39,7 @@ class _Loaded(Strategy):
     def __init__(self, entrant: Entrant) -> None:
         function = with_defaults(entrant.strategy._function, entrant.values)
         super().__init__(function, entrant.compiled, entrant.slow)
-        self._entrant = entrant
+        self._entrant, self._siblings = entrant, entrant.strategy._siblings
 
     def __reduce__(self) -> tuple[object, ...]:
         return _Loaded, (self._entrant,)
@@ -63,7 +64,7 @@ def load_entrant(spec: str | Path | Choosing | Entrant) -> Entrant:
         raise BadInput(f"A strategy and its parameters may take at most {MAX_SPEC:,} characters.")
     if in_file := _FILE.fullmatch(typed.strip()):
         function_name, given = _parse_tail(in_file[2] or "")
-        source = Source.read(Path(in_file[1]).expanduser())
+        source = Source.read(_locate(Path(in_file[1]).expanduser()))
         return _from_file(source, function_name, given, typed)
     name, _, tail = typed.strip().partition(":")
     stray, given = _parse_tail(tail)
@@ -77,6 +78,12 @@ def entrant_from_source(
 ) -> Entrant:
     """Run a stored copy of a strategy's file."""
     return _from_file(Source(source, filename), function_name, values, name)
+
+
+def _locate(path: Path) -> Path:
+    """A strategy that loads another means the one beside it, wherever the command is run."""
+    beside = siblings.in_force.folder / path if siblings.in_force else path
+    return beside if beside.is_file() else path
 
 
 def _parse_tail(tail: str) -> tuple[str | None, dict[str, str]]:

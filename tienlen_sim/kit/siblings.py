@@ -1,130 +1,139 @@
 """The modules beside a strategy's file, which it may import as a script would.
 
 Two copies of a bot's folder have the same module names, and Python keeps one module for a name. So
-a folder's modules are put in place while its strategy loads. What that cannot settle is refused.
+each file gets its own, and they are in `sys.modules` only while that file loads or its strategy
+moves. `sys.path` is left alone.
 """
 
 import ast
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from importlib import invalidate_caches
+from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
+from types import ModuleType
+from typing import Any
 
-from tienlen_sim.errors import BadInput
-
-
-class Imports(NamedTuple):
-    """What some code imports from its folder, directly or through those modules."""
-
-    files: list[Path]
-    names: dict[str, bool]  # and whether a function imports it, after the loading is over
+_NEVER = sys.stdlib_module_names | {"__main__", "tienlen_sim"}
 
 
-_offered: list[str] = []  # the folders that we have put on sys.path
-_loading: list[Path] = []  # one strategy may load another
-_homes: dict[str, tuple[Path, bool]] = {}  # of each name in `Imports.names`
+class Siblings:
+    """One file's modules. While it is in force, it is also the first finder that imports ask."""
+
+    def __init__(self, folder: Path, text: str) -> None:
+        PathFinder.invalidate_caches()
+        self.folder = folder
+        named = {file.relative_to(folder).parts[0] for file in imported_files(text, folder)}
+        with enforcing(None):
+            self._tops = {e.stem for e in _modules_in(folder) if _wins(e, e.name in named)}
+        self._imported: set[str] = set()
+        self._own: dict[str, ModuleType] = {}
+        self._displaced: dict[str, ModuleType] = {}
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name.partition(".")[0] not in self._tops:
+            return None
+        self._imported.add(name)
+        spec = PathFinder.find_spec(name, path or [str(self.folder)])
+        if spec and spec.submodule_search_locations:  # or it would follow `sys.path`
+            spec.submodule_search_locations = list(spec.submodule_search_locations)
+        return spec
+
+    def _come_in(self) -> None:
+        """Where two files meet at a table, this runs at every turn."""
+        modules = sys.modules
+        self._displaced = {}
+        if not modules.keys().isdisjoint(self._tops):
+            self._displaced = _modules_under(self._tops)
+            for name in self._displaced:
+                del modules[name]
+        modules.update(self._own)
+        sys.meta_path.insert(0, self)
+
+    def _go_out(self) -> None:
+        """Harmless if repeated, or if Ctrl-C cut the coming in short."""
+        modules = sys.modules
+        if self in sys.meta_path:
+            sys.meta_path.remove(self)
+        for name in self._imported:
+            if name in modules and modules[name] is not self._displaced.get(name):
+                self._own[name] = modules.pop(name)
+        modules.update(self._displaced)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Siblings, (self.folder, "")  # modules cannot be sent to another process
+
+
+in_force: Siblings | None = None
+
+
+def enforce(siblings: Siblings | None) -> None:
+    """Put these in force until others are. Call it within `enforcing`."""
+    global in_force
+    if siblings is not in_force:
+        if in_force:
+            in_force._go_out()
+        in_force = siblings
+        if siblings:
+            siblings._come_in()
 
 
 @contextmanager
-def importable(text: str, folder: Path) -> Iterator[None]:
-    """Let a file import its own folder's modules. Installed modules still come first."""
-    _loading.append(folder)
-    try:
-        _offer(folder)
-        for name, is_late in imports_of(text, folder).names.items():
-            _claim(name, folder, is_late)
-        yield
-    finally:
-        _loading.pop()
-        if _loading:
-            _offer(_loading[-1])
-
-
-@contextmanager
-def withheld() -> Iterator[None]:
-    """For starting a process, which would inherit the folders without knowing them for ours."""
-    before = sys.path[:]
-    sys.path[:] = [entry for entry in before if entry not in _offered]
+def enforcing(siblings: Siblings | None) -> Iterator[None]:
+    before = in_force
+    enforce(siblings)
     try:
         yield
     finally:
-        sys.path[:] = before
+        enforce(before)
 
 
-def _offer(folder: Path) -> None:
-    for other in _offered:
-        for name, module in list(sys.modules.items()):
-            if _lies_in(Path(other), name, module):
-                del sys.modules[name]
-        with suppress(ValueError):
-            sys.path.remove(other)
-    if str(folder) not in sys.path:
-        _offered[:] = dict.fromkeys([str(folder), *_offered])
-    sys.path.extend(_offered)
-    invalidate_caches()
+def _modules_under(tops: set[str]) -> dict[str, ModuleType]:
+    found = {name: sys.modules[name] for name in tops if name in sys.modules}
+    if packages := tuple(f"{name}." for name in found if hasattr(found[name], "__path__")):
+        found |= {
+            name: each for name, each in sys.modules.copy().items() if name.startswith(packages)
+        }
+    return found
 
 
-def _lies_in(folder: Path, name: str, module: object) -> bool:
-    top, members = name.partition(".")[0], getattr(module, "__dict__", {})
-    if top == "tienlen_sim" or getattr(members.get("__spec__"), "_initializing", False):
+def _modules_in(folder: Path) -> list[Path]:
+    with suppress(OSError):
+        return [e for e in folder.iterdir() if e.suffix in ("", ".py") and e.stem.isidentifier()]
+    return []
+
+
+def _wins(entry: Path, is_imported_by_name: bool) -> bool:
+    """Whether this file or folder stands in for any other module of its name."""
+    if entry.stem in _NEVER:
         return False
-    if members.get("__file__") is None:  # perhaps a package without __init__.py
-        return "__path__" in members and (folder / top).is_dir() and not _is_installed(top)
-    return str(members["__file__"]).startswith(str(folder / top))
-
-
-def _claim(name: str, folder: Path, is_late: bool) -> None:
-    """Refuse a name that would, now or later, give the module of another folder."""
-    if _is_installed(name):
-        return
-    found = _place_of(name)
-    if found and not found.is_relative_to(folder):
-        raise BadInput(
-            f"`import {name}` would find {found}, not the one beside this file. "
-            "Rename one of the two, or work from another folder."
-        )
-    home, was_late = _homes.get(name, (folder, False))
-    if home != folder and (is_late or was_late):
-        raise BadInput(
-            f"Both {home} and {folder} have a module {name}, and a function imports it, which "
-            "could get either. Move that import to the top of its file."
-        )
-    _homes[name] = folder, is_late or was_late
-
-
-def _place_of(name: str) -> Path | None:
-    with suppress(ValueError):
-        if spec := find_spec(name):
-            places = [*(spec.submodule_search_locations or ()), spec.origin]
-            return Path(places[0]).resolve() if places[0] else None
-    return None
-
-
-def _is_installed(name: str) -> bool:
-    if name in sys.stdlib_module_names:
+    try:
+        other = find_spec(entry.stem)
+    except ValueError:
+        other = None
+    if other is None or other.origin is None:
         return True
-    place = _place_of(name)
-    return place is not None and place.parent.name in ("site-packages", "dist-packages")
+    if not entry.suffix and not (entry / "__init__.py").exists():
+        return False  # as in any import, a bare folder gives way
+    # An unrelated file must not replace a library that the engine uses.
+    is_installed = not {"site-packages", "dist-packages"}.isdisjoint(Path(other.origin).parts)
+    return is_imported_by_name or not is_installed
 
 
-def imports_of(text: str, folder: Path) -> Imports:
-    found = Imports([], {})
+def imported_files(text: str, folder: Path) -> list[Path]:
+    """The files in the folder that this code imports, directly or through each other."""
+    found: list[Path] = []
     trees = []
     with suppress(SyntaxError, ValueError):
         trees.append(ast.parse(text))
     for tree in trees:
-        functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
-        late = set().union(*map(_imported_names, functions))
         for name in sorted(_imported_names(tree) - {"tienlen_sim"}):
             for file in [folder / f"{name}.py", *sorted((folder / name).rglob("*.py"))]:
-                with suppress(OSError, SyntaxError, ValueError):
-                    if file not in found.files:
+                if file not in found:
+                    with suppress(OSError, SyntaxError, ValueError):
                         trees.append(ast.parse(file.read_bytes()))
-                        found.files.append(file)
-                    found.names[name] = found.names.get(name, False) or name in late
+                        found.append(file)
     return found
 
 

@@ -5,7 +5,7 @@ import hashlib
 import linecache
 import sys
 import traceback
-from contextlib import nullcontext, redirect_stdout
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
@@ -22,7 +22,9 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 _IN_WHEEL = _PACKAGE / "strategies"
 BUILTINS = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.with_name("strategies")
 
-_running: set[str] = set()
+_running: list[str] = []
+# By module: the modules of the strategies that it loaded, and their files.
+_loaded_by: dict[str, dict[str, Path]] = {}
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class Source:
         return name or own[0], found[name or own[0]]
 
     def imported_files(self) -> list[Path]:
-        return siblings.imports_of(self.text, self._folder).files if self._folder else []
+        return siblings.imported_files(self.text, self._folder) if self._folder else []
 
     @property
     def _folder(self) -> Path | None:
@@ -75,22 +77,28 @@ class Source:
         folder = Path(self.filename).parent
         return folder if folder.is_absolute() and folder != BUILTINS else None
 
-    def _run(self) -> ModuleType:
+    def _module_name(self) -> str:
         digest = hashlib.sha256(f"{self.filename}\n{self.text}".encode())
         for file in self.imported_files():
             digest.update(file.read_bytes())
-        name = f"tienlen_strategy_{digest.hexdigest()[:16]}"
+        return f"tienlen_strategy_{digest.hexdigest()[:16]}"
+
+    def _run(self) -> ModuleType:
+        name = self._module_name()
         if name in _running:
             raise BadInput(
                 f"{self.filename} uses itself while it loads. Pass the function instead of "
                 'the file, or put that call under `if __name__ == "__main__":`.'
             )
-        if name not in sys.modules:
-            _running.add(name)
+        if _running:
+            _loaded_by[_running[-1]][name] = Path(self.filename)
+        if not _is_current(name):
+            _running.append(name)
+            _loaded_by[name] = {}
             try:
                 self._execute(name)
             finally:
-                _running.discard(name)
+                _running.pop()
         return sys.modules[name]
 
     def _execute(self, name: str) -> None:
@@ -99,12 +107,10 @@ class Source:
         # Tracebacks quote the text that ran, even if the file has changed or is on another machine.
         lines = self.text.splitlines(keepends=True)
         linecache.cache[self.filename] = (len(self.text), None, lines, self.filename)
-        own_modules = (
-            siblings.importable(self.text, self._folder) if self._folder else nullcontext()
-        )
+        own = siblings.Siblings(self._folder, self.text) if self._folder else None
         try:
             code = compile(self.text, self.filename, "exec", dont_inherit=True)
-            with own_modules, redirect_stdout(sys.stderr):  # standard output is for results
+            with siblings.enforcing(own), redirect_stdout(sys.stderr):  # stdout is for results
                 exec(code, vars(module))
         except BaseException as error:
             del sys.modules[name]
@@ -119,3 +125,11 @@ class Source:
         if isinstance(error, SyntaxError) and error.filename == self.filename:
             line, reason = error.lineno, f"SyntaxError: {error.msg}"
         return f"{self.filename}{f', line {line}' if line else ''} cannot be loaded. {reason}"
+
+
+def _is_current(name: str) -> bool:
+    """Whether this module has been run, and no strategy that it loaded has been edited since."""
+    return name in sys.modules and all(
+        Source.read(path)._module_name() == inner and _is_current(inner)
+        for inner, path in _loaded_by[name].items()
+    )

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, overload
 
 from tienlen_sim.errors import BadInput
+from tienlen_sim.kit import siblings
 from tienlen_sim.kit.parameters import parameters_of
 
 if TYPE_CHECKING:
@@ -23,10 +24,14 @@ class Strategy:
         functools.update_wrapper(self, function)
         self._function, self._compiled, self._slow = function, compiled, slow
         self._parameters = parameters_of(function)
+        self._siblings = siblings.in_force
 
     def __call__(self, *arguments: Any, **keywords: Any) -> "Move":
-        move: Move = self._function(*arguments, **keywords)
-        return move
+        function: Choosing = self._function
+        if self._siblings in (None, siblings.in_force):
+            return function(*arguments, **keywords)
+        with siblings.enforcing(self._siblings):
+            return function(*arguments, **keywords)
 
     def __repr__(self) -> str:
         return f"<strategy {self._function.__name__}>"

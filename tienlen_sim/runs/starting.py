@@ -9,8 +9,6 @@ from contextlib import contextmanager
 from multiprocessing import current_process
 from multiprocessing.process import BaseProcess
 
-from tienlen_sim.kit import siblings
-
 _STARTING = threading.Lock()
 
 
@@ -25,8 +23,7 @@ def _clean_path() -> Iterator[None]:
     before = os.environ.get("PYTHONSAFEPATH")
     os.environ["PYTHONSAFEPATH"] = "1"
     try:
-        with siblings.withheld():
-            yield
+        yield
     finally:
         if before is None:
             del os.environ["PYTHONSAFEPATH"]
