@@ -153,7 +153,7 @@ class Cards(Value):
     def __sub__(self, other: "Cards | int") -> "Cards":
         """These cards without those of `other`, which need not all be among them."""
         other = as_cards(other)
-        if not has_repeats(self):
+        if _takes_short_way(self):
             return Cards(self._ones & ~faces(other), 0, 0, 0)
         rest, short = _subtract(self, other)
         return only(rest, ~short)
@@ -252,6 +252,12 @@ def has_repeats(cards: Cards) -> bool:
 
 
 @inlined
+def _takes_short_way(cards: Cards) -> bool:
+    """With two words, the long way round costs less than guessing wrong about repeats."""
+    return uses_word(1) == uses_word(2) and not has_repeats(cards)
+
+
+@inlined
 def is_single(cards: Cards) -> bool:
     return (bit_count(cards._ones) == 1) & (not has_repeats(cards))
 
@@ -302,9 +308,9 @@ def digits_at_least(counts: int, width: int) -> int:
 @inlined
 def ranks_with(cards: Cards, width: int) -> int:
     """The rank mask of ranks that have at least `width` cards."""
-    if has_repeats(cards):
-        return _ranks_with_repeats(cards, width)
-    return digits_at_least(count_each_rank(cards._ones), min(width, 5))
+    if _takes_short_way(cards):
+        return digits_at_least(count_each_rank(cards._ones), min(width, 5))
+    return _ranks_with_repeats(cards, width)
 
 
 @inlined
