@@ -85,6 +85,12 @@ def test_ctrl_c_while_the_workers_start_is_as_quiet(command, tmp_path, strategy,
     assert "Traceback" not in run.err
 
 
+def test_ctrl_c_inside_generated_code_gives_the_same_status(command, tmp_path):
+    """Imports make dataclasses and named tuples with `exec`, so a real Ctrl-C may land there."""
+    write_bot(tmp_path, "exec('raise KeyboardInterrupt')\n")
+    assert command("simulate bot.py").wait() == 130
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_run_killed_outright_resumes_to_the_files_of_an_unbroken_one(
     command, resumes_as_if_unbroken, kind
