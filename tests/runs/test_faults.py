@@ -91,6 +91,20 @@ def test_ctrl_c_inside_generated_code_gives_the_same_status(command, tmp_path):
     assert command("simulate bot.py").wait() == 130
 
 
+@pytest.mark.parametrize("module", ["bot", "llvmlite.binding.ffi"])
+def test_ctrl_c_in_a_callback_that_would_swallow_it_still_stops_the_run(command, tmp_path, module):
+    write_bot(
+        tmp_path,
+        "import ctypes, signal, time\n"
+        f"scope = {{'__name__': {module!r}, 'signal': signal}}\n"
+        "ctypes.CFUNCTYPE(None)(eval('lambda: signal.raise_signal(signal.SIGINT)', scope))()\n"
+        "while True:\n"
+        "    time.sleep(0.01)\n",
+    )
+    run = command("simulate bot.py")
+    assert (run.wait(), run.err) == (130, "Interrupted.\n")
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_run_killed_outright_resumes_to_the_files_of_an_unbroken_one(
     command, resumes_as_if_unbroken, kind

@@ -11,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from tienlen_sim.cli import ctrl_c
 from tienlen_sim.cli.output import note
 from tienlen_sim.errors import BadInput, RunFailed, unknown
 from tienlen_sim.version import __version__
@@ -41,6 +42,7 @@ def main(args: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     if args is None:
         _start_and_end_quickly()
+        ctrl_c.make_reliable()
     _write_utf8()
     try:
         status = _invoke(list(sys.argv[1:] if args is None else args) or ["--help"])
