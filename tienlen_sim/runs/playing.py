@@ -36,9 +36,6 @@ class ShardPlayer:
         """Compiles, or loads what was compiled, so that playing never has to."""
         self._plan = plan
         entrants = plan.loaded_entrants()
-        if not plan.variants:  # its rounds come later, but bad input must show now
-            for entrant in entrants:
-                entrant.prepare()
         self._batches = [Batch(each.rules, each.players, entrants) for each in plan.variants]
         for batch in self._batches:
             batch.prepare()
