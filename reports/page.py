@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import tienlen_sim as tl
-from tienlen_sim.experiments.tables import estimates
+from tienlen_sim.experiments.common.tables import estimates
 from tienlen_sim.report.charts import Chart
 from tienlen_sim.report.palette import colours_of
 from tienlen_sim.report.writing import sections_of, source_of

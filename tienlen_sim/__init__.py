@@ -30,12 +30,12 @@ _HOMES = {
     "load_strategy": "kit.loader",
     "strategy": "kit.strategy",
     # Experiments
-    "Result": "experiments.result",
+    "Result": "experiments.common.result",
     "compare": "experiments.comparison",
     "effects": "experiments.effects.ask",
     "odds": "experiments.odds.ask",
-    "open_run": "experiments.opening",
-    "simulate": "experiments.simulation",
+    "open_run": "experiments.registry",
+    "simulate": "experiments.simulation.result",
     "tournament": "experiments.tournament",
     "tune": "experiments.tuning.search",
     "write_report": "report.writing",
@@ -54,12 +54,12 @@ if TYPE_CHECKING:
     from tienlen_sim.engine.move import Move as Move
     from tienlen_sim.errors import BadInput as BadInput
     from tienlen_sim.errors import RunFailed as RunFailed
+    from tienlen_sim.experiments.common.result import Result as Result
     from tienlen_sim.experiments.comparison import compare as compare
     from tienlen_sim.experiments.effects.ask import effects as effects
     from tienlen_sim.experiments.odds.ask import odds as odds
-    from tienlen_sim.experiments.opening import open_run as open_run
-    from tienlen_sim.experiments.result import Result as Result
-    from tienlen_sim.experiments.simulation import simulate as simulate
+    from tienlen_sim.experiments.registry import open_run as open_run
+    from tienlen_sim.experiments.simulation.result import simulate as simulate
     from tienlen_sim.experiments.tournament import tournament as tournament
     from tienlen_sim.experiments.tuning.search import tune as tune
     from tienlen_sim.kit.guess import Guess as Guess

@@ -5,9 +5,9 @@ from dataclasses import replace
 import tienlen_sim as tl
 from reports.lab import Lab
 from reports.page import STRATEGIES, Figure, Page, found_in, from_report, mean_of, table
-from tienlen_sim.experiments.bombs import ANY_KIND, HOLDINGS
-from tienlen_sim.experiments.simulation import Simulation
-from tienlen_sim.experiments.wording import figure
+from tienlen_sim.experiments.common.wording import figure
+from tienlen_sim.experiments.simulation.bombs import ANY_KIND, HOLDINGS
+from tienlen_sim.experiments.simulation.result import Simulation
 from tienlen_sim.stats.estimate import Estimate
 
 PLANNERS_GAMES = 300_000

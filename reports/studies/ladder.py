@@ -15,8 +15,8 @@ from reports.page import (
     minus,
     source_of_all,
 )
-from tienlen_sim.experiments.simulation import Simulation
-from tienlen_sim.experiments.wording import figure
+from tienlen_sim.experiments.common.wording import figure
+from tienlen_sim.experiments.simulation.result import Simulation
 from tienlen_sim.report.charts import Group, Row, Rows
 from tienlen_sim.report.kinds.shared import points_scale
 from tienlen_sim.stats.estimate import Estimate

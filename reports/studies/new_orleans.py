@@ -17,8 +17,8 @@ from reports.page import (
     source_of_all,
     table,
 )
-from tienlen_sim.experiments.simulation import Simulation
-from tienlen_sim.experiments.wording import figure
+from tienlen_sim.experiments.common.wording import figure
+from tienlen_sim.experiments.simulation.result import Simulation
 from tienlen_sim.report.charts import Across, Plot, Scale, Series
 from tienlen_sim.stats.estimate import Estimate
 

@@ -8,9 +8,9 @@ from scipy.special import ndtri
 import tienlen_sim as tl
 from reports.lab import SEED, Lab, Pending
 from reports.page import COLOURS, Figure, Page, found_in, mean_of, source_of_all, table
+from tienlen_sim.experiments.common.wording import counted, figure, series
 from tienlen_sim.experiments.comparison import DEFAULT_MARGIN, Comparison
 from tienlen_sim.experiments.tuning.result import Tuning
-from tienlen_sim.experiments.wording import counted, figure, series
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.report.charts import Group, Row, Rows, Scale
 from tienlen_sim.report.palette import FAINT

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tienlen_sim.experiments.metrics import METRICS
+from tienlen_sim.experiments.common.metrics import METRICS
 
 
 @pytest.fixture

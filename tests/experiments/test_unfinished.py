@@ -8,8 +8,8 @@ import pytest
 import tienlen_sim as tl
 from tienlen_sim.cli.results import show
 from tienlen_sim.experiments.comparison import plan_comparison
-from tienlen_sim.experiments.opening import execute, result_of, resume
-from tienlen_sim.experiments.simulation import plan_simulation
+from tienlen_sim.experiments.registry import execute, result_of, resume
+from tienlen_sim.experiments.simulation.result import plan_simulation
 from tienlen_sim.experiments.tournament import plan_tournament
 from tienlen_sim.runs.progress import Progress
 from tienlen_sim.runs.run import Interrupted

@@ -6,7 +6,7 @@ from typing import Annotated
 import pytest
 
 import tienlen_sim as tl
-from tienlen_sim.experiments.simulation import plan_simulation
+from tienlen_sim.experiments.simulation.result import plan_simulation
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.runs.runner import Runner
 

@@ -12,7 +12,7 @@ from polars.testing import assert_frame_equal
 
 import tienlen_sim as tl
 from tests.report.runs import QUICKLY, RUNS, interrupted
-from tienlen_sim.experiments.opening import result_of
+from tienlen_sim.experiments.registry import result_of
 from tienlen_sim.report.charts import Rows
 from tienlen_sim.report.palette import colours_of
 from tienlen_sim.report.tables import csv_of

@@ -2,10 +2,10 @@ import pytest
 
 from tests.runs.support import plan_of, stored_files
 from tienlen_sim.errors import BadInput
-from tienlen_sim.runs.commands import resume_command
 from tienlen_sim.runs.rounds import resume_rounds, start_rounds
 from tienlen_sim.runs.run import Interrupted, open_folder
 from tienlen_sim.runs.runner import Runner
+from tienlen_sim.runs.storage.commands import resume_command
 
 
 def experiment(rounds, interrupt_after=None):

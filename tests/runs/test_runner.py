@@ -23,16 +23,16 @@ from tests.runs.support import (
 from tienlen_sim import strategy
 from tienlen_sim.engine.native.cache import compiling
 from tienlen_sim.errors import BadInput, StrategyFailed
-from tienlen_sim.experiments.simulation import plan_simulation
+from tienlen_sim.experiments.simulation.result import plan_simulation
 from tienlen_sim.rules import load_rules
-from tienlen_sim.runs import folder
 from tienlen_sim.runs.plan import Plan, Variant
-from tienlen_sim.runs.playing import ShardPlayer
+from tienlen_sim.runs.pools.shard_player import ShardPlayer
 from tienlen_sim.runs.progress import Progress
-from tienlen_sim.runs.rows import estimated_bytes
 from tienlen_sim.runs.run import Interrupted, open_folder
 from tienlen_sim.runs.runner import Runner
 from tienlen_sim.runs.seating import Lineup, Schedule
+from tienlen_sim.runs.storage import folder
+from tienlen_sim.runs.storage.rows import estimated_bytes
 
 KEYS = ["variant", "bucket", "counter", "entrant", "key"]
 
@@ -66,7 +66,7 @@ def test_one_two_and_three_workers_store_the_same_files_and_log_to_the_run(tmp_p
 
 
 def test_the_size_of_shards_changes_neither_rows_nor_totals(monkeypatch):
-    monkeypatch.setattr("tienlen_sim.runs.totals._ROWS_AT_A_TIME", 700)
+    monkeypatch.setattr("tienlen_sim.runs.storage.totals._ROWS_AT_A_TIME", 700)
     monkeypatch.setattr("tienlen_sim.runs.execution.MERGE_EVERY", 4)
     whole, cut = (execute(mixed_plan(blocks=70, shard_blocks=n, buckets=8)) for n in (70, 5))
     assert_frame_equal(whole.deals.collect(), cut.deals.collect(), check_row_order=False)
@@ -170,7 +170,7 @@ def test_a_run_without_a_folder_leaves_nothing_and_its_rows_outlive_it(tmp_path,
 def test_an_unguarded_script_may_give_workers_a_function_of_its_own(python, tmp_path):
     (tmp_path / "script.py").write_text(
         "import tienlen_sim as tl\n"
-        "from tienlen_sim.runs import folder\n"
+        "from tienlen_sim.runs.storage import folder\n"
         "folder.MOST_BYTES_IN_MEMORY = 0\n"
         "print('top level')\n"
         "CHOICE = 0\n"

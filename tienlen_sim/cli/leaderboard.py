@@ -55,7 +55,7 @@ def export(
     force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Write the scores, with their moves, for a friend to import."""
-    from tienlen_sim.experiments.wording import counted
+    from tienlen_sim.experiments.common.wording import counted
     from tienlen_sim.play.days import read_day
     from tienlen_sim.play.exchange import export_file, export_text, scores_to_export
     from tienlen_sim.play.scores import read_name
@@ -76,7 +76,7 @@ def import_(
 ) -> None:
     """Add friends' scores, each checked by replaying every seat's moves."""
     from tienlen_sim.cli.compiling import say_when_compiling
-    from tienlen_sim.experiments.wording import counted
+    from tienlen_sim.experiments.common.wording import counted
     from tienlen_sim.play.exchange import import_files
 
     say_when_compiling()

@@ -9,7 +9,7 @@ from tienlen_sim.cli import options
 from tienlen_sim.cli.output import note, print_json, safe
 
 if TYPE_CHECKING:
-    from tienlen_sim.experiments.result import Result
+    from tienlen_sim.experiments.common.result import Result
 
 Out = Annotated[
     Path | None,
@@ -19,7 +19,7 @@ Out = Annotated[
 
 def report(run: options.RunFolder, out: Out = None, as_json: options.Json = False) -> None:
     """Write a run's charts, tables and report.html."""
-    from tienlen_sim.experiments.opening import open_run
+    from tienlen_sim.experiments.registry import open_run
     from tienlen_sim.report.writing import write_report
 
     result = open_run(run)

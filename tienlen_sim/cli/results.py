@@ -12,11 +12,11 @@ from rich.text import Text
 from tienlen_sim.cli.app import INTERRUPTED
 from tienlen_sim.cli.output import console, note, print_json, safe
 from tienlen_sim.cli.progress import show_progress
-from tienlen_sim.experiments.opening import execute, result_of
-from tienlen_sim.experiments.result import Result
-from tienlen_sim.runs.folder import new_folder
+from tienlen_sim.experiments.common.result import Result
+from tienlen_sim.experiments.registry import execute, result_of
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.run import Interrupted
+from tienlen_sim.runs.storage.folder import new_folder
 from tienlen_sim.stats.estimate import MIN_BLOCKS
 
 

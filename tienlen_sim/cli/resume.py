@@ -15,14 +15,14 @@ def resume(
 ) -> None:
     """Finish an interrupted run, or mend a damaged one."""
     from tienlen_sim.cli.results import watch_and_show
-    from tienlen_sim.experiments import opening
+    from tienlen_sim.experiments import registry
     from tienlen_sim.report.folder import is_stale
-    from tienlen_sim.runs.commands import shell_line, whole_run
+    from tienlen_sim.runs.storage.commands import shell_line, whole_run
 
     folder = whole_run(run)
     machine = {"workers": workers, "scheduler": scheduler, "time_limit": time_limit}
     watch_and_show(
-        lambda progress: opening.resume(
+        lambda progress: registry.resume(
             folder, stored_source=stored_source, progress=progress, **machine
         ),
         as_json=as_json,

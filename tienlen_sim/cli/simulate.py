@@ -32,7 +32,7 @@ def simulate(
     Example: tienlen simulate greedy random --games 1M
     """
     from tienlen_sim.cli.results import play_and_show
-    from tienlen_sim.experiments.simulation import plan_simulation
+    from tienlen_sim.experiments.simulation.result import plan_simulation
 
     chosen = options.chosen_rules(rules, settings)
     plan = plan_simulation(strategies or [], chosen, players, games=games, seed=seed, keep=keep)

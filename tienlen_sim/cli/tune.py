@@ -53,7 +53,7 @@ def tune(
     """
     from tienlen_sim.cli.results import watch_and_show
     from tienlen_sim.experiments.tuning.search import DEFAULT_STEP, plan_tuning, run_tuning
-    from tienlen_sim.runs.folder import new_folder
+    from tienlen_sim.runs.storage.folder import new_folder
 
     plan = plan_tuning(
         strategy,

@@ -7,23 +7,23 @@ from typing import Any
 import polars as pl
 
 from tienlen_sim.errors import StrategyFailed
-from tienlen_sim.experiments.metrics import POINTS
-from tienlen_sim.experiments.overall import OverallProgress
-from tienlen_sim.experiments.planning import (
+from tienlen_sim.experiments.common.metrics import POINTS
+from tienlen_sim.experiments.common.overall import OverallProgress
+from tienlen_sim.experiments.common.planning import (
     StrategyLike,
     choose_games,
     choose_seed,
     enter,
 )
-from tienlen_sim.experiments.totals import Totals
+from tienlen_sim.experiments.common.totals import Totals
 from tienlen_sim.rules import DEFAULT_PRESET, PRESETS, Rules, load_rules
 from tienlen_sim.rules.writing import rules_options
-from tienlen_sim.runs.commands import shell_line
 from tienlen_sim.runs.plan import Entry, Plan, Variant, blocks_for
 from tienlen_sim.runs.progress import Progress
 from tienlen_sim.runs.run import Run
 from tienlen_sim.runs.runner import Runner
 from tienlen_sim.runs.seating import Lineup
+from tienlen_sim.runs.storage.commands import shell_line
 from tienlen_sim.stats.estimate import MIN_BLOCKS, Estimate
 
 PLAIN_GAMES = 10_000  # by default, so that a check in plain Python takes seconds

@@ -11,7 +11,7 @@ from string import Template
 from typing import Any
 
 from tienlen_sim.errors import BadInput
-from tienlen_sim.runs.commands import shell_line
+from tienlen_sim.runs.storage.commands import shell_line
 
 _TEMPLATE = Path(__file__).with_name("starter.py.txt")
 _IMPORTED = ("annotated", "move", "param", "strategy", "view")

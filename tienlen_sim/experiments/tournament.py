@@ -10,12 +10,18 @@ import numpy as np
 import polars as pl
 
 from tienlen_sim.errors import BadInput
-from tienlen_sim.experiments import tables
-from tienlen_sim.experiments.opening import Folder, execute
-from tienlen_sim.experiments.planning import StrategyLike, enter, listed, make_plan, table_size
-from tienlen_sim.experiments.result import Result
-from tienlen_sim.experiments.tables import table
-from tienlen_sim.experiments.wording import figure, series
+from tienlen_sim.experiments.common import tables
+from tienlen_sim.experiments.common.planning import (
+    StrategyLike,
+    enter,
+    listed,
+    make_plan,
+    table_size,
+)
+from tienlen_sim.experiments.common.result import Result
+from tienlen_sim.experiments.common.tables import table
+from tienlen_sim.experiments.common.wording import figure, series
+from tienlen_sim.experiments.registry import Folder, execute
 from tienlen_sim.rules import DEFAULT_PRESET, Rules, load_rules
 from tienlen_sim.runs.plan import Plan, Variant
 from tienlen_sim.runs.seating import Schedule

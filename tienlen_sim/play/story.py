@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 from tienlen_sim.cards import ACE, format_cards, parse_cards
-from tienlen_sim.experiments.wording import ordinal
+from tienlen_sim.experiments.common.wording import ordinal
 from tienlen_sim.kit.view import View
 from tienlen_sim.play.table import YOU
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 
-from tienlen_sim.experiments.wording import decimals_for, figure
+from tienlen_sim.experiments.common.wording import decimals_for, figure
 from tienlen_sim.report.palette import NEUTRAL
 from tienlen_sim.stats.estimate import Estimate
 

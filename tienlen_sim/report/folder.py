@@ -8,9 +8,9 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from tienlen_sim.errors import BadInput
-from tienlen_sim.experiments.result import Result
-from tienlen_sim.runs.folder import check_unused
-from tienlen_sim.runs.manifest import MANIFEST
+from tienlen_sim.experiments.common.result import Result
+from tienlen_sim.runs.storage.folder import check_unused
+from tienlen_sim.runs.storage.manifest import MANIFEST
 
 PAGE, CHARTS, TABLES = "report.html", "charts", "tables"
 RECORD = ".report.json"  # which run the report is on, and which files are its own

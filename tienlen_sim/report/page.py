@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from tienlen_sim.experiments.result import Result
+from tienlen_sim.experiments.common.result import Result
 from tienlen_sim.report.charts import Section
 from tienlen_sim.report.drawing.pictures import Picture
 from tienlen_sim.report.palette import colours_of
@@ -17,7 +17,7 @@ from tienlen_sim.rules.chops import chop_rows, chop_table
 from tienlen_sim.rules.writing import differences, rules_label, short_value
 from tienlen_sim.version import __version__
 
-# A figure with its interval, as experiments.wording writes it.
+# A figure with its interval, as experiments.common.wording writes it.
 _FIGURE = re.compile(r"(?<![^\s(])([+-]?\d+\.\d+%?)( ±[\d.]+\d| \(-?[\d.]+–-?[\d.]+\))")
 
 

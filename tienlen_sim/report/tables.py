@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from tienlen_sim.experiments.tables import ENDS, estimates
-from tienlen_sim.experiments.wording import NOTHING, decimals_for
+from tienlen_sim.experiments.common.tables import ENDS, estimates
+from tienlen_sim.experiments.common.wording import NOTHING, decimals_for
 from tienlen_sim.stats.estimate import Estimate
 
 MOST_ROWS_ON_THE_PAGE = 300

@@ -4,8 +4,8 @@ from importlib import import_module
 from pathlib import Path
 
 from tienlen_sim.errors import BadInput
-from tienlen_sim.experiments.opening import Folder, folder_path, open_run
-from tienlen_sim.experiments.result import Result
+from tienlen_sim.experiments.common.result import Result
+from tienlen_sim.experiments.registry import Folder, folder_path, open_run
 from tienlen_sim.report.charts import Chart, Section, worth_drawing
 from tienlen_sim.report.drawing.pictures import picture
 from tienlen_sim.report.folder import CHARTS, PAGE, TABLES, ReportFolder

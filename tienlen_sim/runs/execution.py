@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 
 from tienlen_sim.errors import RunFailed, StrategyFailed
-from tienlen_sim.runs.commands import replay_command, resume_command, whole_run
-from tienlen_sim.runs.logs import log, logging_to
-from tienlen_sim.runs.manifest import MANIFEST
-from tienlen_sim.runs.playing import GameFailed
-from tienlen_sim.runs.plug_ins import keep_sources
-from tienlen_sim.runs.pool import Pool
+from tienlen_sim.runs.pools.base import Pool
+from tienlen_sim.runs.pools.logs import log, logging_to
+from tienlen_sim.runs.pools.shard_player import GameFailed
 from tienlen_sim.runs.progress import Progress
 from tienlen_sim.runs.run import Interrupted, Run
 from tienlen_sim.runs.shards import is_checkpoint
-from tienlen_sim.runs.store import Store
+from tienlen_sim.runs.storage.commands import replay_command, resume_command, whole_run
+from tienlen_sim.runs.storage.manifest import MANIFEST
+from tienlen_sim.runs.storage.sources import keep_sources
+from tienlen_sim.runs.storage.store import Store
 
 # Asked about the run so far, at block counts that the plan fixes. True ends the run there.
 Stop = Callable[[Run], bool]

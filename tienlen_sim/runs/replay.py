@@ -15,13 +15,13 @@ from tienlen_sim.drivers.game import Game
 from tienlen_sim.errors import BadInput, StrategyFailed, unknown
 from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.rules import MAX_PLAYERS
-from tienlen_sim.runs.commands import resume_command, round_folder
-from tienlen_sim.runs.in_process import InProcess
 from tienlen_sim.runs.plan import GameAddress
-from tienlen_sim.runs.plug_ins import with_strategies
-from tienlen_sim.runs.repeating import check_repeatable, what_may_differ
+from tienlen_sim.runs.pools.in_process import InProcess
+from tienlen_sim.runs.pools.time_limit import DEFAULT_TIME_LIMIT
 from tienlen_sim.runs.run import open_store
-from tienlen_sim.runs.time_limit import DEFAULT_TIME_LIMIT
+from tienlen_sim.runs.storage.commands import resume_command, round_folder
+from tienlen_sim.runs.storage.sources import with_strategies
+from tienlen_sim.runs.verify import check_repeatable, what_may_differ
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from tienlen_sim.errors import BadInput
-from tienlen_sim.runs.commands import round_folder
-from tienlen_sim.runs.manifest import MANIFEST, Manifest
 from tienlen_sim.runs.plan import Plan
-from tienlen_sim.runs.plug_ins import keep_sources, with_strategies
 from tienlen_sim.runs.run import Interrupted, Run
 from tienlen_sim.runs.runner import Folder, Runner, held_store, new_store
 from tienlen_sim.runs.shards import with_shard_size
-from tienlen_sim.runs.store import Store
+from tienlen_sim.runs.storage.commands import round_folder
+from tienlen_sim.runs.storage.manifest import MANIFEST, Manifest
+from tienlen_sim.runs.storage.sources import keep_sources, with_strategies
+from tienlen_sim.runs.storage.store import Store
 
 
 class Rounds:

@@ -10,10 +10,10 @@ from typing import Any
 import polars as pl
 
 from tienlen_sim.errors import BadInput
-from tienlen_sim.runs.commands import resume_command, round_folder
-from tienlen_sim.runs.files import FolderFiles
-from tienlen_sim.runs.manifest import MANIFEST, read_manifest
-from tienlen_sim.runs.store import Store
+from tienlen_sim.runs.storage.commands import resume_command, round_folder
+from tienlen_sim.runs.storage.files import FolderFiles
+from tienlen_sim.runs.storage.manifest import MANIFEST, read_manifest
+from tienlen_sim.runs.storage.store import Store
 
 
 class Run:

@@ -10,21 +10,21 @@ from typing import Self
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.runs.execution import Execution, Stop
-from tienlen_sim.runs.files import FolderFiles
-from tienlen_sim.runs.folder import check_room, check_unused, claim, hold, scratch_files
-from tienlen_sim.runs.in_process import InProcess, can_be_stopped_here
-from tienlen_sim.runs.logs import log
-from tienlen_sim.runs.manifest import Manifest, read_manifest
 from tienlen_sim.runs.plan import Plan
-from tienlen_sim.runs.plug_ins import with_strategies
-from tienlen_sim.runs.pool import Pool
+from tienlen_sim.runs.pools.base import Pool
+from tienlen_sim.runs.pools.in_process import InProcess, can_be_stopped_here
+from tienlen_sim.runs.pools.logs import log
+from tienlen_sim.runs.pools.time_limit import DEFAULT_TIME_LIMIT
 from tienlen_sim.runs.progress import Progress, announcing_compilation
-from tienlen_sim.runs.repeating import check_repeatable
-from tienlen_sim.runs.rows import estimated_bytes
 from tienlen_sim.runs.run import Run, describe_damage, read_store
 from tienlen_sim.runs.shards import SHORTEST_SHARD, block_cost, with_shard_size
-from tienlen_sim.runs.store import Store
-from tienlen_sim.runs.time_limit import DEFAULT_TIME_LIMIT
+from tienlen_sim.runs.storage.files import FolderFiles
+from tienlen_sim.runs.storage.folder import check_room, check_unused, claim, hold, scratch_files
+from tienlen_sim.runs.storage.manifest import Manifest, read_manifest
+from tienlen_sim.runs.storage.rows import estimated_bytes
+from tienlen_sim.runs.storage.sources import with_strategies
+from tienlen_sim.runs.storage.store import Store
+from tienlen_sim.runs.verify import check_repeatable
 
 LONGEST_TIME_LIMIT = 1_000_000
 MOST_WORKERS = 1024
@@ -136,10 +136,10 @@ class Runner:
 
     def _start_pool(self) -> Pool:
         if self._scheduler is not None:
-            from tienlen_sim.runs.cluster import Cluster
+            from tienlen_sim.runs.pools.cluster import Cluster
 
             return Cluster(self._scheduler, self._time_limit, self._warn)
-        from tienlen_sim.runs.workers import WorkerPool
+        from tienlen_sim.runs.pools.local import WorkerPool
 
         return WorkerPool(self._worker_count(), self._time_limit, self._warn)
 

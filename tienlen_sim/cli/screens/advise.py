@@ -7,7 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from tienlen_sim.cli.output import console, safe
-from tienlen_sim.experiments.wording import counted, series
+from tienlen_sim.experiments.common.wording import counted, series
 from tienlen_sim.play.advice import Advised
 from tienlen_sim.play.question import Answer
 from tienlen_sim.rules.writing import rules_label

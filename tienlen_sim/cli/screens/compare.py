@@ -7,9 +7,9 @@ from rich.text import Text
 
 from tienlen_sim.cli.screens.grid import figures, grids
 from tienlen_sim.cli.screens.standings import by_strategy, place_grids
+from tienlen_sim.experiments.common.tables import estimates
+from tienlen_sim.experiments.common.wording import figure
 from tienlen_sim.experiments.comparison import Comparison
-from tienlen_sim.experiments.tables import estimates
-from tienlen_sim.experiments.wording import figure
 
 _WHY_SMALLER = "Overall the gap is usually smaller: most seats also face their own side."
 

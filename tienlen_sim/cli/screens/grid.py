@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from tienlen_sim.cli.output import safe
-from tienlen_sim.experiments.wording import decimals_for, figure
+from tienlen_sim.experiments.common.wording import decimals_for, figure
 from tienlen_sim.stats.estimate import Estimate
 
 # A label, then its cells. A label alone heads the rows below it.

@@ -7,10 +7,10 @@ from rich.table import Table
 
 from tienlen_sim.cli.screens.grid import Row, figures, grids
 from tienlen_sim.cli.screens.standings import by_strategy, ends_of, place_grids
-from tienlen_sim.experiments.bombs import ANY_KIND
-from tienlen_sim.experiments.metrics import OF_HOUSE_RULES
-from tienlen_sim.experiments.simulation import Simulation
-from tienlen_sim.experiments.tables import estimates
+from tienlen_sim.experiments.common.metrics import OF_HOUSE_RULES
+from tienlen_sim.experiments.common.tables import estimates
+from tienlen_sim.experiments.simulation.bombs import ANY_KIND
+from tienlen_sim.experiments.simulation.result import Simulation
 
 Tables = Mapping[str, pl.DataFrame]
 

@@ -6,8 +6,8 @@ import polars as pl
 from rich.table import Table
 
 from tienlen_sim.cli.screens.grid import figures, grids
-from tienlen_sim.experiments.tables import estimates
-from tienlen_sim.experiments.wording import ordinal
+from tienlen_sim.experiments.common.tables import estimates
+from tienlen_sim.experiments.common.wording import ordinal
 
 
 def ends_of(count: int, first: int) -> list[int]:

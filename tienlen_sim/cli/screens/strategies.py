@@ -13,7 +13,7 @@ from rich.text import Text
 from tienlen_sim.cli.output import console, safe
 from tienlen_sim.cli.screens.grid import grids
 from tienlen_sim.cli.screens.plain import plain_table
-from tienlen_sim.experiments.wording import counted, figure
+from tienlen_sim.experiments.common.wording import counted, figure
 
 if TYPE_CHECKING:
     from tienlen_sim.experiments.checking import Check, Trial

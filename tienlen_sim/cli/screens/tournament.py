@@ -8,9 +8,9 @@ import polars as pl
 from rich.table import Table
 
 from tienlen_sim.cli.screens.grid import figures, grids
-from tienlen_sim.experiments.tables import estimates
+from tienlen_sim.experiments.common.tables import estimates
+from tienlen_sim.experiments.common.wording import NOTHING
 from tienlen_sim.experiments.tournament import Tournament
-from tienlen_sim.experiments.wording import NOTHING
 
 _MEAN = pl.col("mean")
 _MOST_IN_FULL = 4  # more get letters for names, and whole numbers under their widest interval

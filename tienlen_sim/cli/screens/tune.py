@@ -8,7 +8,7 @@ from rich.style import Style
 
 from tienlen_sim.cli.output import safe
 from tienlen_sim.cli.screens.grid import figures, grids
-from tienlen_sim.experiments.tables import estimates
+from tienlen_sim.experiments.common.tables import estimates
 from tienlen_sim.experiments.tuning.result import Tuning
 
 

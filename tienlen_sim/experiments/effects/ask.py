@@ -5,6 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from tienlen_sim.errors import BadInput
+from tienlen_sim.experiments.common.planning import (
+    StrategyLike,
+    enter,
+    line_up,
+    listed,
+    make_plan,
+    table_size,
+)
 from tienlen_sim.experiments.effects.changes import (
     Change,
     RulesLike,
@@ -14,15 +22,7 @@ from tienlen_sim.experiments.effects.changes import (
 )
 from tienlen_sim.experiments.effects.contrasts import BASE
 from tienlen_sim.experiments.effects.result import Effects
-from tienlen_sim.experiments.opening import Folder, execute
-from tienlen_sim.experiments.planning import (
-    StrategyLike,
-    enter,
-    line_up,
-    listed,
-    make_plan,
-    table_size,
-)
+from tienlen_sim.experiments.registry import Folder, execute
 from tienlen_sim.rules import DEFAULT_PRESET, Rules, load_rules
 from tienlen_sim.runs.plan import Entry, Plan, Variant
 from tienlen_sim.runs.seating import Lineup, Listed

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from tienlen_sim.experiments.common.totals import Totals
 from tienlen_sim.experiments.effects.measures import (
     Measure,
     Played,
@@ -13,7 +14,6 @@ from tienlen_sim.experiments.effects.measures import (
     strategy_measures,
     table_measures,
 )
-from tienlen_sim.experiments.totals import Totals
 from tienlen_sim.rules import Seated
 from tienlen_sim.stats.estimate import Estimate, Ratio
 from tienlen_sim.stats.intervals import difference, estimate

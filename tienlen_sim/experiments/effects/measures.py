@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 
 from tienlen_sim.drivers.counters import BOMB_FATES, BOMB_KINDS
-from tienlen_sim.experiments.metrics import FIRST_PLACES, METRICS, POINTS
-from tienlen_sim.experiments.totals import Tally
+from tienlen_sim.experiments.common.metrics import FIRST_PLACES, METRICS, POINTS
+from tienlen_sim.experiments.common.totals import Tally
 from tienlen_sim.rules import Rules
 from tienlen_sim.stats.estimate import Floats, Ratio
 

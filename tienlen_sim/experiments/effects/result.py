@@ -7,6 +7,9 @@ from typing import Any, ClassVar
 
 import polars as pl
 
+from tienlen_sim.experiments.common.result import Result
+from tienlen_sim.experiments.common.tables import table
+from tienlen_sim.experiments.common.wording import counted, series
 from tienlen_sim.experiments.effects import sentences
 from tienlen_sim.experiments.effects.contrasts import (
     BASE,
@@ -15,9 +18,6 @@ from tienlen_sim.experiments.effects.contrasts import (
     points_comparable,
 )
 from tienlen_sim.experiments.effects.verdicts import Outcome, agreement, controlled
-from tienlen_sim.experiments.result import Result
-from tienlen_sim.experiments.tables import table
-from tienlen_sim.experiments.wording import counted, series
 from tienlen_sim.runs.run import Run
 from tienlen_sim.runs.seating import Listed
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from tienlen_sim.experiments.common.wording import counted, decimals_for, figure, series
 from tienlen_sim.experiments.effects.contrasts import Contrast
 from tienlen_sim.experiments.effects.verdicts import Outcome
-from tienlen_sim.experiments.wording import counted, decimals_for, figure, series
 
 _MOST_VARIANTS_TOLD = 6
 _MOST_EFFECTS_TOLD = 3  # of one variant

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from tienlen_sim.errors import BadInput
+from tienlen_sim.experiments.common.planning import DEFAULT_PLAYERS, choose_seed, whole
 from tienlen_sim.experiments.odds.counting import Hands, chance_of_all
 from tienlen_sim.experiments.odds.events import hand_events, holding
 from tienlen_sim.experiments.odds.result import LONG_SEQUENCES, Chance, Odds
 from tienlen_sim.experiments.odds.table import AtLeast, DragonBeaten, Question, sample
-from tienlen_sim.experiments.planning import DEFAULT_PLAYERS, choose_seed, whole
 from tienlen_sim.rules import DEFAULT_PRESET, Rules, Seated, load_rules
 from tienlen_sim.rules.shapes import Shape
 from tienlen_sim.runs.plan import SEED_LIMIT

@@ -6,16 +6,16 @@ from typing import Any, ClassVar
 
 import polars as pl
 
-from tienlen_sim.experiments import tables
-from tienlen_sim.experiments.metrics import POINTS
-from tienlen_sim.experiments.result import Result
-from tienlen_sim.experiments.tables import table
-from tienlen_sim.experiments.totals import Totals
+from tienlen_sim.experiments.common import tables
+from tienlen_sim.experiments.common.metrics import POINTS
+from tienlen_sim.experiments.common.result import Result
+from tienlen_sim.experiments.common.tables import table
+from tienlen_sim.experiments.common.totals import Totals
+from tienlen_sim.experiments.common.wording import counted, figure, series
 from tienlen_sim.experiments.tuning.trials import edge, trials
-from tienlen_sim.experiments.wording import counted, figure, series
 from tienlen_sim.rules.writing import rules_options
-from tienlen_sim.runs.commands import shell_line
 from tienlen_sim.runs.run import Run
+from tienlen_sim.runs.storage.commands import shell_line
 from tienlen_sim.stats.estimate import Estimate
 from tienlen_sim.stats.intervals import difference, estimate
 

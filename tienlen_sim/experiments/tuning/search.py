@@ -12,9 +12,8 @@ from typing import Any
 import numpy as np
 
 from tienlen_sim.errors import BadInput
-from tienlen_sim.experiments.opening import Folder, folder_path
-from tienlen_sim.experiments.overall import OverallProgress
-from tienlen_sim.experiments.planning import (
+from tienlen_sim.experiments.common.overall import OverallProgress
+from tienlen_sim.experiments.common.planning import (
     StrategyLike,
     choose_games,
     choose_seed,
@@ -23,7 +22,8 @@ from tienlen_sim.experiments.planning import (
     table_size,
     whole,
 )
-from tienlen_sim.experiments.totals import Totals
+from tienlen_sim.experiments.common.totals import Totals
+from tienlen_sim.experiments.registry import Folder, folder_path
 from tienlen_sim.experiments.tuning.result import Tuning
 from tienlen_sim.experiments.tuning.space import Axis, axes_of, choose_parameters
 from tienlen_sim.experiments.tuning.trials import (

@@ -8,7 +8,7 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from tienlen_sim.experiments.totals import Tally, Totals
+from tienlen_sim.experiments.common.totals import Tally, Totals
 from tienlen_sim.runs.plan import Entry, Plan, Variant
 from tienlen_sim.runs.seating import Listed
 from tienlen_sim.stats.estimate import Ratio

@@ -18,7 +18,7 @@ from tienlen_sim.play.screen.cards import with_red_suits
 from tienlen_sim.play.screen.panels import ACCENT, FAINT
 from tienlen_sim.rules import Rules
 from tienlen_sim.rules.writing import rules_options
-from tienlen_sim.runs.commands import shell_line
+from tienlen_sim.runs.storage.commands import shell_line
 
 HINTS_SHOWN = 6
 

@@ -6,7 +6,7 @@ from rich.table import Table
 from rich.text import Text
 
 from tienlen_sim.cards import format_cards
-from tienlen_sim.experiments.wording import ordinal
+from tienlen_sim.experiments.common.wording import ordinal
 from tienlen_sim.play.screen.cards import with_red_suits
 from tienlen_sim.play.sight import SeatSight, Sight
 from tienlen_sim.play.story import Line

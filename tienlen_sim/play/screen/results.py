@@ -16,7 +16,7 @@ from textual.widgets import Static
 from textual.worker import get_current_worker
 
 from tienlen_sim.cards import format_cards
-from tienlen_sim.experiments.wording import figure, ordinal
+from tienlen_sim.experiments.common.wording import figure, ordinal
 from tienlen_sim.play.daily import builtin_scores
 from tienlen_sim.play.review import Mistake, review
 from tienlen_sim.play.scores import ranks

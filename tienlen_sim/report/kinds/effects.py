@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import polars as pl
 
+from tienlen_sim.experiments.common.tables import ENDS, estimates
 from tienlen_sim.experiments.effects.contrasts import BASE
 from tienlen_sim.experiments.effects.result import MAIN, MIXED, Effects
-from tienlen_sim.experiments.tables import ENDS, estimates
 from tienlen_sim.report.charts import Group, Row, Rows, Scale, Section
 from tienlen_sim.report.kinds.shared import rows_of
 from tienlen_sim.report.palette import FAINT, NEUTRAL, colours_of

@@ -5,9 +5,9 @@ from typing import Any
 
 import polars as pl
 
-from tienlen_sim.experiments.result import Result
-from tienlen_sim.experiments.tables import estimates
-from tienlen_sim.experiments.wording import ordinal
+from tienlen_sim.experiments.common.result import Result
+from tienlen_sim.experiments.common.tables import estimates
+from tienlen_sim.experiments.common.wording import ordinal
 from tienlen_sim.report.charts import Across, Group, Plot, Row, Rows, Scale, Series
 from tienlen_sim.report.palette import NEUTRAL, colours_of
 from tienlen_sim.stats.estimate import Estimate

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import polars as pl
 
 from tienlen_sim.drivers.counters import BOMB_FATES
-from tienlen_sim.experiments.bombs import ANY_KIND, HOLDINGS, MOST_TWOS
-from tienlen_sim.experiments.simulation import Simulation
-from tienlen_sim.experiments.tables import ENDS
+from tienlen_sim.experiments.common.tables import ENDS
+from tienlen_sim.experiments.simulation.bombs import ANY_KIND, HOLDINGS, MOST_TWOS
+from tienlen_sim.experiments.simulation.result import Simulation
 from tienlen_sim.report.charts import Across, Chart, Group, Plot, Rows, Scale, Section, Series
 from tienlen_sim.report.kinds.shared import (
     GAMES_PLAYED,

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from tienlen_sim.experiments.tables import estimates
+from tienlen_sim.experiments.common.tables import estimates
 from tienlen_sim.experiments.tournament import Tournament
 from tienlen_sim.report.charts import Group, Matrix, Rows, Scale, Section
 from tienlen_sim.report.kinds.shared import MOST_PANELS, Strategies, rows_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tienlen_sim.experiments.tables import estimates
+from tienlen_sim.experiments.common.tables import estimates
 from tienlen_sim.experiments.tuning.result import SIDES, Tuning
 from tienlen_sim.report.charts import Across, Chart, Group, Plot, Row, Rows, Scale, Section, Series
 from tienlen_sim.report.kinds.shared import points_of, points_scale

@@ -1,0 +1,133 @@
+"""A real scheduler and real workers, all on 127.0.0.1 and without a dashboard."""
+
+import json
+import os
+import signal
+import socket
+
+import pytest
+
+from tests.runs.support import GAMES, Process, stored_files, write_bot
+from tienlen_sim.runs.run import open_folder
+
+pytest.importorskip("distributed")
+
+SCHEDULER = (
+    "-m distributed.cli.dask_scheduler --host 127.0.0.1 --port 0 --no-dashboard "
+    "--dashboard-address 127.0.0.1:0 --scheduler-file scheduler.json"
+)
+WORKER = (
+    "-m distributed.cli.dask_worker --host 127.0.0.1 --no-dashboard "
+    "--dashboard-address 127.0.0.1:0 --nthreads 1 --no-nanny --local-directory ."
+)
+
+
+class Cluster:
+    """In a folder of its own, where the client's plug-ins and runs are not."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.processes = [Process(folder, *SCHEDULER.split())]
+
+    @property
+    def address(self):
+        file = self.folder / "scheduler.json"
+        self.processes[0].wait_for(lambda: file.exists() and file.read_text().endswith("}"))
+        return json.loads(file.read_text())["address"]
+
+    def add_workers(self, count, *args, **options):
+        args = *WORKER.split(), self.address, *args
+        workers = [Process(self.folder, *args, **options) for _ in range(count)]
+        self.processes += workers
+        for worker in workers:
+            worker.wait_for(lambda worker=worker: "Registered to" in worker.err)
+        return workers
+
+
+@pytest.fixture
+def cluster(tmp_path_factory):
+    cluster = Cluster(tmp_path_factory.mktemp("cluster"))
+    yield cluster
+    for process in cluster.processes:
+        process.end()
+
+
+def test_a_cluster_that_loses_a_worker_stores_the_files_of_a_local_run(
+    cluster, command, tienlen, tmp_path
+):
+    (doomed,) = cluster.add_workers(1, env={"TRAP": "sleep 3000"})
+    (steady,) = cluster.add_workers(1, env={"TRAP": "speak 1"})
+    line = f"simulate bot.py greedy --games {GAMES} --seed 1 --json"
+    run = command(f"{line} --scheduler {cluster.address} --time-limit 100 --out far")
+    run.wait_for(lambda: any(tmp_path.glob("far/deals/*")))
+    doomed.wait_for(lambda: doomed.descendants)
+    doomed.popen.kill()
+    doomed.wait()
+    assert run.wait() == 0
+    assert json.loads(run.out) == tienlen(*line.split(), "--workers=1", "--out=near").json()
+    assert stored_files(tmp_path / "far") == stored_files(tmp_path / "near")
+    assert "is gone" in run.err
+    log = (tmp_path / "far" / "run.log").read_text(encoding="utf-8")
+    assert "the bot logs" in log
+    assert log.count("played blocks") == len(list(tmp_path.glob("far/deals/*")))
+    assert steady.popen.poll() is None
+
+
+def test_a_strategy_that_hangs_is_named_and_the_cluster_plays_on(cluster, tienlen, tmp_path):
+    cluster.add_workers(1, env={"TRAP": "sleep 1"})
+    write_bot(tmp_path)
+    far = f"--scheduler={cluster.address}"
+    hung = tienlen("simulate", "bot.py", "--games=1", "--time-limit=0.5", far)
+    assert hung.status == 1
+    assert "'bot.py' did not return a move" in hung.err
+    for line in (
+        "compare greedy random --until-decided --games 6k",
+        "tournament greedy random --games 200",
+        "effects greedy --vary chops=none --no-mixed --games 2k",
+        "tune planner --against greedy --generations 2 --games 100",
+    ):
+        args = *line.split(), "--seed=1", "--json"
+        assert tienlen(*args, far).json() == tienlen(*args, "--workers=1").json()
+
+
+def test_effects_and_tuning_on_a_cluster_equal_a_local_run(cluster, tienlen):
+    cluster.add_workers(1)
+    for line in ("effects greedy --vary chops=none", "tune planner --only tempo --generations 2"):
+        args = *line.split(), "--games=500", "--seed=1", "--json"
+        far = tienlen(*args, f"--scheduler={cluster.address}")
+        assert far.json() == tienlen(*args, "--workers=1").json()
+
+
+def test_a_worker_with_another_version_is_refused(cluster, tienlen, tmp_path):
+    older = "import tienlen_sim.version as version; version.__version__ = '0.0.1'"
+    cluster.add_workers(1, "--preload", older)
+    message = tienlen("simulate", "--scheduler", cluster.address, "--out", "run").refusal()
+    assert "has tienlen-sim 0.0.1" in message
+    assert not (tmp_path / "run").exists()
+
+
+def test_an_address_where_no_scheduler_listens_is_refused(tienlen, tmp_path, monkeypatch):
+    monkeypatch.setattr("tienlen_sim.runs.pools.cluster.CONNECT_SECONDS", 0.5)
+    with socket.socket() as ours:  # bound, so that it is nobody else's, but not listening
+        ours.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        assert "No Dask scheduler answers" in tienlen("simulate", "--scheduler", address).refusal()
+        assert "No Dask scheduler" in tienlen("tune", "planner", "--scheduler", address).refusal()
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
+def test_ctrl_c_and_a_lost_scheduler_each_leave_a_run_to_resume(cluster, command, tmp_path):
+    cluster.add_workers(1)
+    far = f"--scheduler {cluster.address}"
+    run = command(f"simulate greedy --games 100M --keep totals --out run --json {far}")
+    run.wait_for(lambda: len(list(tmp_path.glob("run/totals/*"))) > 1)
+    run.popen.send_signal(signal.SIGINT)
+    assert run.wait() == 130
+    played = json.loads(run.out)["games"]
+    resumed = command(f"resume run {far}")
+    resumed.wait_for(lambda: open_folder(tmp_path / "run").games > played)
+    cluster.processes[0].popen.kill()
+    assert resumed.wait() == 1
+    assert "tienlen resume run" in resumed.err
+    assert "Traceback" not in run.err + resumed.err

@@ -1,0 +1,237 @@
+"""What every kind of run gives back."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from html import escape
+from pathlib import Path
+from typing import Any, ClassVar
+
+import polars as pl
+
+from tienlen_sim.experiments.common.tables import ENDS
+from tienlen_sim.experiments.common.totals import Tally, Totals
+from tienlen_sim.experiments.common.wording import counted, series
+from tienlen_sim.rules import Rules
+from tienlen_sim.rules.writing import rules_label, rules_options
+from tienlen_sim.runs.plan import Entry, Plan
+from tienlen_sim.runs.run import Run
+from tienlen_sim.runs.seating import Lineup
+from tienlen_sim.runs.storage.commands import shell_line
+from tienlen_sim.stats.estimate import MIN_BLOCKS
+
+
+class Result(ABC):
+    """A run, read as the answer to its question. All but `deals` comes from its totals."""
+
+    kind: ClassVar[str]
+    _CAPTIONS: ClassVar[dict[str, str]]
+    _SHOWN_IN_NOTEBOOKS: ClassVar[tuple[str, ...]]
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._plan = run.plan
+        self.rules: Rules = run.plan.variants[0].rules
+        self.players: int = run.plan.variants[0].players
+        self.seed: int = run.plan.seed
+        self.games: int = run.games
+        self.planned_games: int = run.plan.games
+        self.blocks: int = run.blocks
+        self.finished: bool = run.finished
+        self.folder: Path | None = run.folder
+
+    @property
+    def deals(self) -> pl.LazyFrame:
+        """A row for each seat in each deal."""
+        return self._run.deals
+
+    @property
+    def strategies(self) -> list[str]:
+        """A distinct name for each entrant, in the order of the `entrant` column."""
+        seen: Counter[str] = Counter()
+        names = []
+        for entry in self._plan.entrants:
+            seen[entry.name] += 1
+            names.append(entry.name + (f" #{seen[entry.name]}" if seen[entry.name] > 1 else ""))
+        return names
+
+    @property
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @property
+    def subtitle(self) -> str:
+        games = counted(self.games, "game") + ("" if self.finished else " so far")
+        return f"{rules_label(self.rules)} · {self.players} players · {games} · seed {self.seed}"
+
+    @property
+    def command(self) -> str:
+        """The command line that plays these games again."""
+        size = ["--players", self.players, "--games", self.planned_games, "--seed", self.seed]
+        words = ["tienlen", self.kind, *self._arguments(), *rules_options(self.rules), *size]
+        line = shell_line(*map(str, words))
+        if in_memory := [entry.name for entry in self._plan.entrants if entry.spec is None]:
+            return f"{line}  # put {series(in_memory)} in a file, and name that file here"
+        return line
+
+    def summary(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {
+            "kind": self.kind,
+            "finished": self.finished,
+            "seed": self.seed,
+            "games": self.games,
+            "planned_games": self.planned_games,
+            "blocks": self.blocks,
+            "players": self.players,
+            "rules": self.rules.settings(),
+            **self._summary(),
+            "notes": self.notes(),
+        }
+
+    def findings(self) -> list[str]:
+        """The answer in plain sentences, the most important first."""
+        return self._findings() if self.blocks else ["No game has been played yet."]
+
+    def notes(self) -> list[str]:
+        """What a reader must know before trusting the figures."""
+        notes = []
+        if not self.finished:
+            notes.append(f"Unfinished: {self.games:,} of {self.planned_games:,} games were played.")
+        if 0 < self.blocks < MIN_BLOCKS:
+            notes.append(
+                f"Too few blocks for intervals: {self.blocks} played and {MIN_BLOCKS} needed, "
+                f"which is {MIN_BLOCKS * self._plan.games_per_block:,} games."
+            )
+        if assumed := self._assumed_chances():
+            notes.append(f"These figures rest on assumed chances: {series(assumed)}.")
+        return notes + self._short_hands() + self._notes()
+
+    def method(self) -> list[str]:
+        """How the games were played and the intervals made, in paragraphs."""
+        return [
+            f"The run is {counted(self.blocks, 'block')} of "
+            f"{counted(self._plan.games_per_block, 'game')}, with "
+            f"{counted(self.rules.deals_per_game, 'deal')} in a game. The games of a block share "
+            "their shuffles. Blocks are independent of each other; deals are not.",
+            "Each figure is a ratio of sums. Its 95% interval comes from how that ratio varies "
+            f"over {counted(self._totals.buckets, 'bucket')} of whole blocks. An event that at "
+            "least half of the buckets never saw gets a wider, lopsided interval, which keeps a "
+            "width even at a count of zero.",
+            *self._method(),
+        ]
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        """Every figure, in tidy frames that end in the columns `mean`, `low` and `high`."""
+        return dict(self._tables)
+
+    def captions(self) -> dict[str, str]:
+        """A sentence on each of the tables."""
+        return {name: self._CAPTIONS[name] for name in self._tables}
+
+    @classmethod
+    def stop_rule(cls, plan: Plan) -> Callable[[Run], bool] | None:
+        """What may end a run of this kind before its last block."""
+        return None
+
+    def __repr__(self) -> str:
+        return "\n".join([self.title, self.subtitle, *self.findings(), *self.notes()])
+
+    def _repr_html_(self) -> str:
+        sentences = "".join(f"<li>{escape(line)}</li>" for line in self.findings() + self.notes())
+        shown = [name for name in self._SHOWN_IN_NOTEBOOKS if name in self._tables]
+        return "".join(
+            [
+                f"<h3>{escape(self.title)}</h3><p>{escape(self.subtitle)}</p><ul>{sentences}</ul>",
+                *(_html_table(self._tables[name], self._CAPTIONS[name]) for name in shown),
+                f"<p><code>.tables()</code> holds: {', '.join(self._tables)}.</p>",
+            ]
+        )
+
+    @abstractmethod
+    def _arguments(self) -> list[str]:
+        """The words of the command that are particular to this kind of run."""
+
+    @abstractmethod
+    def _summary(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def _findings(self) -> list[str]: ...
+
+    @abstractmethod
+    def _make_tables(self) -> dict[str, pl.DataFrame]: ...
+
+    @abstractmethod
+    def _method(self) -> Iterable[str]: ...
+
+    def _notes(self) -> list[str]:
+        return []
+
+    @cached_property
+    def _tables(self) -> dict[str, pl.DataFrame]:
+        return self._make_tables()
+
+    @cached_property
+    def _totals(self) -> Totals:
+        return Totals(self._run)
+
+    @cached_property
+    def _sides(self) -> dict[str, Tally]:
+        return {name: self._totals.of([index]) for index, name in enumerate(self.strategies)}
+
+    @property
+    def _lineup(self) -> tuple[int, ...]:
+        """The entrant in each seat, for a kind of run whose first variant is one fixed table."""
+        seating = self._plan.variants[0].seating
+        assert isinstance(seating, Lineup)
+        return seating.seats
+
+    def _lineup_as_typed(self) -> list[str]:
+        """The last name fills the table, so it is given once."""
+        names = [self._plan.entrants[entrant].name for entrant in self._lineup]
+        while len(names) > 1 and names[-1] == names[-2]:
+            names.pop()
+        return names
+
+    def _short_hands(self) -> list[str]:
+        tables = (variant.rules.for_table(variant.players) for variant in self._plan.variants)
+        notes = (
+            f"At {table.players} seats with {table.decks_in_words}, a hand has {table.hand_size} "
+            f"cards: there are too few for {table.rules.hand_size} each."
+            for table in tables
+            if table.hand_size < table.rules.hand_size
+        )
+        return list(dict.fromkeys(notes))
+
+    def _assumed_chances(self) -> list[str]:
+        cheated = not self._totals.rows("cheats").is_empty()
+        assumed: dict[str, None] = {}
+        for rules in (variant.rules for variant in self._plan.variants):
+            used = {
+                "catch_chance": rules.cheating and cheated,
+                "courtesy_chance": rules.shots,
+                "blunder_chance": rules.shots and rules.blunder_chance,
+            }
+            assumed |= {f"{key} = {getattr(rules, key):g}": None for key in used if used[key]}
+        return list(assumed)
+
+
+def play_alike(entries: Sequence[Entry]) -> bool:
+    """Whether these are all the same code with the same parameters."""
+
+    def same(a: Entry, b: Entry) -> bool:
+        # A function from memory can read variables that its fingerprint does not cover.
+        code = (a.fingerprint, a.function_name) == (b.fingerprint, b.function_name)
+        return code and a.values == b.values and a.spec is not None
+
+    return all(same(entry, entries[0]) for entry in entries[1:])
+
+
+def _html_table(frame: pl.DataFrame, caption: str) -> str:
+    def row(tag: str, cells: Sequence[object]) -> str:
+        texts = ("" if cell is None else escape(str(cell)) for cell in cells)
+        return "<tr>" + "".join(f"<{tag}>{text}</{tag}>" for text in texts) + "</tr>"
+
+    body = "".join(row("td", cells) for cells in frame.with_columns(pl.col(ENDS).round(4)).rows())
+    return f"<table><caption>{escape(caption)}</caption>{row('th', frame.columns)}{body}</table>"

@@ -1,0 +1,78 @@
+"""Tidy tables of estimates: how they are built, and those that several experiments share."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import polars as pl
+
+from tienlen_sim.experiments.common.metrics import POINTS, metrics_under
+from tienlen_sim.experiments.common.totals import Tally
+from tienlen_sim.stats.estimate import MIN_BLOCKS, Estimate, Ratio
+from tienlen_sim.stats.intervals import estimate
+
+# Each strategy's name and its totals, in the order they were named.
+Sides = Mapping[str, Tally]
+
+ENDS = ("mean", "low", "high")
+ESTIMATE = pl.struct(ENDS)  # selects an estimate as JSON has it
+
+
+def table(rows: Iterable[tuple[Any, ...]], **columns: type) -> pl.DataFrame:
+    """A frame of rows that each end in an Estimate, which becomes `mean`, `low` and `high`."""
+    flat = [(*labels, found.mean, found.low, found.high) for *labels, found in rows]
+    return pl.DataFrame(flat, schema=columns | dict.fromkeys(ENDS, float), orient="row")
+
+
+def estimates(frame: pl.DataFrame, **where: object) -> list[Estimate]:
+    """The estimates in the rows that match."""
+    rows = frame.filter(**where) if where else frame
+    return [Estimate(*ends) for ends in rows.select(ENDS).iter_rows()]
+
+
+def as_json(frame: pl.DataFrame, **where: object) -> list[dict[str, float | None]]:
+    return [found.as_json() for found in estimates(frame, **where)]
+
+
+def standing_json(made: Mapping[str, pl.DataFrame], name: str) -> dict[str, Any]:
+    """One strategy's rows of the tables `points` and `places`."""
+    return {
+        "points_per_deal": as_json(made["points"], strategy=name)[0],
+        "places": as_json(made["places"], strategy=name),
+    }
+
+
+def history(tally: Tally, ratio: Ratio, span: float) -> Iterator[tuple[int, Estimate]]:
+    """The games played and the estimate at each checkpoint that has an interval, and the last."""
+    for buckets, blocks in tally.totals.checkpoints():
+        if buckets >= min(MIN_BLOCKS, tally.totals.buckets):
+            games = blocks * tally.totals.run.plan.games_per_block
+            yield games, estimate(ratio.first(buckets, blocks), span=span)
+
+
+def points(sides: Sides) -> pl.DataFrame:
+    return table(((name, POINTS.estimate(tally)) for name, tally in sides.items()), strategy=str)
+
+
+def places(sides: Sides, counter: str = "place", per: str = "deals") -> pl.DataFrame:
+    rows = (
+        (name, key + 1, estimate(tally.per(counter, per, key), share=True, span=span))
+        for name, tally in sides.items()
+        for span in [0.0 if tally.whole_table else 1.0]
+        for key in range(tally.table.players)
+    )
+    return table(rows, strategy=str, place=int)
+
+
+def metrics(sides: Sides) -> pl.DataFrame:
+    rows = (
+        (name, metric.name, metric.label, metric.is_share, metric.estimate(tally))
+        for name, tally in sides.items()
+        for metric in metrics_under(tally.table.rules)
+    )
+    return table(rows, strategy=str, metric=str, label=str, is_share=bool)
+
+
+CAPTIONS = {
+    "points": "Points per deal for one seat, payments included.",
+    "places": "The share of its deals in which each strategy took each place.",
+}

@@ -1,0 +1,1 @@
+"""How does this table do? Places, points and bombs."""

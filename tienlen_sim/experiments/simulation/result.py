@@ -1,0 +1,165 @@
+"""How does this table do? Places, points and bombs."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar
+
+import polars as pl
+
+from tienlen_sim.drivers.counters import score_step
+from tienlen_sim.experiments.common import tables
+from tienlen_sim.experiments.common.planning import (
+    StrategyLike,
+    line_up,
+    listed,
+    make_plan,
+    table_size,
+)
+from tienlen_sim.experiments.common.result import Result, play_alike
+from tienlen_sim.experiments.common.totals import Tally
+from tienlen_sim.experiments.common.wording import series
+from tienlen_sim.experiments.registry import Folder, execute
+from tienlen_sim.experiments.simulation import figures
+from tienlen_sim.experiments.simulation.findings import findings
+from tienlen_sim.experiments.simulation.positions import opener_tables, position_tables
+from tienlen_sim.rules import DEFAULT_PRESET, Rules, load_rules
+from tienlen_sim.runs.plan import Plan, Variant
+from tienlen_sim.runs.seating import Lineup
+
+DEFAULT_STRATEGY = "greedy"
+ALL_SEATS = "all seats"
+_MOST_NAMES_IN_A_TITLE = 4
+
+
+def simulate(
+    strategies: StrategyLike | Iterable[StrategyLike] = DEFAULT_STRATEGY,
+    *,
+    rules: str | Path | Rules = DEFAULT_PRESET,
+    players: int | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    time_limit: float | None = None,
+    out: Folder | None = None,
+    keep: str = "rows",
+) -> "Simulation":
+    """Play games at one table. The last strategy named fills the remaining seats."""
+    plan = plan_simulation(strategies, rules, players, games=games, seed=seed, keep=keep)
+    run = execute(plan, out=out, workers=workers, scheduler=scheduler, time_limit=time_limit)
+    return Simulation(run)
+
+
+def plan_simulation(
+    strategies: StrategyLike | Iterable[StrategyLike],
+    rules: str | Path | Rules,
+    players: int | None,
+    *,
+    games: int | None,
+    seed: int | None,
+    keep: str,
+) -> Plan:
+    named = listed(strategies) or [DEFAULT_STRATEGY]
+    table = load_rules(rules).for_table(table_size(players, len(named)))
+    entrants, seats = line_up(named, table.players)
+    variant = Variant("base", table.rules, Lineup(seats))
+    return make_plan("simulate", entrants, [variant], games=games, seed=seed, keep=keep)
+
+
+class Simulation(Result):
+    """The result of `simulate`."""
+
+    kind = "simulate"
+    _CAPTIONS: ClassVar = figures.CAPTIONS
+    _SHOWN_IN_NOTEBOOKS = ("points", "positions", "bombs_dealt")
+
+    @property
+    def title(self) -> str:
+        if len(self.strategies) > _MOST_NAMES_IN_A_TITLE:
+            return f"A table of {len(self.strategies)} strategies"
+        seats = [name if n == 1 else f"{n} × {name}" for name, n in self._seats.items()]
+        return f"A table of {series(seats)}"
+
+    @property
+    def par(self) -> float:
+        """The table's mean points per deal."""
+        return self._everyone.par
+
+    @property
+    def alike(self) -> bool:
+        """Whether all seats play alike, so that only position and cards tell them apart."""
+        return play_alike(self._plan.entrants)
+
+    def pooled_tables(self) -> dict[str, pl.DataFrame]:
+        """The tables that go by strategy, over all the seats together."""
+        return dict(self._pooled)
+
+    def captions(self) -> dict[str, str]:
+        captions = super().captions()
+        if not self.alike and self.rules.later_leader == "winner":
+            for name in ("opener_edge", "opener_wins"):
+                captions[name] += " Winners open, so at a mixed table this measures skill too."
+        step = score_step(self.rules, self.players)
+        captions["game_scores"] += f" Totals are rounded to the nearest {step:g}."
+        return captions
+
+    @cached_property
+    def _pooled(self) -> dict[str, pl.DataFrame]:
+        return figures.by_strategy({ALL_SEATS: self._everyone}, {ALL_SEATS: self.players})
+
+    @cached_property
+    def _everyone(self) -> Tally:
+        return self._totals.of()
+
+    @property
+    def _seats(self) -> dict[str, int]:
+        taken = Counter(self._lineup)
+        return {name: taken[index] for index, name in enumerate(self.strategies)}
+
+    def _arguments(self) -> list[str]:
+        return self._lineup_as_typed()
+
+    def _make_tables(self) -> dict[str, pl.DataFrame]:
+        made = figures.by_strategy(self._sides, self._seats)
+        by_position = position_tables(self._everyone) if self.alike else {}
+        return made | by_position | opener_tables(self._everyone)
+
+    def _summary(self) -> dict[str, Any]:
+        summary: dict[str, Any] = {
+            "strategies": [
+                {"name": entry.name, "seats": seats} | figures.json_of(self._tables, name)
+                for entry, (name, seats) in zip(
+                    self._plan.entrants, self._seats.items(), strict=True
+                )
+            ]
+        }
+        if self.alike:
+            summary["position_places"] = [
+                tables.as_json(self._tables["position_places"], position=position)
+                for position in range(self.players)
+            ]
+        return summary
+
+    def _findings(self) -> list[str]:
+        return findings(self._sides, self._everyone, alike=self.alike)
+
+    def _method(self) -> list[str]:
+        if self._plan.games_per_block == 1:
+            return []
+        paragraph = (
+            "Within a block the strategies change seats, so each plays every seat's cards "
+            "equally often."
+        )
+        gains = [
+            f"{gain:.1f} for {name}"
+            for name, tally in self._sides.items()
+            if self._seats[name] == 1 and (gain := figures.rotation_gain(tally))
+        ]
+        if gains:
+            paragraph += (
+                " Against as many separately shuffled games, that divided the variance of "
+                f"points per deal by {series(gains)}."
+            )
+        return [paragraph]

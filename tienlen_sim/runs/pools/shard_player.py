@@ -1,0 +1,104 @@
+"""Playing one shard. The same code runs in the command's process, a worker or a cluster."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+import polars as pl
+
+from tienlen_sim.drivers.batch import Batch, Played
+from tienlen_sim.engine.native.cache import is_compiling
+from tienlen_sim.errors import StrategyFailed
+from tienlen_sim.runs.plan import GameAddress, Plan
+from tienlen_sim.runs.pools.logs import log
+from tienlen_sim.runs.shards import Shard
+from tienlen_sim.runs.storage.rows import encode_rows
+from tienlen_sim.runs.storage.totals import encode_totals, totals_frame
+
+
+class Pulse(NamedTuple):
+    """How a shard is getting on."""
+
+    games: int = 0
+    # A game's number, and a count that changes with every move. None while no game is being played.
+    move: tuple[int, int] | None = None
+    entrant: int = 0
+
+
+class GameFailed(StrategyFailed):
+    """A strategy's failure, with the number of the game in the run."""
+
+    game: int
+
+
+class ShardPlayer:
+    def __init__(self, plan: Plan) -> None:
+        """Compiles, or loads what was compiled, so that playing never has to."""
+        self._plan = plan
+        entrants = plan.loaded_entrants()
+        self._batches = [Batch(each.rules, each.players, entrants) for each in plan.variants]
+        for batch in self._batches:
+            batch.prepare()
+        self._games = 0
+        self._variant_in_play: int | None = None
+
+    def pulse(self) -> Pulse:
+        """Safe to call from another thread."""
+        # A plain strategy's first use of a helper compiles it, which is not the strategy's time.
+        if (variant := self._variant_in_play) is None or is_compiling():
+            return Pulse(self._games)
+        beat = self._batches[variant].heartbeat()
+        game = self._plan.game_number(GameAddress(variant, beat.block, beat.seating))
+        return Pulse(self._games, (game, beat.ticks), beat.entrant)
+
+    def play(self, blocks: range, on_progress: Callable[[int], None] | None = None) -> Shard:
+        plan, started = self._plan, time.perf_counter()
+        try:
+            played = [self._play_variant(n, blocks, on_progress) for n in range(len(self._batches))]
+            shard = self._encode(blocks, played)
+        finally:
+            self._games = 0
+        games, seconds = len(blocks) * plan.games_per_block, time.perf_counter() - started
+        log.info("played blocks %d-%d: %d games in %.2f s", blocks[0], blocks[-1], games, seconds)
+        return shard
+
+    def _play_variant(
+        self, index: int, blocks: range, on_progress: Callable[[int], None] | None
+    ) -> Played:
+        plan, seating, games_before = self._plan, self._plan.variants[index].seating, self._games
+
+        def count(games: int) -> None:
+            self._games = games_before + games
+            if on_progress:
+                on_progress(self._games)
+
+        self._variant_in_play = index
+        try:
+            played = self._batches[index].play(
+                plan.seed,
+                blocks.start,
+                len(blocks),
+                seating.seatings(plan.seed, blocks),
+                bucket_width=plan.bucket_width(blocks.stop),
+                keep_rows=plan.keep == "rows",
+                on_progress=count,
+            )
+        except StrategyFailed as error:
+            failed = GameFailed(str(error))
+            failed.game = plan.game_number(GameAddress(index, error.block or 0, error.seating or 0))
+            raise failed from error.__cause__
+        finally:
+            self._variant_in_play = None
+        count(len(blocks) * seating.games)
+        return played
+
+    def _encode(self, blocks: range, played: list[Played]) -> Shard:
+        totals = pl.concat(totals_frame(index, each.totals) for index, each in enumerate(played))
+        if len(played) > 1:
+            totals = totals.sort("bucket", maintain_order=True)
+        digests = totals.filter(counter="play_digest")["value"]
+        if self._plan.counters is not None:
+            totals = totals.filter(pl.col("counter").is_in(self._plan.counters))
+        columns = [each.rows for each in played if each.rows is not None]
+        rows = encode_rows(self._plan, blocks, columns) if columns else None
+        return Shard(blocks, encode_totals(totals), rows, sum(map(int, digests)) % 2**53)

@@ -1,0 +1,34 @@
+"""Commands that a user can paste into a shell, and the folders that they name."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+from tienlen_sim.runs.storage.manifest import MANIFEST
+
+
+def round_folder(folder: Path, number: int) -> Path:
+    return folder / "rounds" / f"{number:04}"
+
+
+def whole_run(folder: Path) -> Path:
+    """The run of which `folder` is a round, or else the folder itself."""
+    is_round = folder.parent.name == "rounds" and re.fullmatch("[0-9]{4}", folder.name)
+    return (
+        folder.parent.parent if is_round and (folder.parent.parent / MANIFEST).exists() else folder
+    )
+
+
+def shell_line(*words: object) -> str:
+    texts = [str(word) for word in words]
+    return subprocess.list2cmdline(texts) if sys.platform == "win32" else shlex.join(texts)
+
+
+def resume_command(folder: Path) -> str:
+    return shell_line("tienlen", "resume", whole_run(folder))
+
+
+def replay_command(folder: Path, game: int) -> str:
+    return shell_line("tienlen", "replay", folder, "--game", game)

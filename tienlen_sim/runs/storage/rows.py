@@ -1,0 +1,60 @@
+"""A shard's rows, one for each seat in each deal, as a Parquet file."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tienlen_sim.runs.plan import GameAddress, Plan
+from tienlen_sim.runs.storage.parquet import Column, chosen, numbers, parquet_file, repeated
+
+Columns = Mapping[str, NDArray[Any]]
+
+_BYTES_PER_ROW = 2.6
+_BYTES_PER_DIGEST = 5
+
+
+def estimated_bytes(plan: Plan, blocks: int) -> int:
+    """About the room that the rows of so many blocks take, a little on the high side."""
+    if plan.keep == "totals":
+        return 0
+    per_block = plan.rows_per_block * _BYTES_PER_ROW
+    if not all(entry.builtin for entry in plan.entrants):
+        per_block += _BYTES_PER_DIGEST * sum(v.rows_per_block // v.players for v in plan.variants)
+    return round(blocks * per_block)
+
+
+def encode_rows(plan: Plan, blocks: range, played: Sequence[Columns]) -> bytes:
+    """The file for the columns that each variant's batch filled: a row group for each."""
+    dtypes = {name: column.dtype for columns in played for name, column in columns.items()}
+    groups = []
+    for variant, columns in enumerate(played):
+        group = _whereabouts(plan, variant, blocks, columns["entrant"])
+        rows = len(columns["entrant"])
+        for name in (name for name in dtypes if name != "entrant"):
+            if name in columns:
+                group[name] = numbers(columns[name])
+            else:  # only other variants' rules have it
+                group[name] = repeated(np.zeros(1, dtypes[name]), rows)
+        groups.append(group)
+    return parquet_file(groups)
+
+
+def _whereabouts(plan: Plan, index: int, blocks: range, entrant: NDArray[Any]) -> dict[str, Column]:
+    """The columns that say which seat in which deal a row is about."""
+    variant = plan.variants[index]
+    games, deals, seats = variant.games_per_block, variant.rules.deals_per_game, variant.players
+    block = np.arange(blocks.start, blocks.stop, dtype=np.int64)
+    first_game = plan.game_number(GameAddress(index, 0, 0))
+    game = (block[:, None] * plan.games_per_block + first_game + np.arange(games)).ravel()
+    deal, seat = np.indices((deals, seats), np.int8).reshape(2, -1)
+    return {
+        "variant": repeated(np.array([index], np.int64), len(entrant)),
+        "block": repeated(block, variant.rows_per_block),
+        "game": repeated(game, deals * seats),
+        "deal": numbers(np.tile(deal, len(game))),
+        "seat": numbers(np.tile(seat, len(game))),
+        "entrant": numbers(entrant),
+        "strategy": chosen(np.array([entry.name for entry in plan.entrants], object), entrant),
+    }
