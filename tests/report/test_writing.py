@@ -16,9 +16,9 @@ from tienlen_sim.experiments.registry import result_of
 from tienlen_sim.report.charts import Rows
 from tienlen_sim.report.palette import colours_of
 from tienlen_sim.report.tables import csv_of
-from tienlen_sim.report.text import printable
 from tienlen_sim.report.writing import sections_of
 from tienlen_sim.rules import SETTINGS
+from tienlen_sim.text import printable
 
 
 def words_of(folder):

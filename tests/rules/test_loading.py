@@ -122,7 +122,7 @@ def test_a_preset_is_found_however_it_is_spelled(name):
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
         pytest.param("scoring = " + "[" * 5000, "nest too deeply", id="deep"),
         pytest.param("hand_size = " + "9" * 5000, "hand_size must be", id="huge number"),
-        pytest.param("#" * 1_000_001, "at most 1 MB", id="huge file"),
+        pytest.param("#" * 1_000_001, "over 1 MB", id="huge file"),
     ],
 )
 def test_a_bad_file_is_named_with_the_key_and_the_fix(write, content, complaint):

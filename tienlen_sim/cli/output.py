@@ -1,20 +1,18 @@
 """Writing to the terminal. Results go to standard output and all else to standard error."""
 
 import json
-import re
 import sys
 from typing import TYPE_CHECKING
+
+from tienlen_sim.text import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-# Control characters but the line feed and tab, and the marks that reverse the text after them.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
 
 def safe(text: object) -> str:
-    """`text` with whatever a terminal would obey spelled out as an escape."""
-    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], str(text))
+    """`text` for a terminal: printable, with its lines and tabs."""
+    return printable(str(text), keep="\n\t")
 
 
 def note(message: str) -> None:

@@ -3,12 +3,12 @@
 import hashlib
 import json
 import os
-import secrets
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.common.result import Result
+from tienlen_sim.files import write_whole
 from tienlen_sim.runs.storage.folder import check_unused
 from tienlen_sim.runs.storage.manifest import MANIFEST
 
@@ -69,15 +69,9 @@ class ReportFolder:
         self._put(RECORD, json.dumps(record, indent=2).encode())
 
     def _put(self, name: str, content: bytes) -> None:
-        """A reader, or a second writer, sees the old file or the new one and never a part."""
         path = self._folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{secrets.token_hex(4)}.draft")
-        try:
-            draft.write_bytes(content)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_whole(path, content)
 
 
 def _same_place(folder: Path, other: Path | None) -> bool:

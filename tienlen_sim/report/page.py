@@ -11,10 +11,10 @@ from tienlen_sim.report.charts import Section
 from tienlen_sim.report.drawing.pictures import Picture
 from tienlen_sim.report.palette import colours_of
 from tienlen_sim.report.tables import for_page
-from tienlen_sim.report.text import printable
 from tienlen_sim.rules import DEFAULT_PRESET, SETTINGS, Rules, load_rules
 from tienlen_sim.rules.chops import chop_rows, chop_table
 from tienlen_sim.rules.writing import differences, rules_label, short_value
+from tienlen_sim.text import printable
 from tienlen_sim.version import __version__
 
 # A figure with its interval, as experiments.common.wording writes it.

@@ -10,8 +10,9 @@ from typing import Any
 
 from tienlen_sim.errors import BadInput, unknown
 from tienlen_sim.rules.kinds import plain_word
-from tienlen_sim.rules.reading import parse_toml, read_text
+from tienlen_sim.rules.reading import parse_toml, rules_text
 from tienlen_sim.rules.ruleset import SETTINGS, Rules, find_setting
+from tienlen_sim.text import printable
 
 DEFAULT_PRESET = "playpendium"
 PRESETS = (DEFAULT_PRESET, "fayetteville", "new-orleans", "southern", "northern")
@@ -36,7 +37,7 @@ def load_rules(source: str | Path | Rules = DEFAULT_PRESET, **overrides: object)
     path = _existing_file(source, Path())
     values = _file_values(path, ())
     with _blaming(path):
-        return Rules(name=_printable(path.name), **values | changes)
+        return Rules(name=printable(path.name), **values | changes)
 
 
 def rules_from_settings(settings: Mapping[str, object], name: str = "custom") -> Rules:
@@ -61,7 +62,7 @@ def parse_override(text: str) -> tuple[str, Any]:
 
 def preset_summary(preset: str) -> str:
     """What a preset is, from the comment that opens its file."""
-    return read_text(_PRESET_FOLDER / f"{preset}.toml").splitlines()[0].removeprefix("# ")
+    return rules_text(_PRESET_FOLDER / f"{preset}.toml").splitlines()[0].removeprefix("# ")
 
 
 def _read_settings(written: Mapping[str, object]) -> dict[str, Any]:
@@ -93,7 +94,7 @@ def _file_values(path: Path, extended_by: tuple[Path, ...]) -> dict[str, Any]:
             return _preset_values(preset) | values
         parent = _existing_file(base.replace("\\", "/"), path.parent, "extends")
         if any(parent.samefile(earlier) for earlier in chain):
-            loop = " → ".join(_printable(each.name) for each in (*chain, parent))
+            loop = " → ".join(printable(each.name) for each in (*chain, parent))
             raise BadInput(f"extends goes round in a loop: {loop}. Make one extend a preset.")
         if len(chain) >= MAX_EXTENDS:
             raise BadInput(f"extends goes through more than {MAX_EXTENDS} files. Merge some.")
@@ -102,7 +103,7 @@ def _file_values(path: Path, extended_by: tuple[Path, ...]) -> dict[str, Any]:
 
 def _read_file(path: Path) -> tuple[str, dict[str, Any]]:
     """What a file extends, and its own settings."""
-    written = parse_toml(read_text(path))
+    written = parse_toml(rules_text(path))
     bases = [written.pop(key) for key in list(written) if plain_word(key) == "extends"]
     if len(bases) > 1 or not all(isinstance(base, str) for base in bases):
         raise BadInput('extends names one preset or file, such as extends = "southern".')
@@ -134,8 +135,4 @@ def _blaming(path: Path) -> Iterator[None]:
     try:
         yield
     except BadInput as error:
-        raise BadInput(f"{_printable(str(path))}: {error}") from None
-
-
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else "?" for letter in text)
+        raise BadInput(f"{printable(str(path))}: {error}") from None

@@ -1,6 +1,5 @@
 """Reads TOML as people save and type it: any usual encoding, and quotes optional."""
 
-import codecs
 import json
 import re
 import tomllib
@@ -8,14 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from tienlen_sim.errors import BadInput
+from tienlen_sim.files import MB, read_text
 
-MAX_FILE_BYTES = 1_000_000
+MAX_FILE_BYTES = 1 * MB
 
-# UTF-32 comes first, because its little-endian mark starts with that of UTF-16.
-_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-)
 # What word processors and web pages put in place of plain characters.
 _PLAIN = str.maketrans("“”„‘’\xa0\u202f\u3000", '"""\'\'   ', "\ufeff\u200b\x1a")
 _TOKEN = re.compile(
@@ -29,31 +24,13 @@ _TOKEN = re.compile(
 _ESCAPE = re.compile(r"(\\\\|\\u[0-9a-fA-F]{4})|\\")
 
 
-def read_text(path: Path) -> str:
+def rules_text(path: Path) -> str:
     """The text of a rules file."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise BadInput(f"The file cannot be read: {error.strerror}.") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise BadInput("A rules file is at most 1 MB. Check that this is the right file.")
     # Keys and values are ASCII, so a comment in some old code page costs nothing.
-    text = data.decode(_encoding(data), errors="replace")
+    text = read_text(path, MAX_FILE_BYTES, errors="replace")
     if "\0" in text:
         raise BadInput("This is not a text file. Save the rules as plain text.")
     return text
-
-
-def _encoding(data: bytes) -> str:
-    for marks, encoding in _MARKS:
-        if data.startswith(marks):
-            return encoding
-    # Without a mark, UTF-16 shows in the zero half of each ASCII character.
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if max(even, odd) * 4 > len(data):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8"
 
 
 def parse_toml(text: str) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
-from tienlen_sim.errors import BadInput
+from tienlen_sim.files import write_new
 from tienlen_sim.rules.loading import DEFAULT_PRESET, PRESETS, load_rules
 from tienlen_sim.rules.ruleset import SETTINGS, Rules
 
@@ -66,13 +66,7 @@ def commented_toml(rules: Rules) -> str:
 
 def write_rules(rules: Rules, path: Path) -> None:
     """Writes a new commented rules file, never over an old one."""
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(commented_toml(rules))
-    except FileExistsError:
-        raise BadInput(f"{path} already exists. Choose another name, or delete it first.") from None
-    except OSError as error:
-        raise BadInput(f"{path} cannot be written: {error.strerror}.") from None
+    write_new(path, commented_toml(rules))
 
 
 def _base_preset(rules: Rules) -> str:

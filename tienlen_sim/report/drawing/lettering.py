@@ -10,7 +10,7 @@ from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.ft2font import LoadFlags
 
 from tienlen_sim.report.palette import INK, MUTED
-from tienlen_sim.report.text import printable
+from tienlen_sim.text import printable
 
 # Matplotlib ships it, it has every Vietnamese letter, and no font that a browser would put in
 # its place is wider.
