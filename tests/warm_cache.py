@@ -2,7 +2,7 @@
 
 from tienlen_sim.drivers.batch import Batch
 from tienlen_sim.kit.loader import builtin_names, load_entrant
-from tienlen_sim.play.warming import warm_up
+from tienlen_sim.play.game.warm_up import warm_up
 from tienlen_sim.rules import load_rules
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ HAND = "3S 4H 5C 5D 6S 7H 9C 10D JS QS KH 2D 2H"
 
 @pytest.fixture(autouse=True)
 def few_play_outs(monkeypatch):
-    monkeypatch.setattr("tienlen_sim.play.advice._MOST_GUESSES", 200)
+    monkeypatch.setattr("tienlen_sim.play.advice.advice._MOST_GUESSES", 200)
 
 
 @pytest.fixture
@@ -128,7 +128,7 @@ def test_an_impossible_position_gets_a_plain_message(advise, options, complaint)
 
 
 def test_a_strategy_that_takes_too_long_is_named(advise, tmp_path, monkeypatch):
-    monkeypatch.setattr("tienlen_sim.play.patience.SECONDS_FOR_A_MOVE", 0.05)
+    monkeypatch.setattr("tienlen_sim.play.game.time_limit.SECONDS_FOR_A_MOVE", 0.05)
     (tmp_path / "slow.py").write_text(
         "import time\nfrom tienlen_sim import strategy\n"
         "slow = strategy(lambda view: time.sleep(3600))\n"

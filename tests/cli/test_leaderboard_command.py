@@ -11,17 +11,19 @@ import pytest
 from tests.play.helpers import DAY, SAMPLES, files_in, play_daily, play_on, timid
 from tienlen_sim.errors import BadInput
 from tienlen_sim.kit.loader import load_entrant
-from tienlen_sim.play.daily import daily_table
-from tienlen_sim.play.leaderboard import Leaderboard
-from tienlen_sim.play.scores import Score, read_name
-from tienlen_sim.play.sitting import Sitting
+from tienlen_sim.play.daily.editions import daily_table
+from tienlen_sim.play.daily.leaderboard import Leaderboard
+from tienlen_sim.play.daily.scores import Score, read_name
+from tienlen_sim.play.game.session import Session
 
 EXPORT = SAMPLES / "scores-1.json"
 
 
 @pytest.fixture(autouse=True)
 def quick_builtins(monkeypatch):
-    monkeypatch.setattr("tienlen_sim.play.daily.builtin_names", lambda: ["greedy", "random"])
+    monkeypatch.setattr(
+        "tienlen_sim.play.daily.editions.builtin_names", lambda: ["greedy", "random"]
+    )
 
 
 @pytest.fixture
@@ -152,7 +154,7 @@ def test_one_false_score_stops_the_whole_import(tienlen, data_folder, changed, c
 
 
 def test_a_legal_game_against_softer_opponents_is_a_forgery(tienlen, changed):
-    soft = play_on(Sitting(replace(daily_table(DAY), opponents=(load_entrant(timid),) * 3)))
+    soft = play_on(Session(replace(daily_table(DAY), opponents=(load_entrant(timid),) * 3)))
     forged = changed(day=str(DAY), points=soft.view.score(0), deals=soft.written_deals())
     assert "does not make that move" in tienlen("leaderboard", "import", forged).refusal()
 

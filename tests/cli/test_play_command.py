@@ -4,13 +4,13 @@ from tests.play.helpers import play_on
 
 
 @pytest.fixture
-def sittings(monkeypatch):
+def sessions(monkeypatch):
     """Stands in for the terminal and the screen: each game gets a few moves, and is left."""
     seen = []
     monkeypatch.setattr("tienlen_sim.cli.play._need_terminal", lambda: None)
     monkeypatch.setattr(
-        "tienlen_sim.play.screen.app.play_in_terminal",
-        lambda sitting, pace: seen.append(play_on(sitting, steps=5)),
+        "tienlen_sim.play.terminal.app.play_in_terminal",
+        lambda session, pace: seen.append(play_on(session, steps=5)),
     )
     return seen
 
@@ -38,25 +38,25 @@ def test_without_a_terminal_play_says_so_and_touches_nothing(tienlen, data_folde
         ("--daily --name " + "n" * 41, "1 to 40"),
     ],
 )
-def test_bad_options_get_a_plain_message(tienlen, data_folder, sittings, options, complaint):
+def test_bad_options_get_a_plain_message(tienlen, data_folder, sessions, options, complaint):
     assert complaint in tienlen("play", *options.split()).refusal()
     assert not data_folder.exists()
 
 
-def test_the_default_game_is_five_deals_against_three_planners(tienlen, sittings):
+def test_the_default_game_is_five_deals_against_three_planners(tienlen, sessions):
     assert "Saved (seed " in tienlen("play").err
-    table = sittings[0].table
+    table = sessions[0].table
     assert [opponent.name for opponent in table.opponents] == ["planner"] * 3
     assert table.rules.deals_per_game == 5
 
 
-def test_the_last_opponent_named_fills_the_table_and_plain_play_continues(tienlen, sittings):
+def test_the_last_opponent_named_fills_the_table_and_plain_play_continues(tienlen, sessions):
     tienlen("play", "--against", "random", "--against", "greedy", "--players", 5, "--seed", 1)
     tienlen("play")
-    first, second = sittings
+    first, second = sessions
     assert [each.name for each in second.table.opponents] == ["random", *["greedy"] * 3]
     assert second.written_deals()[0].startswith(first.written_deals()[0] + ",")
 
 
-def test_a_date_alone_plays_that_days_game(tienlen, sittings):
+def test_a_date_alone_plays_that_days_game(tienlen, sessions):
     assert "daily 2025-03-09 · An" in tienlen("play", "--date", "2025-03-09", "--name", "An").err

@@ -7,11 +7,11 @@ from pathlib import Path
 from tienlen_sim import PASS
 from tienlen_sim.drivers.game import Game
 from tienlen_sim.kit.loader import load_entrant
-from tienlen_sim.play.daily import daily_table
-from tienlen_sim.play.lobby import take_seat
-from tienlen_sim.play.screen.app import TableApp
-from tienlen_sim.play.sitting import Sitting
-from tienlen_sim.play.table import Table
+from tienlen_sim.play.daily.editions import daily_table
+from tienlen_sim.play.game.session import Session
+from tienlen_sim.play.game.table import Table
+from tienlen_sim.play.saves.lobby import take_seat
+from tienlen_sim.play.terminal.app import TableApp
 from tienlen_sim.rules import load_rules
 
 DAY = date(2025, 3, 9)
@@ -32,33 +32,33 @@ def seated(monkeypatch, hands, opponents, rules="playpendium", **settings):
     start_deal = Game.start_deal
     monkeypatch.setattr(Game, "start_deal", lambda game, _=None: start_deal(game, hands))
     house = load_rules(rules, **{"deals_per_game": 1, **settings})
-    return Sitting(Table(house, tuple(map(load_entrant, opponents)), seed=1))
+    return Session(Table(house, tuple(map(load_entrant, opponents)), seed=1))
 
 
-def play_on(sitting, choose=lowest, steps=10**6):
+def play_on(session, choose=lowest, steps=10**6):
     """Play to the end of the game, or for so many steps."""
     for _ in range(steps):
-        if sitting.game.over:
+        if session.game.over:
             break
-        if sitting.game.deal_over:
-            sitting.next_deal()
-        elif sitting.your_turn:
-            sitting.make(choose(sitting.view))
+        if session.game.deal_over:
+            session.next_deal()
+        elif session.your_turn:
+            session.make(choose(session.view))
         else:
-            sitting.advance()
-    return sitting
+            session.advance()
+    return session
 
 
 def play_daily(player, choose=lowest, day=DAY, hinted=False):
-    with take_seat(daily_table(day, player)) as sitting:
+    with take_seat(daily_table(day, player)) as session:
         if hinted:
-            sitting.mark_hinted()
-        return play_on(sitting, choose)
+            session.mark_hinted()
+        return play_on(session, choose)
 
 
-def drive(sitting, script, size=(80, 24), **options):
+def drive(session, script, size=(80, 24), **options):
     """Run `await script(pilot)` at a table on a small terminal, and return the app."""
-    app = TableApp(sitting, **options)
+    app = TableApp(session, **options)
 
     async def run():
         async with app.run_test(size=size) as pilot:

@@ -68,9 +68,9 @@ def advise(
     """
     from tienlen_sim.cards import parse_cards
     from tienlen_sim.cli.compiling import say_when_compiling
-    from tienlen_sim.play.question import Question, answer
+    from tienlen_sim.play.advice.position import DescribedPosition, answer
 
-    question = Question(
+    question = DescribedPosition(
         chosen_rules(rules, settings),
         parse_cards(hand),
         pile=parse_cards(pile or ""),

@@ -30,8 +30,8 @@ def show(
         return
     from tienlen_sim.cli.compiling import say_when_compiling
     from tienlen_sim.cli.screens.leaderboard import show_standings
-    from tienlen_sim.play.days import read_day
-    from tienlen_sim.play.standings import standings
+    from tienlen_sim.play.daily.days import read_day
+    from tienlen_sim.play.daily.standings import standings
 
     say_when_compiling()
     found = standings(None if day is None else read_day(day))
@@ -56,9 +56,9 @@ def export(
 ) -> None:
     """Write the scores, with their moves, for a friend to import."""
     from tienlen_sim.experiments.common.wording import counted
-    from tienlen_sim.play.days import read_day
-    from tienlen_sim.play.exchange import export_file, export_text, scores_to_export
-    from tienlen_sim.play.scores import read_name
+    from tienlen_sim.play.daily.days import read_day
+    from tienlen_sim.play.daily.exchange import export_file, export_text, scores_to_export
+    from tienlen_sim.play.daily.scores import read_name
 
     scores = scores_to_export(
         None if name is None else read_name(name), None if since is None else read_day(since)
@@ -77,7 +77,7 @@ def import_(
     """Add friends' scores, each checked by replaying every seat's moves."""
     from tienlen_sim.cli.compiling import say_when_compiling
     from tienlen_sim.experiments.common.wording import counted
-    from tienlen_sim.play.exchange import import_files
+    from tienlen_sim.play.daily.exchange import import_files
 
     say_when_compiling()
     outcome = import_files(files)

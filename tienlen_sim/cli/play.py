@@ -11,8 +11,8 @@ from tienlen_sim.cli.output import note, safe
 from tienlen_sim.errors import BadInput, StrategyFailed
 
 if TYPE_CHECKING:
-    from tienlen_sim.play.sitting import Sitting
-    from tienlen_sim.play.table import Table
+    from tienlen_sim.play.game.session import Session
+    from tienlen_sim.play.game.table import Table
 
 _SLOWEST_PACE = 10
 
@@ -72,7 +72,7 @@ def play(
     elif name is not None:
         raise BadInput("--name is for the leaderboard, which takes daily games. Add --daily.")
     else:
-        from tienlen_sim.play.table import free_table
+        from tienlen_sim.play.game.table import free_table
 
         house = chosen_rules(DEFAULT_RULES if rules is None else rules, settings)
         table = free_table(house, against or (), players, seed)
@@ -81,10 +81,10 @@ def play(
 
 
 def _daily_table(day: str, name: str | None) -> "Table":
-    from tienlen_sim.play.daily import daily_table
-    from tienlen_sim.play.days import read_day
-    from tienlen_sim.play.leaderboard import Leaderboard
-    from tienlen_sim.play.scores import read_name
+    from tienlen_sim.play.daily.days import read_day
+    from tienlen_sim.play.daily.editions import daily_table
+    from tienlen_sim.play.daily.leaderboard import Leaderboard
+    from tienlen_sim.play.daily.scores import read_name
 
     player = Leaderboard().usual_player() if name is None else read_name(name)
     return daily_table(read_day(day), player)
@@ -100,33 +100,33 @@ def _need_terminal() -> None:
 
 def _sit_down(table: "Table", pace: float, *, new: bool, latest: bool) -> None:
     from tienlen_sim.cli.compiling import say_when_compiling
-    from tienlen_sim.play.lobby import table_after, take_seat
-    from tienlen_sim.play.screen.app import play_in_terminal
-    from tienlen_sim.play.warming import warm_up
+    from tienlen_sim.play.game.warm_up import warm_up
+    from tienlen_sim.play.saves.lobby import table_after, take_seat
+    from tienlen_sim.play.terminal.app import play_in_terminal
 
     say_when_compiling()
     while True:
         try:
-            with take_seat(table, new=new, latest=latest) as sitting:
-                warm_up(sitting.table.decks)
-                again = play_in_terminal(sitting, pace)
+            with take_seat(table, new=new, latest=latest) as session:
+                warm_up(session.table.decks)
+                again = play_in_terminal(session, pace)
         except StrategyFailed as error:
             way_out = "Mend the strategy to continue, or start afresh: tienlen play --new"
             raise StrategyFailed(f"{error}\n{way_out}") from None
-        _say_goodbye(sitting)
+        _say_goodbye(session)
         if not again:
             return
-        table, new, latest = table_after(sitting), False, False
+        table, new, latest = table_after(session), False, False
 
 
-def _say_goodbye(sitting: "Sitting") -> None:
-    from tienlen_sim.play.sight import game_outcome, title_of
+def _say_goodbye(session: "Session") -> None:
+    from tienlen_sim.play.game.snapshot import game_outcome, title_of
 
-    if not sitting.game.over:
-        note(f"Saved ({title_of(sitting)}). 'tienlen play' continues it.")
+    if not session.game.over:
+        note(f"Saved ({title_of(session)}). 'tienlen play' continues it.")
         return
-    print(safe(f"{game_outcome(sitting)} ({title_of(sitting)})"))
-    if sitting.practice:
+    print(safe(f"{game_outcome(session)} ({title_of(session)})"))
+    if session.practice:
         note("That was practice: only the first attempt at a day counts.")
-    elif sitting.table.day:
-        note(f"See where that stands: tienlen leaderboard --date {sitting.table.day}")
+    elif session.table.day:
+        note(f"See where that stands: tienlen leaderboard --date {session.table.day}")

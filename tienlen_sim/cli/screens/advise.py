@@ -8,14 +8,14 @@ from rich.text import Text
 
 from tienlen_sim.cli.output import console, safe
 from tienlen_sim.experiments.common.wording import counted, series
-from tienlen_sim.play.advice import Advised
-from tienlen_sim.play.question import Answer
+from tienlen_sim.play.advice.advice import Advised
+from tienlen_sim.play.advice.position import PositionAdvice
 from tienlen_sim.rules.writing import rules_label
 
 _SHOWN = 12
 
 
-def show_answer(answer: Answer, *, everything: bool) -> None:
+def show_answer(answer: PositionAdvice, *, everything: bool) -> None:
     out, moves = console(), answer.advice.moves
     out.print(Text(_verdict(moves), "bold"))
     for name, move in answer.choices.items():
@@ -63,7 +63,7 @@ def _ranking(shown: list[tuple[int, Advised]]) -> Table:
     return table
 
 
-def _assumptions(answer: Answer) -> Iterator[str]:
+def _assumptions(answer: PositionAdvice) -> Iterator[str]:
     view, question = answer.view, answer.question
     yield f"You hold {view.hand},"
     if view.pile:

@@ -5,7 +5,7 @@ from rich.table import Table
 from rich.text import Text
 
 from tienlen_sim.cli.output import console, safe
-from tienlen_sim.play.standings import Standings
+from tienlen_sim.play.daily.standings import Standings
 
 
 def show_standings(standings: Standings) -> None:

@@ -1,0 +1,98 @@
+"""The daily game never changes. If a test here fails, mend the code and not the samples."""
+
+import json
+import tomllib
+from datetime import UTC, date, datetime, timedelta
+
+import pytest
+
+from tests.play.helpers import DAY, SAMPLES, play_daily, play_on, timid
+from tienlen_sim.drivers.game import Game
+from tienlen_sim.errors import BadInput
+from tienlen_sim.kit.loader import builtin_names, load_entrant
+from tienlen_sim.play.daily import days
+from tienlen_sim.play.daily.editions import EDITIONS, builtin_scores, daily_seed, daily_table
+from tienlen_sim.play.daily.leaderboard import Leaderboard
+from tienlen_sim.play.game.session import Session
+from tienlen_sim.play.saves import saved_games
+from tienlen_sim.play.saves.lobby import take_seat
+from tienlen_sim.rules import SETTINGS
+
+PINNED = json.loads((SAMPLES / "daily-pinned.json").read_bytes())
+
+
+def test_the_deals_of_9_march_2025_are_fixed_for_good():
+    table = daily_table(DAY)
+    game, dealt = Game(table.rules, [load_entrant("random")] * 4, table.seed), []
+    while not game.over:
+        game.play_deal()
+        dealt.append([" ".join(hand) for hand in game.record()["hands"]])
+    assert dealt == PINNED["hands"]
+
+
+@pytest.mark.parametrize("day", PINNED["games"])
+def test_every_move_of_the_opponents_is_fixed_for_good(day):
+    session = play_on(Session(daily_table(date.fromisoformat(day))))
+    assert session.written_deals() == PINNED["games"][day]
+
+
+def test_every_edition_pins_every_setting_and_every_parameter():
+    for edition in tomllib.loads(EDITIONS.read_text(encoding="utf-8"))["edition"]:
+        assert edition["rules"].keys() == SETTINGS.keys()
+        assert edition["parameters"].keys() == load_entrant(edition["opponent"]).values.keys()
+        assert daily_table(edition["first_day"]).opponents[0].values == edition["parameters"]
+
+
+def test_no_two_days_of_a_century_share_a_seed():
+    assert len({daily_seed(DAY + timedelta(days)) for days in range(36_525)}) == 36_525
+
+
+def test_the_day_is_the_one_in_utc(monkeypatch):
+    class InHanoi(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return datetime(2025, 3, 9, 23, tzinfo=UTC) if tz == UTC else datetime(2025, 3, 10, 6)
+
+    monkeypatch.setattr(days, "datetime", InHanoi)
+    assert days.read_day("today") == DAY
+    assert days.read_day(" Yesterday") == date(2025, 3, 8)
+    with pytest.raises(BadInput, match="has not begun"):
+        days.read_day("2025-03-10")
+
+
+def test_a_builtin_scores_what_a_player_would_who_made_its_moves():
+    scores = builtin_scores(DAY)
+    assert scores.keys() == set(builtin_names())
+    assert scores["greedy"] == play_daily("An", load_entrant("greedy").in_python()).view.score(0)
+
+
+def test_only_the_first_attempt_at_a_day_counts():
+    first = play_daily("An", timid)
+    second = play_daily("An")
+    assert (first.practice, second.practice, play_daily("Binh").practice) == (False, True, False)
+    assert Leaderboard().scores()[0].deals == tuple(first.written_deals())
+
+
+def test_an_unfinished_first_attempt_cannot_be_started_again():
+    table = daily_table(DAY, "An")
+    with take_seat(table) as session:
+        play_on(session, steps=8)
+    with pytest.raises(BadInput, match="first attempt"), take_seat(table, new=True):
+        pass
+    saved_games.path_for(table).unlink()
+    assert play_daily("An").practice
+    assert Leaderboard().scores() == []
+
+
+def test_the_score_is_entered_with_the_last_move_and_before_leaving():
+    with take_seat(daily_table(DAY, "An")) as session:
+        play_on(session)
+        assert [score.points for score in Leaderboard().scores()] == [session.view.score(0)]
+
+
+def test_the_player_is_whoever_played_last(monkeypatch):
+    monkeypatch.setattr("getpass.getuser", lambda: "account")
+    assert Leaderboard().usual_player() == "account"
+    for player in ("An", "Binh", "An"):
+        with take_seat(daily_table(DAY, player)):
+            assert Leaderboard().usual_player() == player

@@ -1,0 +1,112 @@
+"""The leaderboard: an SQLite file in the user's data folder."""
+
+import contextlib
+import getpass
+import math
+import sqlite3
+from collections.abc import Iterable, Iterator
+from datetime import date
+
+from tienlen_sim.errors import BadInput, RunFailed
+from tienlen_sim.play.daily.scores import Score, read_name
+from tienlen_sim.play.game.documents import check_version, data_folder
+
+SCHEMA_VERSION = 1
+
+_APPLICATION_ID = int.from_bytes(b"TLen", "big")
+_SCHEMA = (
+    # Every daily game begun here, finished or not.
+    "CREATE TABLE attempts (day TEXT NOT NULL, player TEXT NOT NULL, UNIQUE (day, player))",
+    # `deals` holds a line of moves for each deal.
+    """CREATE TABLE scores (
+        day TEXT NOT NULL, player TEXT NOT NULL, points REAL NOT NULL,
+        hinted INTEGER NOT NULL, deals TEXT NOT NULL, PRIMARY KEY (day, player))""",
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {SCHEMA_VERSION}",
+)
+_NOT_ITS_FAULT = ("BUSY", "LOCKED", "FULL", "READONLY", "CANTOPEN", "IOERR", "PERM")
+
+
+class Leaderboard:
+    """Each method is one transaction. Reading never makes the file."""
+
+    def __init__(self) -> None:
+        self.path = data_folder() / "leaderboard.sqlite"
+
+    def scores(self) -> list[Score]:
+        with self._open() as database:
+            query = "SELECT day, player, points, hinted, deals FROM scores ORDER BY day, player"
+            return [_score_of(*row) for row in database.execute(query)]
+
+    def add(self, scores: Iterable[Score]) -> None:
+        """Enter the scores, except where the player already has one for the day."""
+        rows = [(str(s.day), s.player, s.points, s.hinted, "\n".join(s.deals)) for s in scores]
+        with self._open(writing=True) as database:
+            database.executemany("INSERT OR IGNORE INTO scores VALUES (?, ?, ?, ?, ?)", rows)
+
+    def has_attempted(self, day: date, player: str) -> bool:
+        both = "SELECT day, player FROM attempts UNION SELECT day, player FROM scores"
+        with self._open() as database:
+            query = f"SELECT 1 FROM ({both}) WHERE day = ? AND player = ?"
+            return database.execute(query, (str(day), player)).fetchone() is not None
+
+    def note_attempt(self, day: date, player: str) -> None:
+        with self._open(writing=True) as database:
+            database.execute("INSERT OR REPLACE INTO attempts VALUES (?, ?)", (str(day), player))
+
+    def usual_player(self) -> str:
+        """Who played the last daily game here; before that, the name of the user's account."""
+        with self._open() as database:
+            query = "SELECT player FROM attempts ORDER BY rowid DESC LIMIT 1"
+            if row := database.execute(query).fetchone():
+                return read_name(str(row[0]))
+        try:
+            return read_name(getpass.getuser())
+        except (OSError, KeyError, ImportError, BadInput):
+            raise BadInput("Say who is playing, with --name.") from None
+
+    @contextlib.contextmanager
+    def _open(self, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
+        if writing:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        place = self.path if writing or self.path.exists() else ":memory:"
+        try:
+            # Closing without a commit undoes everything, the schema of a new file included.
+            with contextlib.closing(sqlite3.connect(place, isolation_level=None)) as database:
+                database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+                _check_or_create(database)
+                yield database
+                if writing:
+                    database.execute("COMMIT")
+        except BadInput as error:
+            raise BadInput(f"The leaderboard {self.path} cannot be used. {error}") from None
+        except (sqlite3.Error, ValueError, TypeError) as error:
+            if any(word in getattr(error, "sqlite_errorname", "") for word in _NOT_ITS_FAULT):
+                raise RunFailed(f"The leaderboard {self.path} cannot be used: {error}.") from None
+            raise BadInput(
+                f"The leaderboard {self.path} is damaged ({str(error)[:80]}). Nothing was changed. "
+                "Restore it from a copy, or move it away to start a new one."
+            ) from None
+
+
+def _check_or_create(database: sqlite3.Connection) -> None:
+    def ask(question: str) -> object:
+        return database.execute(question).fetchone()[0]
+
+    version = ask("PRAGMA user_version")
+    if not version and not ask("SELECT count(*) FROM sqlite_master"):
+        for statement in _SCHEMA:
+            database.execute(statement)
+        return
+    if ask("PRAGMA application_id") != _APPLICATION_ID or not isinstance(version, int):
+        raise BadInput("It is another program's database. Move it away.")
+    check_version(version, SCHEMA_VERSION)
+    if ask("PRAGMA integrity_check(1)") != "ok":
+        raise sqlite3.DatabaseError("it fails SQLite's integrity check")
+
+
+def _score_of(day: str, player: str, points: float, hinted: int, deals: str) -> Score:
+    if not math.isfinite(points):
+        raise ValueError("a score is not a number")
+    lines = tuple(str.splitlines(deals))
+    return Score(date.fromisoformat(day), read_name(str(player)), points, bool(hinted), lines)

@@ -1,0 +1,1 @@
+"""A live game: who sits at the table, its moves, its clock, and what each seat may see."""

@@ -1,0 +1,1 @@
+"""Unfinished games in the data folder, and finding the one to continue."""

@@ -1,0 +1,86 @@
+"""Unfinished games on disk: one file for each table, rewritten after every move."""
+
+import hashlib
+import json
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from tienlen_sim.errors import BadInput
+from tienlen_sim.kit.loader import load_entrant
+from tienlen_sim.play.daily.editions import daily_table
+from tienlen_sim.play.daily.scores import read_name
+from tienlen_sim.play.game.documents import (
+    data_folder,
+    document_text,
+    field,
+    read_document,
+    texts,
+    write_whole,
+)
+from tienlen_sim.play.game.session import Session
+from tienlen_sim.play.game.table import Table
+from tienlen_sim.rules import rules_from_settings
+
+FORMAT, FORMAT_VERSION = "tienlen-game", 1
+
+
+def games_folder() -> Path:
+    return data_folder() / "games"
+
+
+def path_for(table: Table) -> Path:
+    """Where this table's game is kept, so that session at another never loses it."""
+    opponents = [opponent.spec for opponent in table.opponents]
+    identity = table.player if table.day else [table.rules.settings(), opponents, table.seed]
+    digest = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
+    return games_folder() / f"{table.day or 'free'}-{digest[:12]}.json"
+
+
+def latest_path() -> Path | None:
+    """The unfinished game that was played last."""
+    found = games_folder().glob("*.json")
+    return max(found, key=lambda path: path.stat().st_mtime_ns, default=None)
+
+
+def save(session: Session, path: Path) -> None:
+    table = session.table
+    if table.day:
+        about = {"day": str(table.day), "player": table.player, "practice": session.practice}
+    else:
+        about = {
+            "rules_name": table.rules.name,
+            "rules": table.rules.settings(),
+            "opponents": [{"name": each.name, "spec": each.spec} for each in table.opponents],
+            "seed": session.seed,
+        }
+    content = {**about, "hinted": session.hinted, "deals": session.written_deals()}
+    write_whole(path, document_text(FORMAT, FORMAT_VERSION, content))
+
+
+def load(path: Path) -> Session:
+    try:
+        content = read_document(path, FORMAT, FORMAT_VERSION)
+        session = Session(_table_of(content), texts(content, "deals"))
+        session.hinted = field(content, "hinted", bool)
+        session.practice = "day" in content and field(content, "practice", bool)
+    except ValueError as error:
+        raise BadInput(
+            f"The saved game {path} cannot be continued. {error}\n"
+            "To give that game up, delete the file."
+        ) from None
+    return session
+
+
+def _table_of(content: dict[str, Any]) -> Table:
+    if "day" in content:
+        day = date.fromisoformat(field(content, "day", str))
+        return daily_table(day, read_name(field(content, "player", str)))
+    rules = rules_from_settings(field(content, "rules", dict), field(content, "rules_name", str))
+    seats = [
+        (field(each, "spec", str), field(each, "name", str))
+        for each in field(content, "opponents", list)
+    ]
+    loaded = {seat: replace(load_entrant(seat[0]), name=seat[1]) for seat in dict.fromkeys(seats)}
+    return Table(rules, tuple(loaded[seat] for seat in seats), field(content, "seed", int))

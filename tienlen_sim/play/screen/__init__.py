@@ -1,1 +1,0 @@
-"""The full-screen table, on Textual. It draws a `Sight`, and so cannot show what is hidden."""
