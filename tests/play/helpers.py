@@ -18,6 +18,13 @@ DAY = date(2025, 3, 9)
 SAMPLES = Path(__file__).with_name("samples")
 
 
+class FakeClock:
+    now = 0.0
+
+    def __call__(self):
+        return self.now
+
+
 def lowest(view):
     """Lead the lowest card, and answer as cheaply as possible."""
     return view.cheapest()
@@ -28,11 +35,11 @@ def timid(view):
 
 
 def seated(monkeypatch, hands, opponents, rules="playpendium", **settings):
-    """A game of one deal with these hands, the player's first."""
+    """A game of one deal with these hands, the player's first. None seats another person."""
     start_deal = Game.start_deal
     monkeypatch.setattr(Game, "start_deal", lambda game, _=None: start_deal(game, hands))
     house = load_rules(rules, **{"deals_per_game": 1, **settings})
-    return Session(Table(house, tuple(map(load_entrant, opponents)), seed=1))
+    return Session(Table(house, (None, *(each and load_entrant(each) for each in opponents)), seed=1))
 
 
 def play_on(session, choose=lowest, steps=10**6):
@@ -42,8 +49,8 @@ def play_on(session, choose=lowest, steps=10**6):
             break
         if session.game.deal_over:
             session.next_deal()
-        elif session.your_turn:
-            session.make(choose(session.view))
+        elif session.person_to_move:
+            session.make(0, choose(session.view_of(0)))
         else:
             session.advance()
     return session

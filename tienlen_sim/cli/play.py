@@ -120,7 +120,7 @@ def _sit_down(table: "Table", pace: float, *, new: bool, latest: bool) -> None:
 
 
 def _say_goodbye(session: "Session") -> None:
-    from tienlen_sim.play.game.snapshot import game_outcome, title_of
+    from tienlen_sim.play.terminal.prompts import game_outcome, title_of
 
     if not session.game.over:
         note(f"Saved ({title_of(session)}). 'tienlen play' continues it.")

@@ -63,7 +63,7 @@ def test_the_day_is_the_one_in_utc(monkeypatch):
 def test_a_builtin_scores_what_a_player_would_who_made_its_moves():
     scores = builtin_scores(DAY)
     assert scores.keys() == set(builtin_names())
-    assert scores["greedy"] == play_daily("An", load_entrant("greedy").in_python()).view.score(0)
+    assert scores["greedy"] == play_daily("An", load_entrant("greedy").in_python()).view_of(0).score(0)
 
 
 def test_only_the_first_attempt_at_a_day_counts():
@@ -87,7 +87,7 @@ def test_an_unfinished_first_attempt_cannot_be_started_again():
 def test_the_score_is_entered_with_the_last_move_and_before_leaving():
     with take_seat(daily_table(DAY, "An")) as session:
         play_on(session)
-        assert [score.points for score in Leaderboard().scores()] == [session.view.score(0)]
+        assert [score.points for score in Leaderboard().scores()] == [session.view_of(0).score(0)]
 
 
 def test_the_player_is_whoever_played_last(monkeypatch):

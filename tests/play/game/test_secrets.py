@@ -5,9 +5,11 @@ from dataclasses import replace
 import pytest
 
 from tests.play.helpers import lowest, play_on, seated, timid
+from tienlen_sim.cards import card_code
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.game.snapshot import snapshot_of
 from tienlen_sim.play.game.table import free_table
+from tienlen_sim.play.terminal.narration import describe
 from tienlen_sim.rules import PRESETS, load_rules
 
 DRAGON = "3S 4H 5C 6C 7C 8S 9S 10D JD QH KC AD 2D"
@@ -17,7 +19,7 @@ def snapshots(session, steps, choose=lowest):
     """One for each step that the screen would show, without the strategies' names."""
     seen = []
     for _ in range(steps):
-        snapshot = snapshot_of(session)
+        snapshot = snapshot_of(session, 0)
         seen.append(
             replace(snapshot, seats=[replace(seat, strategy="") for seat in snapshot.seats])
         )
@@ -26,8 +28,10 @@ def snapshots(session, steps, choose=lowest):
 
 
 def story(session):
-    snapshot = snapshot_of(session)
-    return [f"{snapshot.seats[line.seat].name} {line.text}" for line in snapshot.story]
+    snapshot = snapshot_of(session, 0)
+    names = session.table.seat_names
+    told = [event for event in snapshot.story if event["type"] != "cleared"]
+    return [f"{names[event['seat']]} {describe(event, names)}" for event in told]
 
 
 def test_a_declined_chop_shows_neither_on_the_screen_nor_in_its_pace():
@@ -117,9 +121,10 @@ def test_no_card_of_another_hand_is_ever_in_sight(preset):
     rules = load_rules(preset, blunder_chance=0.1, deals_per_game=3)
     session = Session(free_table(rules, ["cheater", "random", "greedy"], seed=7))
     while not session.game.over:
-        snapshot = snapshot_of(play_on(session, steps=1))
+        snapshot = snapshot_of(play_on(session, steps=1), 0)
         hidden = {card for seat in (1, 2, 3) for card in session.game.hand(seat)}
         assert not [card for card in hidden if repr(card) in repr(snapshot)]
+        assert not [card for card in hidden if repr(card_code(card)) in repr(snapshot)]
     assert [seat.score for seat in snapshot.seats] == pytest.approx(
         [sum(deals) for deals in zip(*session.points, strict=True)]
     )
@@ -128,7 +133,7 @@ def test_no_card_of_another_hand_is_ever_in_sight(preset):
 def test_courtesy_shots_take_one_line(monkeypatch):
     hands, chances = ["3S 9H", "4S", "5S", "6S"], {"catch_chance": 1, "courtesy_chance": 1}
     session = seated(monkeypatch, hands, [lowest] * 3, "new-orleans", **chances)
-    session.make(session.view.peek(1))
+    session.make(0, session.view_of(0).peek(1))
     assert story(session) == [
         "You are caught peeking!",
         "You drink for cheating",

@@ -83,7 +83,7 @@ def test_leaving_again_and_again_plays_the_same_game_as_staying():
             over = play_on(session, sly, steps=23).game.over
     unbroken = play_on(Session(chosen), sly)
     assert session.written_deals() == unbroken.written_deals()
-    assert snapshot_of(session) == snapshot_of(unbroken)
+    assert snapshot_of(session, 0) == snapshot_of(unbroken, 0)
     assert saved_games.latest_path() is None
 
 
@@ -150,7 +150,7 @@ def test_a_damaged_save_is_named_and_left_alone(data_folder, change, complaint):
 
 def test_a_free_game_saved_in_format_1_continues():
     session = saved_games.load(SAMPLES / "free-game-1.json")
-    assert (session.table.rules.name, session.seed, session.view.deal) == ("new-orleans", 5, 1)
+    assert (session.table.rules.name, session.seed, session.view_of(0).deal) == ("new-orleans", 5, 1)
     assert play_on(session).game.over
 
 
@@ -159,4 +159,4 @@ def test_a_daily_game_saved_in_format_1_continues_under_its_old_name():
     saved_games.games_folder().mkdir(parents=True)
     shutil.copy(sample, saved_games.games_folder())
     with take_seat(daily_table(DAY, "Thảo")) as session:
-        assert (session.view.deal, session.hinted, session.practice) == (1, True, False)
+        assert (session.view_of(0).deal, session.hinted, session.practice) == (1, True, False)

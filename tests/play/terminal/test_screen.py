@@ -5,7 +5,7 @@ import threading
 import pytest
 from textual.events import Key
 
-from tests.play.helpers import DAY, drawn, drive, lowest, play_on, seated, shown, timid, until
+from tests.play.helpers import DAY, FakeClock, drawn, drive, lowest, play_on, seated, shown, timid, until
 from tienlen_sim import PASS
 from tienlen_sim.cards import RANKS
 from tienlen_sim.errors import StrategyFailed
@@ -18,13 +18,6 @@ from tienlen_sim.play.terminal.cards import Hand
 from tienlen_sim.rules import PRESETS, load_rules
 
 TWO_HANDS = ["3S 4C 5D 6H 9S 9H KD", "7S 8C 10D JH"]
-
-
-class FakeClock:
-    now = 0.0
-
-    def __call__(self):
-        return self.now
 
 
 async def click_card(pilot, place):
@@ -46,7 +39,7 @@ def test_a_whole_daily_game_by_keys_reaches_the_leaderboard_and_a_review():
 
     async def script(pilot):
         while not session.game.over:
-            await pilot.press(*["tab"] * bool(session.plays()), "enter")
+            await pilot.press(*["tab"] * bool(session.plays(0)), "enter")
         assert "The game is over" in await shown(pilot)
         await pilot.press("enter")
         await pilot.app.workers.wait_for_complete()
@@ -68,10 +61,10 @@ def test_a_whole_game_by_mouse_makes_the_moves_that_were_clicked():
 
     async def script(pilot):
         while not session.game.over:
-            move = lowest(session.view) if session.your_turn else None
+            move = lowest(session.view_of(0)) if session.person_to_move else None
             for card in move.cards if move else ():
-                await click_card(pilot, list(session.view.hand).index(card))
-            await pilot.click("#pass" if session.your_turn and not move else "#play")
+                await click_card(pilot, list(session.view_of(0).hand).index(card))
+            await pilot.click("#pass" if session.person_to_move and not move else "#play")
         await pilot.click("#play")
         await pilot.app.workers.wait_for_complete()
         assert "Deal 2" in await shown(pilot)
@@ -212,7 +205,7 @@ def test_an_opponent_moves_by_itself_after_its_pause(monkeypatch):
     session = seated(monkeypatch, TWO_HANDS[::-1], [lowest])
 
     async def script(pilot):
-        await until(pilot, lambda: session.your_turn)
+        await until(pilot, lambda: session.person_to_move)
         assert "Beat 3♠" in await shown(pilot)
 
     drive(session, script, pace=0.01)
@@ -229,7 +222,7 @@ def test_every_card_and_button_fits_80_by_24(rules, players, hand_size):
         lines = (await shown(pilot)).splitlines()
         hand = pilot.app.screen.query_one(Hand).region
         ranks = lines[hand.y + 2].replace("│", " ").replace("║", " ").split()
-        assert ranks == [RANKS[card.rank] for card in session.view.hand]
+        assert ranks == [RANKS[card.rank] for card in session.view_of(0).hand]
         assert "▶You" in "".join(lines).replace(" ", "")
         for button in pilot.app.screen.query("KeyButton"):
             assert str(button.label) in lines[button.region.y]
@@ -323,7 +316,7 @@ def test_ten_seats_are_all_in_view_at_80_by_24():
         cells = [[word for word in row if word not in ("pass", "│")] for row in rows]
         seats = {row[at]: int(row[at + 1]) for row in cells for at in (0, 4)}
         assert list(seats) == ["▶You", *"123456789"]
-        assert list(seats.values()) == [session.view.cards_left(seat) for seat in range(10)]
+        assert list(seats.values()) == [session.view_of(0).cards_left(seat) for seat in range(10)]
 
     drive(session, script)
 

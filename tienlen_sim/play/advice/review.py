@@ -23,17 +23,17 @@ class Mistake:
     deal: int  # from 1
     hand: tuple[int, ...]
     pile: Move
-    cards_left: tuple[int, ...]  # the opponents'
+    cards_left: tuple[int, ...]  # the opponents', clockwise
     made: Move
     better: Move
     cost: Estimate  # in expected points
 
 
-def review(session: Session, wanted: Callable[[], bool] = lambda: True) -> list[Mistake]:
+def review(session: Session, wanted: Callable[[], bool] = lambda: True, seat: int = YOU) -> list[Mistake]:
     """Costliest first. It gives up as soon as it is no longer `wanted`."""
 
     def decisions() -> Iterator[tuple[int, tuple[View, Move]]]:
-        return takewhile(lambda _: wanted(), enumerate(_decisions(session)))
+        return takewhile(lambda _: wanted(), enumerate(_decisions(session, seat)))
 
     # A glance at every decision picks a few for a closer look.
     glanced = {n: _gains(view, made, n, _GLANCE).max() for n, (view, made) in decisions()}
@@ -43,13 +43,13 @@ def review(session: Session, wanted: Callable[[], bool] = lambda: True) -> list[
     return sorted(mistakes, key=lambda mistake: -(mistake.cost.mean or 0))[:SHOWN]
 
 
-def _decisions(session: Session) -> Iterator[tuple[View, Move]]:
+def _decisions(session: Session, seat: int) -> Iterator[tuple[View, Move]]:
     """Each play or pass that had an alternative. Its view is good until the next is taken."""
     game = Game(session.table.rules, [None] * session.table.players, session.seed)
     for moves in session.moves:
         game.start_deal()
         for move in moves:
-            is_yours = game.turn == YOU and action_of(move) not in (PEEK, POCKET)
+            is_yours = game.turn == seat and action_of(move) not in (PEEK, POCKET)
             if is_yours and len(game.view.legal_moves()) > 1:
                 yield game.view, play_or_pass(move.cards)  # a sneak is judged by its play
             game.step(move)
@@ -67,6 +67,6 @@ def _examine(view: View, made: Move, number: int) -> Mistake:
     better = view.legal_moves()[int(_gains(view, made, 10**6 + number, _CLOSE_LOOK).argmax())]
     # The best of many noisy means is flattered, so its lead is measured on fresh guesses.
     points = play_out(view, [better, made], 2 * 10**6 + number, _CLOSE_LOOK)
-    left = tuple(map(view.cards_left, range(1, view.players)))
+    left = tuple(view.cards_left((view.seat + n) % view.players) for n in range(1, view.players))
     cost = mean_of(points[:, 0] - points[:, 1])
     return Mistake(view.deal + 1, tuple(view.hand), view.pile, left, made, better, cost)

@@ -49,5 +49,5 @@ def _editions() -> list[_Edition]:
         rules = rules_from_settings(written["rules"], written["rules_name"])
         opponent = load_entrant(written["opponent"]).with_values(written["parameters"])
         seats = (replace(opponent, name=written["opponent"]),) * (written["players"] - 1)
-        editions.append(_Edition(written["first_day"], Table(rules, seats)))
+        editions.append(_Edition(written["first_day"], Table(rules, (None, *seats))))
     return editions

@@ -106,7 +106,7 @@ def _replayed(score: Score) -> Score:
         session = Session(table, score.deals)
         if not session.game.over:
             raise BadInput("The moves stop before the game ends.")
-        if (earned := session.view.score(YOU)) != score.points:
+        if (earned := session.view_of(YOU).score(YOU)) != score.points:
             raise BadInput(f"The moves earn {earned:g} points, not {score.points:g}.")
     except BadInput as error:
         whose = f"The score of {score.player} for {score.day}"

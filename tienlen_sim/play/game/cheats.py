@@ -1,4 +1,4 @@
-"""The cheats that are open to the player now, each under the words that offer it."""
+"""The cheats that are open to a seat now, each under the words that offer it."""
 
 from tienlen_sim.cards import card_symbol
 from tienlen_sim.engine.move import Move
@@ -11,13 +11,13 @@ CHEATS = {
 }
 
 
-def ways_to_cheat(session: Session, cheat: str, play: Move | None) -> dict[str, Move]:
+def ways_to_cheat(session: Session, seat: int, cheat: str, play: Move | None) -> dict[str, Move]:
     """`play` is the legal play that is selected, if any: a sneak goes under it."""
-    view, names = session.view, session.table.seat_names
-    if not (session.your_turn and session.table.rules.cheating):
+    view, names = session.view_of(seat), session.table.seat_names
+    if not (session.game.turn == seat and session.table.rules.cheating):
         return {}
     if cheat == "peek":
-        ways = {name: view.peek(seat) for seat, name in enumerate(names) if not view.place(seat)}
+        ways = {name: view.peek(at) for at, name in enumerate(names) if not view.place(at)}
     elif cheat == "pocket":
         ways = {card_symbol(card): view.pocket(card) for card in view.hand}
     else:

@@ -1,4 +1,4 @@
-"""A live game: the player's moves, the opponents' answers, and the list of both."""
+"""A live game: the people's moves, the computers' answers, and the list of both."""
 
 from collections.abc import Callable, Sequence
 
@@ -7,20 +7,20 @@ from tienlen_sim.engine.move import PASS, PEEK, POCKET, Move, action_of
 from tienlen_sim.errors import BadInput
 from tienlen_sim.kit.view import View
 from tienlen_sim.play.game.notation import read_deal, write_deal
-from tienlen_sim.play.game.table import YOU, Table, seed_or_random
+from tienlen_sim.play.game.table import Table, seed_or_random
 from tienlen_sim.play.game.time_limit import decide_in_time
 
 
 class Session:
     """One game, from its start or from `deals`, the moves made so far.
 
-    Each method ends on something that the whole table sees. An opponent's declined chop, peek
+    Each method ends on something that the whole table sees. A computer's declined chop, peek
     or pocket is never a step of its own, so not even the pace of play gives it away.
     """
 
     def __init__(self, table: Table, deals: Sequence[str] = ()) -> None:
         self.table, self.seed = table, seed_or_random(table.seed)
-        self.game = Game(table.rules, [None, *table.opponents], self.seed)
+        self.game = Game(table.rules, table.seats, self.seed)
         self.moves: list[list[Move]] = []
         self.points: list[tuple[float, ...]] = []  # every seat's, for each finished deal
         self.hinted = False
@@ -33,37 +33,40 @@ class Session:
         self._settle_chop_offers()
 
     @property
-    def view(self) -> View:
-        return self.game.view_of(YOU)
+    def person_to_move(self) -> bool:
+        return not (self.game.deal_over or self.computer_to_move)
 
     @property
-    def your_turn(self) -> bool:
-        return self.game.turn == YOU
+    def computer_to_move(self) -> bool:
+        return not self.game.deal_over and self.table.seats[self.game.turn] is not None
 
     @property
-    def opponents_turn(self) -> bool:
-        return not (self.your_turn or self.game.deal_over)
+    def hint_would_mark_the_score(self) -> bool:
+        return bool(self.table.day) and not (self.hinted or self.practice)
 
-    def plays(self) -> list[Move]:
-        """The player's legal plays, in their lowest suits. There are none out of turn."""
-        return [move for move in self.view.cheapest_moves() if move] if self.your_turn else []
+    def view_of(self, seat: int) -> View:
+        return self.game.view_of(seat)
 
-    def knock_move(self) -> Move:
-        """The move of a player whose time is up: a pass or, on the lead, the lowest card."""
-        return self.view.cheapest() if self.view.leading else PASS
+    def plays(self, seat: int) -> list[Move]:
+        """A seat's legal plays, in their lowest suits. There are none out of turn."""
+        moves = self.view_of(seat).cheapest_moves() if self.game.turn == seat else []
+        return [move for move in moves if move]
 
     def written_deals(self) -> list[str]:
         return [write_deal(moves) for moves in self.moves]
 
-    def make(self, move: Move) -> None:
-        """Make the player's move."""
-        if not self.your_turn:
+    def check_turn(self, seat: int) -> None:
+        if not (self.person_to_move and self.game.turn == seat):
             raise BadInput("It is not your turn.")
+
+    def make(self, seat: int, move: Move) -> None:
+        """Make a person's move."""
+        self.check_turn(seat)
         self._step(move)
         self._conclude()
 
     def advance(self) -> None:
-        """Let the opponent whose turn it is play or pass."""
+        """Let the computer whose turn it is play or pass."""
         move, self._chop = self._chop or self._decide(), None
         while action_of(move) in (PEEK, POCKET):
             self._step(move)
@@ -80,15 +83,16 @@ class Session:
         self.on_change()
 
     def _decide(self) -> Move:
-        opponent = self.table.opponents[self.game.turn - 1]
-        return decide_in_time(self.game.decide, opponent, self.game.view)
+        entrant = self.table.seats[self.game.turn]
+        assert entrant is not None
+        return decide_in_time(self.game.decide, entrant, self.game.view)
 
     def _conclude(self) -> None:
         self.on_change()  # first, so that an opponent's failure cannot lose the move
         self._settle_chop_offers()
 
     def _settle_chop_offers(self) -> None:
-        while self.opponents_turn and self.view.has_passed(self.game.turn):
+        while self.computer_to_move and self.game.view.has_passed(self.game.turn):
             if move := self._decide():
                 self._chop = move
                 return
@@ -106,13 +110,13 @@ class Session:
 
     def _note_points(self) -> None:
         if self.game.deal_over:
-            self.points.append(tuple(map(self.view.points, range(self.table.players))))
+            self.points.append(tuple(map(self.view_of(0).points, range(self.table.players))))
 
     def _repeat_deal(self, text: str) -> None:
         number = len(self.moves) + 1
         try:
             self._start_deal()
-            for move in read_deal(self.view, text):
+            for move in read_deal(self.view_of(0), text):
                 self._repeat(move)
         except BadInput as error:
             done = len(self.moves[-1]) if len(self.moves) == number else 0
@@ -121,6 +125,6 @@ class Session:
     def _repeat(self, move: Move) -> None:
         # Asking again brings a strategy's memory and random stream to where they were. Outside
         # the daily game it may have been edited since, and then the move that it made stands.
-        if self.opponents_turn and self._decide() != move and self.table.day:
+        if self.computer_to_move and self._decide() != move and self.table.day:
             raise BadInput(f"{self.table.seat_names[self.game.turn]} does not make that move.")
         self._step(move)

@@ -1,17 +1,10 @@
-"""All that the player may see at one moment, and what their chosen cards would do."""
+"""All that one seat may see at one moment."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tienlen_sim.drivers.refusals import shape_of
-from tienlen_sim.engine.cardset import cards_of
-from tienlen_sim.engine.move import Move
-from tienlen_sim.experiments.common.wording import ordinal
-from tienlen_sim.play.daily.scores import ranks
+from tienlen_sim.kit.view import View
 from tienlen_sim.play.game.session import Session
-from tienlen_sim.play.game.story import Line, tell
-from tienlen_sim.play.game.table import YOU
-from tienlen_sim.rules.writing import rules_label
+from tienlen_sim.play.game.story import Record, tell
 
 
 @dataclass(frozen=True)
@@ -30,90 +23,39 @@ class SeatSnapshot:
 
 @dataclass(frozen=True)
 class Snapshot:
-    title: str
     deal: int  # from 1
     deals: int
     seats: tuple[SeatSnapshot, ...]
     hand: tuple[int, ...]
     pile: tuple[int, ...]
-    pile_caption: str
-    glass: int | None  # stations from the middle toward the opponent, at a table of two
-    story: tuple[Line, ...]
-    prompt: str
+    glass: int | None  # stations from the middle toward seat 1, at a table of two
+    story: tuple[Record, ...]
 
 
-@dataclass(frozen=True)
-class Proposal:
-    """Chosen cards: the line that names them, and their move if it may be made now."""
-
-    line: str
-    move: Move | None = None
-
-
-def snapshot_of(session: Session) -> Snapshot:
-    view, table = session.view, session.table
-    story = tuple(tell(session.game.record(), view, table.seat_names))
+def snapshot_of(session: Session, viewer: int) -> Snapshot:
+    view, table = session.view_of(viewer), session.table
     return Snapshot(
-        title=title_of(session),
         deal=view.deal + 1,
         deals=table.rules.deals_per_game,
-        seats=tuple(_seat(session, seat) for seat in range(table.players)),
+        seats=tuple(_seat(session, view, seat) for seat in range(table.players)),
         hand=tuple(view.hand),
         pile=tuple(view.pile.cards),
-        pile_caption=_pile_caption(session),
         glass=session.game.glass if table.rules.shots and table.players == 2 else None,
-        story=story,
-        prompt=_prompt(session),
+        story=tuple(tell(session.game.record(), view)),
     )
 
 
-def title_of(session: Session) -> str:
-    table = session.table
-    if not table.day:
-        return f"seed {session.seed} · {rules_label(table.rules)}"
-    marks = ["practice"] * session.practice + ["hinted"] * session.hinted
-    return " · ".join([f"daily {table.day}", *marks, table.player])
-
-
-def game_outcome(session: Session) -> str:
-    scores = [session.view.score(seat) for seat in range(session.table.players)]
-    places = ranks(scores)
-    tied = places.count(places[YOU]) > 1
-    how = f"{'tie for' if tied else 'finish'} {ordinal(places[YOU])}"
-    return f"You {'win' if how == 'finish 1st' else how} with {points_text(scores[YOU])}."
-
-
-def points_text(points: float) -> str:
-    return f"{round(points, 2):zg} point{'' if abs(points) == 1 else 's'}"
-
-
-def printable(text: str) -> str:
-    """A strategy is named after its file, which could hold anything."""
-    return "".join(character if character.isprintable() else "?" for character in text)
-
-
-def proposal_of(session: Session, cards: Sequence[int]) -> Proposal:
-    view = session.view
-    move = view.move(cards_of(cards))
-    shape = shape_of(view, move.cards)
-    name = f"{str(shape).capitalize()}. " if shape else ""
-    if not session.your_turn:
-        return Proposal(f"{name or 'No combination. '}It is not your turn.")
-    if why_not := session.game.refusal(move):
-        return Proposal(name + why_not)
-    if view.leading:
-        return Proposal(f"{name}Ready to lead.", move)
-    return Proposal(f"{name}{'Chops' if view.is_chop(move) else 'Beats'} {view.pile}.", move)
-
-
-def _seat(session: Session, seat: int) -> SeatSnapshot:
-    view, table = session.view, session.table
+def _seat(session: Session, view: View, seat: int) -> SeatSnapshot:
+    table, passed = session.table, view.has_passed(seat) and not view.over
+    entrant = table.seats[seat]
+    # A person who has passed is offered the turn only when holding a chop, which is a secret.
+    in_secret = passed and seat != view.seat and entrant is None
     return SeatSnapshot(
         name=table.seat_names[seat],
-        strategy="" if seat == YOU else printable(table.opponents[seat - 1].name),
+        strategy=printable(entrant.name) if entrant else "",
         cards=view.cards_left(seat),
-        to_move=session.game.turn == seat,
-        passed=view.has_passed(seat) and not view.over,
+        to_move=session.game.turn == seat and not in_secret,
+        passed=passed,
         place=view.place(seat),
         points=view.points(seat),
         score=view.score(seat) + (0 if view.over else view.points(seat)),
@@ -122,38 +64,5 @@ def _seat(session: Session, seat: int) -> SeatSnapshot:
     )
 
 
-def _pile_caption(session: Session) -> str:
-    view, names = session.view, session.table.seat_names
-    if view.pile:
-        owner = "you" if view.pile_owner == YOU else names[view.pile_owner]
-        return f"{shape_of(view, view.pile.cards)} from {owner}"
-    if view.over:
-        return "no cards were played"
-    return "clear"
-
-
-def _prompt(session: Session) -> str:
-    view = session.view
-    if session.game.over:
-        return f"The game is over. {game_outcome(session)}"
-    if view.over:
-        place, points = ordinal(view.place(YOU)), points_text(view.points(YOU))
-        return f"The deal is over. You are {place}: {points}."
-    if session.your_turn:
-        return _turn_prompt(session)
-    if view.place(YOU):
-        return f"You are out, {ordinal(view.place(YOU))}. The others play on."
-    return f"{session.table.seat_names[session.game.turn]} is to move."
-
-
-def _turn_prompt(session: Session) -> str:
-    view = session.view
-    if view.leading:
-        if view.is_legal(view.move(cards_of([view.hand.highest]))):
-            return "Your lead."
-        return f"You open. Lead any combination with {view.hand.lowest}."
-    if view.has_passed(YOU):
-        return f"You have passed, but you may chop {view.pile}!"
-    if not session.plays():
-        return f"Your turn. Nothing of yours beats {view.pile}."
-    return f"Your turn. Beat {view.pile}, or pass."
+def printable(text: str) -> str:
+    return "".join(character if character.isprintable() else "?" for character in text)

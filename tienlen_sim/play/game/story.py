@@ -1,48 +1,40 @@
-"""The deal so far in words, leaving out whatever the player has no way to know."""
+"""The deal so far as a list of events, leaving out whatever one seat has no way to know.
+
+The events are those of the engine's record, and also `play`, `chop`, `pass`, `cleared` and `out`.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
-from tienlen_sim.cards import ACE, format_cards, parse_cards
-from tienlen_sim.experiments.common.wording import ordinal
+from tienlen_sim.cards import ACE, parse_cards
 from tienlen_sim.kit.view import View
-from tienlen_sim.play.game.table import YOU
 
 Record = dict[str, Any]
 
 _PUBLIC = ("shot", "courtesy_shot", "instant_win", "frozen", "payment")
-_CHEATING = {"peek": "peeking", "sneak": "sneaking a card", "pocket": "pocketing a card"}
-_SHOT_REASONS = {"glass": " the glass", "losses": ": last again", "caught": " for cheating"}
-_PAYMENT_REASONS = {
-    "chop": "the chop",
-    "rotten": "rotten cards",
-    "frozen": "being frozen",
-    "instant_win": "the instant win",
-}
 
 
-class Line(NamedTuple):
-    kind: Literal["play", "pass", "news", "cleared"]
-    seat: int = YOU
-    text: str = ""
-
-
-def tell(record: Record, view: View, names: Sequence[str]) -> list[Line]:
-    """`record` is the engine's, secrets and all; `view` is the player's."""
-    news: dict[int, list[Line]] = defaultdict(list)
-    turns = [(turn, turn is pile[0]) for pile in record["piles"] for turn in pile]
-    last_play = {turn["seat"]: index for index, (turn, _) in enumerate(turns) if turn["play"]}
+def tell(record: Record, view: View) -> Iterator[Record]:
+    """`record` is the engine's, secrets and all; `view` is that of the seat that is told."""
+    news: dict[int, list[Record]] = defaultdict(list)
+    turns = [turn for pile in record["piles"] for turn in pile]
+    last_play = {turn["seat"]: index for index, turn in enumerate(turns) if turn["play"]}
     for seat, index in last_play.items():
         if not view.cards_left(seat):
-            out = f"{_verb(seat, 'go', 'goes')} out, {ordinal(view.place(seat))}"
-            news[index + 1].append(Line("news", seat, out))
+            news[index + 1].append({"type": "out", "seat": seat, "place": view.place(seat)})
     for event in _with_courtesies_joined(record["events"]):
-        when = _when_known(event, [turn for turn, _ in turns], view)
-        if when is not None:
-            news[when].append(Line("news", event["seat"], _describe(event, names)))
-    return list(_in_order(turns, news))
+        if (when := _when_known(event, turns, view)) is not None:
+            news[when].append(_without_secrets(event))
+    leads = {id(pile[0]) for pile in record["piles"][1:]}
+    for index, turn in enumerate(turns):
+        yield from news[index]
+        if id(turn) in leads:
+            yield {"type": "cleared", "seat": turn["seat"]}
+        kind = "chop" if turn.get("chop") else "play" if turn["play"] else "pass"
+        yield {"type": kind, "seat": turn["seat"], "cards": turn["play"]}
+    yield from news[len(turns)]
 
 
 def _with_courtesies_joined(events: list[Record]) -> Iterator[Record]:
@@ -52,25 +44,16 @@ def _with_courtesies_joined(events: list[Record]) -> Iterator[Record]:
         yield from [{**run[0], "others": len(run) - 1}] if is_courtesy else run
 
 
-def _in_order(turns: list[tuple[Record, bool]], news: dict[int, list[Line]]) -> Iterator[Line]:
-    for index, (turn, leads) in enumerate(turns):
-        yield from news[index]
-        if leads and index:
-            yield Line("cleared")
-        seat = turn["seat"]
-        if not turn["play"]:
-            yield Line("pass", seat, _verb(seat, "pass", "passes"))
-        elif turn.get("chop"):
-            yield Line("news", seat, f"{_verb(seat, 'chop')}! {_cards(turn['play'])}")
-        else:
-            yield Line("play", seat, _cards(turn["play"]))
-    yield from news[len(turns)]
+def _without_secrets(event: Record) -> Record:
+    """Nobody sees the card of a caught cheat, or learns whose hand a pocketed card came from."""
+    secret = ("card", "target") if event.get("caught") else ("target",) * (event["type"] == "swap")
+    return {key: value for key, value in event.items() if key not in (*secret, "turn")}
 
 
 def _when_known(event: Record, turns: list[Record], view: View) -> int | None:
-    """How many turns had been taken when the player learned of it; None if it is a secret."""
+    """How many turns had been taken when the seat learned of it; None if it is a secret."""
     happened: int = event["turn"]
-    if event["seat"] == YOU or event["type"] in _PUBLIC or event.get("caught"):
+    if event["seat"] == view.seat or event["type"] in _PUBLIC or event.get("caught"):
         return happened
     if event["type"] != "dragon":
         return None  # a blunder too: on a chop offer, it would give the chop away
@@ -82,40 +65,3 @@ def _when_known(event: Record, turns: list[Record], view: View) -> int | None:
     return len(turns) if view.over else None
 
 
-def _describe(event: Record, names: Sequence[str]) -> str:
-    seat, kind = event["seat"], event["type"]
-    if event.get("caught"):
-        return f"{_verb(seat, 'are', 'is')} caught {_CHEATING[kind]}!"
-    match kind:
-        case "peek":
-            return f"peek at {names[event['target']]}, unseen"
-        case "sneak" | "pocket":
-            return f"{kind} {_cards([event['card']])}, unseen"
-        case "swap":
-            return f"swap {_cards([event['gave']])} for the pocketed {_cards([event['card']])}"
-        case "blunder":
-            return "miss a turn, drunk"
-        case "shot":
-            return _verb(seat, "drink") + _SHOT_REASONS[event["reason"]]
-        case "courtesy_shot" if event["others"]:
-            return f"and {event['others']} more drink along"
-        case "courtesy_shot":
-            return f"{_verb(seat, 'drink')} along"
-        case "dragon":
-            return f"{_verb(seat, 'were', 'was')} dealt a DRAGON: every rank from 3 to A!"
-        case "instant_win":
-            return f"{_verb(seat, 'win')} at once: {event['hand'].replace('_', ' ')}"
-        case "frozen":
-            return f"{_verb(seat, 'are', 'is')} frozen"
-    payee = "you" if event["to"] == YOU else names[event["to"]]
-    return (
-        f"{_verb(seat, 'pay')} {payee} {event['amount']:g} for {_PAYMENT_REASONS[event['reason']]}"
-    )
-
-
-def _verb(seat: int, yours: str, theirs: str = "") -> str:
-    return yours if seat == YOU else theirs or f"{yours}s"
-
-
-def _cards(codes: list[str]) -> str:
-    return format_cards(parse_cards(codes))

@@ -1,4 +1,4 @@
-"""Who sits down with the player, under which rules and to which cards."""
+"""Who sits at a table, under which rules and to which cards."""
 
 import secrets
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.rules import Rules
 
-YOU = 0  # the player's seat
+YOU = 0  # the seat of a person who plays alone
 DEFAULT_OPPONENT = "planner"
 DEFAULT_PLAYERS = 4
 
@@ -20,17 +20,25 @@ _COMPASS = {2: ("North",), 3: ("West", "East"), 4: ("West", "North", "East")}
 
 @dataclass(frozen=True)
 class Table:
-    """`opponents` sit clockwise from the player. Only a daily game has a day and a player."""
+    """A seat without an entrant is a person's. Only a daily game has a day and a player."""
 
     rules: Rules
-    opponents: tuple[Entrant, ...]
+    seats: tuple[Entrant | None, ...]
     seed: int | None = None  # None until a game at this table draws one
     day: date | None = None
     player: str = ""
 
     @property
     def players(self) -> int:
-        return 1 + len(self.opponents)
+        return len(self.seats)
+
+    @property
+    def people(self) -> list[int]:
+        return [seat for seat, entrant in enumerate(self.seats) if entrant is None]
+
+    @property
+    def opponents(self) -> list[Entrant]:
+        return [entrant for entrant in self.seats if entrant]
 
     @property
     def decks(self) -> int:
@@ -55,7 +63,7 @@ def free_table(
     named += named[-1:] * (players - 1 - len(named))
     loaded = {spec: load_entrant(spec) for spec in dict.fromkeys(named)}
     checked = None if seed is None else seed_or_random(seed)
-    return Table(rules, tuple(loaded[spec] for spec in named), checked)
+    return Table(rules, (None, *(loaded[spec] for spec in named)), checked)
 
 
 def seed_or_random(seed: int | None) -> int:

@@ -38,7 +38,7 @@ def take_seat(table: Table, *, new: bool = False, latest: bool = False) -> Itera
 
 def table_after(session: Session) -> Table:
     """Where "New game" leads: the same rules and opponents with fresh cards, and not a daily."""
-    return Table(session.table.rules, session.table.opponents)
+    return Table(session.table.rules, session.table.seats)
 
 
 @contextlib.contextmanager
@@ -74,7 +74,7 @@ def _keep(session: Session, path: Path) -> None:
     saved_games.save(session, path)
     table = session.table
     if table.day and session.game.over and not session.practice:
-        points, deals = session.view.score(YOU), tuple(session.written_deals())
+        points, deals = session.view_of(YOU).score(YOU), tuple(session.written_deals())
         score = Score(table.day, table.player, points, session.hinted, deals)
         board = Leaderboard()
         board.add([score])

@@ -83,4 +83,4 @@ def _table_of(content: dict[str, Any]) -> Table:
         for each in field(content, "opponents", list)
     ]
     loaded = {seat: replace(load_entrant(seat[0]), name=seat[1]) for seat in dict.fromkeys(seats)}
-    return Table(rules, tuple(loaded[seat] for seat in seats), field(content, "seed", int))
+    return Table(rules, (None, *(loaded[seat] for seat in seats)), field(content, "seed", int))

@@ -1,1 +1,1 @@
-"""The full-screen table, on Textual. It draws a `Snapshot`, and so cannot show what is hidden."""
+"""The full-screen table, on Textual. It draws only what the player's seat may see."""

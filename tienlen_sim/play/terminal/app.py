@@ -10,7 +10,8 @@ from textual.theme import Theme
 from tienlen_sim.errors import RunFailed
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.terminal.panels import ACCENT, FAINT
-from tienlen_sim.play.terminal.screen import Clock, TableScreen
+from tienlen_sim.play.terminal.screen import TableScreen
+from tienlen_sim.play.game.flow import Clock, Flow
 
 _FELT = Theme(
     name="felt",
@@ -33,11 +34,10 @@ class TableApp(App[bool | Exception]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("x,X,ctrl+c", "quit", priority=True)]
 
     def __init__(self, session: Session, pace: float = 0, clock: Clock = time.monotonic) -> None:
-        """`pace` is the seconds that an opponent takes, and `clock` times the auto-knock."""
         super().__init__()
         self.register_theme(_FELT)
         self.theme = _FELT.name
-        self.table = TableScreen(session, pace, clock)
+        self.table = TableScreen(Flow(session, pace, clock))
 
     def on_mount(self) -> None:
         self.push_screen(self.table)

@@ -5,7 +5,9 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import Static
 
-from tienlen_sim.play.game.snapshot import Proposal, Snapshot
+from tienlen_sim.play.game.snapshot import Snapshot, snapshot_of
+from tienlen_sim.play.game.session import Session
+from tienlen_sim.play.terminal.prompts import Proposal, pile_caption, prompt_of, title_of
 from tienlen_sim.play.game.table import YOU
 from tienlen_sim.play.terminal import panels
 from tienlen_sim.play.terminal.cards import CardRow, Hand, with_red_suits
@@ -50,15 +52,17 @@ class Felt(Vertical):
             for cheat, key in CHEAT_KEYS.items() if self.cheating else ():
                 yield KeyButton(cheat.capitalize(), key, f"screen.cheat('{cheat}')")
 
-    def show(self, snapshot: Snapshot) -> None:
+    def show(self, session: Session) -> None:
+        snapshot = snapshot_of(session, YOU)
+        self.selection.hold(snapshot.hand)
         self.set_class(snapshot.seats[YOU].to_move, "your-turn")
-        self._write("#title", Text.assemble(("Tiến Lên", "bold"), f" · {snapshot.title}"))
-        self._write("#prompt", with_red_suits(Text(snapshot.prompt)))
+        self._write("#title", Text.assemble(("Tiến Lên", "bold"), f" · {title_of(session)}"))
+        self._write("#prompt", with_red_suits(Text(prompt_of(session))))
         self._show_seats(snapshot)
         self.query_one("#story", Static).update(panels.story_table(snapshot))
         self.query_one("#story-pane").anchor()
         pile = self.query_one("#pile", CardRow)
-        pile.border_title = Text(f"Pile: {snapshot.pile_caption}")
+        pile.border_title = Text(f"Pile: {pile_caption(session)}")
         pile.show(snapshot.pile)
 
     def show_choice(self, choice: Proposal, otherwise: str) -> None:

@@ -8,7 +8,7 @@ from rich.text import Text
 from tienlen_sim.cards import format_cards
 from tienlen_sim.experiments.common.wording import ordinal
 from tienlen_sim.play.game.snapshot import SeatSnapshot, Snapshot
-from tienlen_sim.play.game.story import Line
+from tienlen_sim.play.terminal.narration import describe
 from tienlen_sim.play.terminal.cards import with_red_suits
 
 ACCENT = "#ffd76a"
@@ -79,19 +79,12 @@ def story_table(snapshot: Snapshot) -> Table:
     table = Table.grid(padding=(0, 1))
     table.add_column(no_wrap=True, min_width=max(len(seat.name) for seat in snapshot.seats))
     table.add_column()
-    for row in _story_rows(snapshot, snapshot.story[-_LINES_KEPT:]):
-        table.add_row(*row)
-    return table
-
-
-def _story_rows(snapshot: Snapshot, lines: Iterable[Line]) -> Iterator[tuple[Text, Text]]:
-    styles = {"play": "", "pass": FAINT, "news": f"bold {ACCENT}"}
-    for line in lines:
-        if line.kind == "cleared":
-            yield Text("──", FAINT), Text("new pile", FAINT)
+    names = [seat.name for seat in snapshot.seats]
+    for event in snapshot.story[-_LINES_KEPT:]:
+        if event["type"] == "cleared":
+            table.add_row(Text("──", FAINT), Text("new pile", FAINT))
         else:
-            style = styles[line.kind]
-            yield (
-                Text(snapshot.seats[line.seat].name, style),
-                with_red_suits(Text(line.text, style)),
-            )
+            style = {"play": "", "pass": FAINT}.get(event["type"], f"bold {ACCENT}")
+            words = with_red_suits(Text(describe(event, names), style))
+            table.add_row(Text(names[event["seat"]], style), words)
+    return table

@@ -21,7 +21,8 @@ from tienlen_sim.play.advice.review import Mistake, review
 from tienlen_sim.play.daily.editions import builtin_scores
 from tienlen_sim.play.daily.scores import ranks
 from tienlen_sim.play.game.session import Session
-from tienlen_sim.play.game.snapshot import game_outcome, snapshot_of
+from tienlen_sim.play.game.snapshot import snapshot_of
+from tienlen_sim.play.terminal.prompts import game_outcome, title_of
 from tienlen_sim.play.game.table import YOU
 from tienlen_sim.play.terminal.cards import with_red_suits
 from tienlen_sim.play.terminal.controls import KeyButton
@@ -48,7 +49,7 @@ class Results(Screen[None]):
     def compose(self) -> ComposeResult:
         with VerticalScroll(id="sheet") as sheet:
             sheet.border_title = Text(game_outcome(self.session))
-            sheet.border_subtitle = Text(snapshot_of(self.session).title)
+            sheet.border_subtitle = Text(title_of(self.session))
             yield Static(_score_sheet(self.session))
             yield Static(id="marks")
             yield Static(Text("Reviewing your decisions…", FAINT), id="review")
@@ -77,7 +78,7 @@ class Results(Screen[None]):
 
 
 def _score_sheet(session: Session) -> Table:
-    seats = snapshot_of(session).seats
+    seats = snapshot_of(session, YOU).seats
     places = ranks([seat.score for seat in seats])
     deals = session.points if len(session.points) <= _MOST_DEALS_SHOWN else []
     table = Table(box=None, header_style=FAINT, pad_edge=False)

@@ -1,4 +1,4 @@
-"""The flow of a game on the screen, and what each key and button does."""
+"""The table's screen: what each key and button does."""
 
 import math
 from collections.abc import Callable
@@ -12,20 +12,19 @@ from textual.timer import Timer
 from tienlen_sim.cards import RANKS
 from tienlen_sim.engine.move import PASS, Move
 from tienlen_sim.errors import BadInput, RunFailed
-from tienlen_sim.play.advice.advice import advise
+from tienlen_sim.play.advice.advice import Advice, advise
 from tienlen_sim.play.game.cheats import CHEATS, ways_to_cheat
 from tienlen_sim.play.game.session import Session
-from tienlen_sim.play.game.snapshot import Proposal, proposal_of, snapshot_of
+from tienlen_sim.play.terminal.prompts import Proposal, proposal_of
+from tienlen_sim.play.game.flow import Flow
 from tienlen_sim.play.game.table import YOU
 from tienlen_sim.play.terminal.dialogs import Chooser, Help, hint_chooser
 from tienlen_sim.play.terminal.felt import CHEAT_KEYS, Felt
 from tienlen_sim.play.terminal.results import Results
 from tienlen_sim.play.terminal.selection import Selection
 
-Clock = Callable[[], float]
-
 _RANK_KEYS = [{"t", "T", "1"} if rank == "10" else {rank, rank.lower()} for rank in RANKS]
-_GLANCE = 0.5  # seconds
+_GLANCE, _CLOCK_STEP = 0.5, 0.2  # seconds
 _HOW_TO_SELECT = "Click cards, type their ranks, or use ← → and Space. Tab finds a play."
 
 
@@ -49,22 +48,18 @@ class TableScreen(Screen[None]):
         *(Binding(f"{key.lower()},{key}", f"cheat('{name}')") for name, key in CHEAT_KEYS.items()),
     ]
 
-    def __init__(self, session: Session, pace: float, clock: Clock) -> None:
+    def __init__(self, flow: Flow) -> None:
         super().__init__()
-        self.session, self.pace, self.clock = session, pace, clock
+        self.flow, self.session, self.view = flow, flow.session, flow.session.view_of(YOU)
         self.selection = Selection()
-        self.felt = Felt(self.selection, cheating=session.table.rules.cheating)
-        self._notice = "Your game continues where you left it." if session.continued else ""
-        self._deadline: float | None = None  # of the auto-knock
-        self._changed_at = -math.inf
-        self._pause: Timer | None = None  # before an opponent's move
+        self.felt = Felt(self.selection, cheating=self.view.rules.cheating)
+        self._notice = "Your game continues where you left it." if self.session.continued else ""
+        self._timer: Timer | None = None
 
     def compose(self) -> ComposeResult:
         yield self.felt
 
     def on_mount(self) -> None:
-        if self.session.table.rules.auto_knock_seconds:
-            self.set_interval(0.2, self._watch_the_clock)
         self._carry_on()
         width, height = self.app.size
         if width < 80 or height < 24:
@@ -73,52 +68,38 @@ class TableScreen(Screen[None]):
     def on_resize(self) -> None:
         self.call_after_refresh(self._draw)
 
-    # The flow of the game
-
-    def _carry_on(self, change: Callable[[], None] = lambda: None, *, hurry: bool = False) -> None:
-        """Change the game and draw it. Then wait for an opponent, or start the player's clock."""
-        session = self.session
-        if self._pause:
-            self._pause.stop()
+    def _carry_on(self, change: Callable[[], object] = lambda: None) -> None:
+        """Change the game, make the moves that are due, and draw it."""
         try:
             change()
-            while session.opponents_turn and (hurry or not self.pace):
-                session.advance()
+            self.flow.tick()
         except (BadInput, RunFailed, OSError) as error:  # such as a failed strategy, or a full disk
             self.app.exit(error)
             return
-        if session.opponents_turn:
-            self._pause = self.set_timer(self._seconds_a_move(), self._opponent_moves)
-        self._changed_at = self.clock()
-        limit = session.table.rules.auto_knock_seconds
-        if not session.your_turn:
-            self._deadline = None
-        elif limit and self._deadline is None:
-            self._deadline = self.clock() + limit
         self._draw()
+        self._wait()
 
-    def _seconds_a_move(self) -> float:
-        crowd = min(1, 4 / self.session.table.players)
-        return self.pace * crowd * (0.4 if self.session.view.place(YOU) else 1)
+    def _wait(self) -> None:
+        if self._timer:
+            self._timer.stop()
+        if (seconds := self.flow.due_in) is not None:
+            self._timer = self.set_timer(min(seconds + 0.001, _CLOCK_STEP), self._wake)
 
-    def _opponent_moves(self) -> None:
-        if self.session.opponents_turn:  # unless it has just been hurried
-            self._carry_on(self.session.advance)
-
-    def _make(self, move: Move, notice: str = "") -> None:
-        if move.is_pass or move.cards:  # a peek or a pocket leaves the turn and its clock running
-            self._deadline = None
-        self._notice = notice
-        self.selection.pick(())
-        self._carry_on(lambda: self.session.make(move))
-
-    def _watch_the_clock(self) -> None:
-        if self._deadline is not None and self.clock() >= self._deadline:
+    def _wake(self) -> None:
+        if self.flow.due_in != 0:
+            self._draw_clock()
+            self._wait()
+            return
+        if self.session.person_to_move:
+            self.selection.pick(())
             if isinstance(self.app.screen, Chooser):
                 self.app.screen.action_close()
-            move = self.session.knock_move()
-            self._make(move, f"Time was up, so you {f'led {move}' if move else 'passed'}.")
-        self._draw_clock()
+        self._carry_on()
+
+    def _make(self, move: Move) -> None:
+        self._notice = ""
+        self.selection.pick(())
+        self._carry_on(lambda: self.flow.make(YOU, move))
 
     # Keys and buttons
 
@@ -141,7 +122,7 @@ class TableScreen(Screen[None]):
         self._select(PASS)
 
     def action_next_play(self, steps: int) -> None:
-        plays = self.session.plays()
+        plays = self.session.plays(YOU)
         if plays:
             chosen = self._choice().move
             at = plays.index(chosen) + steps if chosen in plays else min(steps, 0)
@@ -155,14 +136,14 @@ class TableScreen(Screen[None]):
 
     def action_proceed(self) -> None:
         """Enter: play, or else do the only thing that can be done."""
-        session = self.session
-        if session.game.deal_over and self.clock() < self._changed_at + min(self.pace, _GLANCE):
+        session, flow = self.session, self.flow
+        if session.game.deal_over and flow.clock() < flow.turn_began + min(flow.pace, _GLANCE):
             return  # it was meant to hurry the others, and must not skip the deal's result
         if self.selection.picked or session.game.deal_over:
             self.action_play()
-        elif session.opponents_turn:
-            self._carry_on(hurry=True)
-        elif not session.plays():
+        elif session.computer_to_move:
+            self._carry_on(flow.hurry)
+        elif not session.plays(YOU):
             self.action_pass()
 
     def action_play(self) -> None:
@@ -171,12 +152,12 @@ class TableScreen(Screen[None]):
             self.app.switch_screen(Results(session))
         elif session.game.deal_over:
             self._notice, self.selection.cursor = "", 0
-            self._carry_on(session.next_deal)
+            self._carry_on(self.flow.next_deal)
         elif move := self._choice().move:
             self._make(move)
 
     def action_pass(self) -> None:
-        if self.session.your_turn and not self.session.view.leading:
+        if self.session.person_to_move and not self.view.leading:
             self._make(PASS)
 
     def action_help(self) -> None:
@@ -184,9 +165,9 @@ class TableScreen(Screen[None]):
 
     def action_hint(self) -> None:
         session = self.session
-        if not session.your_turn:
+        if not session.person_to_move:
             return
-        if session.table.day and not (session.hinted or session.practice):
+        if session.hint_would_mark_the_score:
             question = "A hint marks this game as hinted on the leaderboard"
             asking = Chooser(question, ["Play on without one", "Show the hint"])
             self._ask(asking, lambda yes: self._show_hint() if yes else None)
@@ -194,16 +175,18 @@ class TableScreen(Screen[None]):
             self._show_hint()
 
     def _show_hint(self) -> None:
-        self._carry_on(self.session.mark_hinted)
-        advice = advise(self.session.view, self.session.seed)
+        self._carry_on(lambda: self._offer_hint(self.flow.hint(YOU, advise)))
+
+    def _offer_hint(self, advice: Advice) -> None:
         self._ask(hint_chooser(advice), lambda index: self._take_hint(advice.moves[index].move))
 
     def _take_hint(self, move: Move) -> None:
+        self.flow.knocked.clear()
         self._notice = "" if move else "The hint is to pass: press P."
         self._select(move)
 
     def action_cheat(self, cheat: str) -> None:
-        if ways := ways_to_cheat(self.session, cheat, self._choice().move):
+        if ways := ways_to_cheat(self.session, YOU, cheat, self._choice().move):
             risk = f"Caught {self.session.table.rules.catch_chance:.0%} of the time"
             asking = Chooser(CHEATS[cheat], list(ways), risk)
             self._ask(asking, lambda index: self._make([*ways.values()][index]))
@@ -229,31 +212,32 @@ class TableScreen(Screen[None]):
     # Drawing
 
     def _draw(self) -> None:
-        snapshot = snapshot_of(self.session)
-        self.selection.hold(snapshot.hand)
-        self.felt.show(snapshot)
+        self.felt.show(self.session)
         self._draw_choice()
         self._draw_clock()
 
     def _draw_choice(self) -> None:
         session, felt, choice = self.session, self.felt, self._choice()
-        felt.show_choice(choice, f"{self._notice}\n{self._what_to_do()}".strip())
+        notice = self._notice
+        if (knock := self.flow.knocked.get(YOU)) is not None:
+            notice = f"Time was up, so you {f'led {knock}' if knock else 'passed'}."
+        felt.show_choice(choice, f"{notice}\n{self._what_to_do()}".strip())
         onward = "Results" if session.game.over else "Next deal" if session.game.deal_over else ""
         felt.offer("play", bool(onward or choice.move), onward)
-        felt.offer("pass", session.your_turn and not session.view.leading)
-        felt.offer("hint", session.your_turn)
+        felt.offer("pass", session.person_to_move and not self.view.leading)
+        felt.offer("hint", session.person_to_move)
         for cheat in CHEATS if felt.cheating else ():
-            felt.offer(cheat, bool(ways_to_cheat(session, cheat, choice.move)))
+            felt.offer(cheat, bool(ways_to_cheat(session, YOU, cheat, choice.move)))
 
     def _what_to_do(self) -> str:
-        if not self.session.your_turn:
-            return "Enter hurries the others." if self.session.opponents_turn else ""
-        if not self.session.plays():
+        if not self.session.person_to_move:
+            return "Enter hurries the others." if self.session.computer_to_move else ""
+        if not self.session.plays(YOU):
             return "P or Enter passes."
-        if self.session.view.has_passed(YOU):
+        if self.view.has_passed(YOU):
             return "Tab selects the chop. P declines it, and nobody will know."
         return _HOW_TO_SELECT
 
     def _draw_clock(self) -> None:
-        left = None if self._deadline is None else math.ceil(self._deadline - self.clock())
-        self.felt.show_clock(left)
+        left = self.flow.seconds_left
+        self.felt.show_clock(None if left is None else math.ceil(left))

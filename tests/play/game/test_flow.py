@@ -1,0 +1,103 @@
+"""The flow of a game, without a screen."""
+
+import pytest
+
+from tests.play.helpers import FakeClock, lowest, play_on, seated
+from tienlen_sim import PASS
+from tienlen_sim.errors import BadInput
+from tienlen_sim.play.game.flow import Flow
+from tienlen_sim.play.game.session import Session
+from tienlen_sim.play.game.snapshot import snapshot_of
+from tienlen_sim.play.game.table import free_table
+from tienlen_sim.rules import load_rules
+
+HANDS = ["3S 6H 9S", "4S 8C JH", "5S 10D KD"]
+
+
+@pytest.fixture
+def clock():
+    return FakeClock()
+
+
+@pytest.fixture
+def flow(monkeypatch, clock):
+    """People in seats 0 and 1 with 42 s a turn, and a computer that takes 2 s in seat 2."""
+    return Flow(seated(monkeypatch, HANDS, [None, lowest], "fayetteville"), pace=2, clock=clock)
+
+
+def wait(flow, seconds):
+    flow.clock.now += seconds
+    flow.tick()
+    return flow.session.written_deals()[0]
+
+
+def play(flow, seat, cards):
+    flow.make(seat, flow.session.view_of(seat).move(cards))
+
+
+def test_each_person_gets_a_whole_turn_on_the_clock(flow):
+    assert wait(flow, 40) == ""
+    play(flow, 0, "3S")
+    assert (wait(flow, 41), flow.seconds_left) == ("3S", 1)
+    assert wait(flow, 1) == "3S, pass"
+    assert flow.knocked == {1: PASS}
+
+
+def test_a_computer_moves_after_its_pause_and_shows_no_clock(flow):
+    play(flow, 0, "3S")
+    play(flow, 1, "4S")
+    assert (flow.due_in, flow.seconds_left) == (2, None)
+    assert wait(flow, 1) == "3S, 4S"
+    assert wait(flow, 1) == "3S, 4S, 5S"
+
+
+def test_a_late_tick_knocks_only_the_person_whose_time_ran_out(flow):
+    assert wait(flow, 1000) == "3S"
+    assert flow.seconds_left == 42
+
+
+@pytest.mark.parametrize("seat", [1, 2])
+def test_nobody_moves_or_gets_a_hint_out_of_turn(flow, seat):
+    with pytest.raises(BadInput, match="not your turn"):
+        flow.make(seat, PASS)
+    with pytest.raises(BadInput, match="not your turn"):
+        flow.hint(seat, lambda view, seed: None)
+    assert not flow.session.hinted
+
+
+def test_a_hint_is_for_the_askers_hand_and_leaves_the_clock_running(flow):
+    play(flow, 0, "3S")
+    wait(flow, 10)
+    assert flow.hint(1, lambda view, seed: str(view.hand)) == "4♠ 8♣ J♥"
+    assert (flow.session.hinted, flow.seconds_left) == (True, 32)
+
+
+def test_each_person_sees_only_their_own_hand_and_their_own_uncaught_cheat(monkeypatch):
+    flow = Flow(seated(monkeypatch, HANDS, [None, lowest], "fayetteville", catch_chance=0))
+    before = snapshot_of(flow.session, 1)
+    flow.make(0, flow.session.view_of(0).peek(2))
+    assert snapshot_of(flow.session, 1) == before
+    assert before.hand == tuple(flow.session.game.hand(1))
+    assert snapshot_of(flow.session, 0).seats[2].peeked == tuple(flow.session.game.hand(2))
+
+
+def test_a_person_who_is_offered_a_chop_is_not_named_to_the_others(monkeypatch):
+    flow = Flow(seated(monkeypatch, ["3S 2H 4C", "5S 5C 5D 5H", "6S 8C"], [None, None]))
+    play(flow, 0, "3S")
+    flow.make(1, PASS)
+    play(flow, 2, "6S")
+    play(flow, 0, "2H")
+    shown = [snapshot_of(flow.session, viewer).seats[1].to_move for viewer in range(3)]
+    assert shown == [False, True, False]
+
+
+def test_two_tables_in_one_process_each_play_the_game_that_they_would_alone(clock):
+    tables = [free_table(load_rules(deals_per_game=1), ["random"], seed=seed) for seed in (1, 2)]
+    flows = [Flow(Session(table), pace, clock) for pace, table in enumerate(tables, 1)]
+    while not all(flow.session.game.over for flow in flows):
+        clock.now += 1
+        for flow in flows:
+            flow.tick()
+            if flow.session.person_to_move:
+                flow.make(0, lowest(flow.session.view_of(0)))
+    assert [flow.session.moves for flow in flows] == [play_on(Session(t)).moves for t in tables]
