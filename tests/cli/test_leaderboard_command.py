@@ -154,7 +154,7 @@ def test_one_false_score_stops_the_whole_import(tienlen, data_folder, changed, c
 
 
 def test_a_legal_game_against_softer_opponents_is_a_forgery(tienlen, changed):
-    soft = play_on(Session(replace(daily_table(DAY), opponents=(load_entrant(timid),) * 3)))
+    soft = play_on(Session(replace(daily_table(DAY), seats=(None, *[load_entrant(timid)] * 3))))
     forged = changed(day=str(DAY), points=soft.view.score(0), deals=soft.written_deals())
     assert "does not make that move" in tienlen("leaderboard", "import", forged).refusal()
 

@@ -1,6 +1,9 @@
+import json
+import shutil
+
 import pytest
 
-from tests.play.helpers import play_on
+from tests.play.helpers import SAMPLES, play_on
 
 
 @pytest.fixture
@@ -60,3 +63,26 @@ def test_the_last_opponent_named_fills_the_table_and_plain_play_continues(tienle
 
 def test_a_date_alone_plays_that_days_game(tienlen, sessions):
     assert "daily 2025-03-09 · An" in tienlen("play", "--date", "2025-03-09", "--name", "An").err
+
+
+@pytest.mark.parametrize(
+    ("sample", "options"),
+    [
+        ("free-bbab83f96c24.json", "--against planner"),
+        (
+            "free-ad42f766cee6.json",
+            "--rules southern --set hand_size=9 --players 3 --seed 7 "
+            "--against planner:hold_twos=false --against search",
+        ),
+    ],
+)
+def test_a_game_saved_by_the_first_release_is_found_by_its_command(
+    tienlen, data_folder, sessions, sample, options
+):
+    (data_folder / "games").mkdir(parents=True)
+    shutil.copy(SAMPLES / sample, data_folder / "games")
+    (saved,) = json.loads((SAMPLES / sample).read_bytes())["deals"]
+    for _ in range(2):  # the second time, from the file as this release writes it
+        tienlen("play", *options.split())
+        assert sessions[-1].written_deals()[0].startswith(saved + ",")
+    assert [path.name for path in data_folder.glob("games/*.json")] == [sample]

@@ -39,7 +39,9 @@ def seated(monkeypatch, hands, opponents, rules="playpendium", **settings):
     start_deal = Game.start_deal
     monkeypatch.setattr(Game, "start_deal", lambda game, _=None: start_deal(game, hands))
     house = load_rules(rules, **{"deals_per_game": 1, **settings})
-    return Session(Table(house, (None, *(each and load_entrant(each) for each in opponents)), seed=1))
+    return Session(
+        Table(house, (None, *(each and load_entrant(each) for each in opponents)), seed=1)
+    )
 
 
 def play_on(session, choose=lowest, steps=10**6):

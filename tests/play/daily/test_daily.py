@@ -63,7 +63,9 @@ def test_the_day_is_the_one_in_utc(monkeypatch):
 def test_a_builtin_scores_what_a_player_would_who_made_its_moves():
     scores = builtin_scores(DAY)
     assert scores.keys() == set(builtin_names())
-    assert scores["greedy"] == play_daily("An", load_entrant("greedy").in_python()).view_of(0).score(0)
+    assert scores["greedy"] == play_daily("An", load_entrant("greedy").in_python()).view_of(
+        0
+    ).score(0)
 
 
 def test_only_the_first_attempt_at_a_day_counts():

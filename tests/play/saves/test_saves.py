@@ -16,7 +16,7 @@ from tienlen_sim.play.game.snapshot import snapshot_of
 from tienlen_sim.play.game.table import free_table
 from tienlen_sim.play.saves import saved_games
 from tienlen_sim.play.saves.lobby import take_seat
-from tienlen_sim.rules import load_rules
+from tienlen_sim.rules import Rules, load_rules
 
 PLAY_AND_WAIT = """
 import sys
@@ -150,7 +150,11 @@ def test_a_damaged_save_is_named_and_left_alone(data_folder, change, complaint):
 
 def test_a_free_game_saved_in_format_1_continues():
     session = saved_games.load(SAMPLES / "free-game-1.json")
-    assert (session.table.rules.name, session.seed, session.view_of(0).deal) == ("new-orleans", 5, 1)
+    assert (session.table.rules.name, session.seed, session.view_of(0).deal) == (
+        "new-orleans",
+        5,
+        1,
+    )
     assert play_on(session).game.over
 
 
@@ -160,3 +164,13 @@ def test_a_daily_game_saved_in_format_1_continues_under_its_old_name():
     shutil.copy(sample, saved_games.games_folder())
     with take_seat(daily_table(DAY, "Thảo")) as session:
         assert (session.view_of(0).deal, session.hinted, session.practice) == (1, True, False)
+
+
+def test_a_new_setting_tells_tables_apart_only_away_from_its_default(monkeypatch):
+    before, settings = saved_games.path_for(table("southern")), Rules.settings
+
+    def path_with_jokers(under):
+        monkeypatch.setattr(Rules, "settings", lambda r: settings(r) | {"jokers": r.name == under})
+        return saved_games.path_for(table("southern"))
+
+    assert path_with_jokers(under="no preset") == before != path_with_jokers(under="southern")

@@ -5,7 +5,18 @@ import threading
 import pytest
 from textual.events import Key
 
-from tests.play.helpers import DAY, FakeClock, drawn, drive, lowest, play_on, seated, shown, timid, until
+from tests.play.helpers import (
+    DAY,
+    FakeClock,
+    drawn,
+    drive,
+    lowest,
+    play_on,
+    seated,
+    shown,
+    timid,
+    until,
+)
 from tienlen_sim import PASS
 from tienlen_sim.cards import RANKS
 from tienlen_sim.errors import StrategyFailed

@@ -29,7 +29,9 @@ class Mistake:
     cost: Estimate  # in expected points
 
 
-def review(session: Session, wanted: Callable[[], bool] = lambda: True, seat: int = YOU) -> list[Mistake]:
+def review(
+    session: Session, wanted: Callable[[], bool] = lambda: True, seat: int = YOU
+) -> list[Mistake]:
     """Costliest first. It gives up as soon as it is no longer `wanted`."""
 
     def decisions() -> Iterator[tuple[int, tuple[View, Move]]]:

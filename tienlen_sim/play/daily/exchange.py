@@ -9,11 +9,12 @@ from datetime import date
 from pathlib import Path
 
 from tienlen_sim.errors import BadInput, unknown
+from tienlen_sim.files import write_whole
 from tienlen_sim.play.daily.days import read_day
 from tienlen_sim.play.daily.editions import daily_table
 from tienlen_sim.play.daily.leaderboard import Leaderboard
 from tienlen_sim.play.daily.scores import Score, read_name
-from tienlen_sim.play.game.documents import document_text, field, read_document, texts, write_whole
+from tienlen_sim.play.game.documents import document_text, field, read_document, texts
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.game.table import YOU
 

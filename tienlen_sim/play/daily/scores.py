@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from datetime import date
 
 from tienlen_sim.errors import BadInput
+from tienlen_sim.text import printable
 
 LONGEST_NAME = 40
-
-# These reverse the text that follows them. Joiners, which many scripts need, are welcome.
-_OVERRIDES = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
 
 @dataclass(frozen=True)
@@ -29,10 +27,8 @@ def read_name(text: str) -> str:
     name = unicodedata.normalize("NFC", " ".join(text.split()))
     if not any(unicodedata.category(c)[0] in "LNPS" for c in name) or len(name) > LONGEST_NAME:
         raise BadInput(f"A name has 1 to {LONGEST_NAME} characters, unlike {text[:60]!r}.")
-    for character in name:
-        is_control = unicodedata.category(character) in ("Cc", "Cs")
-        if is_control or unicodedata.bidirectional(character) in _OVERRIDES:
-            raise BadInput(f"A name cannot hold the control character {character!a}.")
+    if hidden := [character for character in name if printable(character) != character]:
+        raise BadInput(f"A name cannot hold the control character {hidden[0]!a}.")
     return name
 
 

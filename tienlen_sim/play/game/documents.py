@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 from platformdirs import user_data_path
 
 from tienlen_sim.errors import BadInput
+from tienlen_sim.files import MB, read_text
 
-MAX_BYTES = 10_000_000
+MAX_BYTES = 10 * MB
 
 T = TypeVar("T")
 
@@ -28,34 +29,11 @@ def document_text(kind: str, version: int, content: dict[str, Any]) -> str:
     return json.dumps(whole, ensure_ascii=False, indent=1) + "\n"
 
 
-def write_whole(path: Path, text: str) -> None:
-    """Whenever the writer is killed, the file is the old one or the new one."""
-    draft = path.with_name(f".{path.name}.writing")
-    try:
-        # A path may hold bytes that are not UTF-8; this writes them as JSON escapes.
-        with draft.open("w", encoding="utf-8", errors="backslashreplace") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
 def read_document(path: Path, kind: str, version: int) -> dict[str, Any]:
     """The content of a file of this kind, in any Unicode encoding. Messages do not name it."""
+    text = read_text(path, MAX_BYTES)
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise BadInput(f"It cannot be read: {error.strerror}.") from None
-    if len(data) > MAX_BYTES:
-        raise BadInput(f"It is over {MAX_BYTES // 10**6} MB, which is the limit.")
-    try:
-        text = data.decode(json.detect_encoding(data))
         content = json.loads(_FENCE.sub("", text), strict=False)
-    except UnicodeDecodeError:
-        raise BadInput("It is not UTF-8 or UTF-16 text.") from None
     except json.JSONDecodeError as error:
         raise BadInput(f"It is damaged, or is not JSON (line {error.lineno}).") from None
     except (ValueError, RecursionError):

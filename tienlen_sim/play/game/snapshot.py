@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from tienlen_sim.kit.view import View
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.game.story import Record, tell
+from tienlen_sim.text import printable
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,3 @@ def _seat(session: Session, view: View, seat: int) -> SeatSnapshot:
         shots=view.shots(seat) if table.rules.shots else None,
         peeked=() if view.over else tuple(view.peeked(seat)),
     )
-
-
-def printable(text: str) -> str:
-    return "".join(character if character.isprintable() else "?" for character in text)

@@ -63,5 +63,3 @@ def _when_known(event: Record, turns: list[Record], view: View) -> int | None:
         if turn["seat"] == event["seat"] and ranks.issuperset(range(ACE + 1)):
             return index + 1
     return len(turns) if view.over else None
-
-

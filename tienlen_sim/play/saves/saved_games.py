@@ -2,28 +2,33 @@
 
 import hashlib
 import json
+import re
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any
 
 from tienlen_sim.errors import BadInput
+from tienlen_sim.files import write_whole
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.play.daily.editions import daily_table
 from tienlen_sim.play.daily.scores import read_name
-from tienlen_sim.play.game.documents import (
-    data_folder,
-    document_text,
-    field,
-    read_document,
-    texts,
-    write_whole,
-)
+from tienlen_sim.play.game.documents import data_folder, document_text, field, read_document, texts
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.game.table import Table
-from tienlen_sim.rules import rules_from_settings
+from tienlen_sim.rules import load_rules, rules_from_settings
 
 FORMAT, FORMAT_VERSION = "tienlen-game", 1
+
+# A file's name has always hashed these settings. A later one counts only away from its default.
+_FIRST_SETTINGS = """
+    deals_per_game decks hand_size twos_in_sequences pair_runs twos_in_pair_runs follow_suit chops
+    pass_locks_out chop_after_pass opening_includes_lowest later_leader after_going_out
+    deal_ends finish_on_twos instant_wins scoring chop_payments rotten_payments frozen
+    cheating shots auto_knock_seconds price_black_two price_red_two price_three_pairs
+    price_quad price_four_pairs price_frozen price_instant_win catch_chance courtesy_chance
+    blunder_chance
+"""
 
 
 def games_folder() -> Path:
@@ -32,10 +37,20 @@ def games_folder() -> Path:
 
 def path_for(table: Table) -> Path:
     """Where this table's game is kept, so that session at another never loses it."""
-    opponents = [opponent.spec for opponent in table.opponents]
-    identity = table.player if table.day else [table.rules.settings(), opponents, table.seed]
+    identity = table.player if table.day else _identity(table)
     digest = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
     return games_folder() / f"{table.day or 'free'}-{digest[:12]}.json"
+
+
+def _identity(table: Table) -> list[object]:
+    """What the user asked for, which neither a new setting nor a built-in's new version changes."""
+    defaults, first = load_rules().settings(), _FIRST_SETTINGS.split()
+    settings = {k: v for k, v in table.rules.settings().items() if k in first or v != defaults[k]}
+    opponents = [
+        re.sub(r"@\d+", "", each.spec or "") if each.builtin and "@" not in each.name else each.spec
+        for each in table.opponents
+    ]
+    return [settings, opponents, table.seed]
 
 
 def latest_path() -> Path | None:

@@ -8,10 +8,10 @@ from textual.binding import Binding, BindingType
 from textual.theme import Theme
 
 from tienlen_sim.errors import RunFailed
+from tienlen_sim.play.game.flow import Clock, Flow
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.terminal.panels import ACCENT, FAINT
 from tienlen_sim.play.terminal.screen import TableScreen
-from tienlen_sim.play.game.flow import Clock, Flow
 
 _FELT = Theme(
     name="felt",

@@ -5,13 +5,13 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import Static
 
-from tienlen_sim.play.game.snapshot import Snapshot, snapshot_of
 from tienlen_sim.play.game.session import Session
-from tienlen_sim.play.terminal.prompts import Proposal, pile_caption, prompt_of, title_of
+from tienlen_sim.play.game.snapshot import Snapshot, snapshot_of
 from tienlen_sim.play.game.table import YOU
 from tienlen_sim.play.terminal import panels
 from tienlen_sim.play.terminal.cards import CardRow, Hand, with_red_suits
 from tienlen_sim.play.terminal.controls import KeyButton
+from tienlen_sim.play.terminal.prompts import Proposal, pile_caption, prompt_of, title_of
 from tienlen_sim.play.terminal.selection import Selection
 
 CHEAT_KEYS = {"peek": "L", "sneak": "S", "pocket": "O"}

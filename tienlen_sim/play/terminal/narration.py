@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tienlen_sim.cards import format_cards, parse_cards
-from tienlen_sim.experiments.wording import ordinal
+from tienlen_sim.experiments.common.wording import ordinal
 from tienlen_sim.play.game.story import Record
 from tienlen_sim.play.game.table import YOU
 

@@ -1,15 +1,13 @@
 """The seats and the story of the deal, as text."""
 
-from collections.abc import Iterable, Iterator
-
 from rich.table import Table
 from rich.text import Text
 
 from tienlen_sim.cards import format_cards
 from tienlen_sim.experiments.common.wording import ordinal
 from tienlen_sim.play.game.snapshot import SeatSnapshot, Snapshot
-from tienlen_sim.play.terminal.narration import describe
 from tienlen_sim.play.terminal.cards import with_red_suits
+from tienlen_sim.play.terminal.narration import describe
 
 ACCENT = "#ffd76a"
 FAINT = "#9dbfae"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tienlen_sim.drivers.refusals import shape_of
 from tienlen_sim.engine.cardset import cards_of
 from tienlen_sim.engine.move import Move
-from tienlen_sim.experiments.wording import ordinal
+from tienlen_sim.experiments.common.wording import ordinal
 from tienlen_sim.play.daily.scores import ranks
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.game.table import YOU

@@ -22,11 +22,11 @@ from tienlen_sim.play.daily.editions import builtin_scores
 from tienlen_sim.play.daily.scores import ranks
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.game.snapshot import snapshot_of
-from tienlen_sim.play.terminal.prompts import game_outcome, title_of
 from tienlen_sim.play.game.table import YOU
 from tienlen_sim.play.terminal.cards import with_red_suits
 from tienlen_sim.play.terminal.controls import KeyButton
 from tienlen_sim.play.terminal.panels import ACCENT, FAINT, number
+from tienlen_sim.play.terminal.prompts import game_outcome, title_of
 
 _MOST_DEALS_SHOWN = 8
 

@@ -14,12 +14,11 @@ from tienlen_sim.engine.move import PASS, Move
 from tienlen_sim.errors import BadInput, RunFailed
 from tienlen_sim.play.advice.advice import Advice, advise
 from tienlen_sim.play.game.cheats import CHEATS, ways_to_cheat
-from tienlen_sim.play.game.session import Session
-from tienlen_sim.play.terminal.prompts import Proposal, proposal_of
 from tienlen_sim.play.game.flow import Flow
 from tienlen_sim.play.game.table import YOU
 from tienlen_sim.play.terminal.dialogs import Chooser, Help, hint_chooser
 from tienlen_sim.play.terminal.felt import CHEAT_KEYS, Felt
+from tienlen_sim.play.terminal.prompts import Proposal, proposal_of
 from tienlen_sim.play.terminal.results import Results
 from tienlen_sim.play.terminal.selection import Selection
 
