@@ -35,9 +35,9 @@ _HOMES = {
     "effects": "experiments.effects.ask",
     "odds": "experiments.odds.ask",
     "open_run": "experiments.registry",
-    "simulate": "experiments.simulation.result",
+    "simulate": "experiments.simulation.ask",
     "tournament": "experiments.tournament",
-    "tune": "experiments.tuning.search",
+    "tune": "experiments.tuning.ask",
     "write_report": "report.writing",
 }
 __all__ = list(_HOMES)
@@ -59,9 +59,9 @@ if TYPE_CHECKING:
     from tienlen_sim.experiments.effects.ask import effects as effects
     from tienlen_sim.experiments.odds.ask import odds as odds
     from tienlen_sim.experiments.registry import open_run as open_run
-    from tienlen_sim.experiments.simulation.result import simulate as simulate
+    from tienlen_sim.experiments.simulation.ask import simulate as simulate
     from tienlen_sim.experiments.tournament import tournament as tournament
-    from tienlen_sim.experiments.tuning.search import tune as tune
+    from tienlen_sim.experiments.tuning.ask import tune as tune
     from tienlen_sim.kit.guess import Guess as Guess
     from tienlen_sim.kit.loader import load_strategy as load_strategy
     from tienlen_sim.kit.parameters import Param as Param

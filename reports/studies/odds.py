@@ -3,7 +3,7 @@
 import tienlen_sim as tl
 from reports.lab import SEED, Lab
 from reports.page import Figure, Page, bullets, table
-from tienlen_sim.experiments.odds.result import Chance, Odds, one_in
+from tienlen_sim.experiments.odds.result import Likelihood, Odds, one_in
 from tienlen_sim.report.charts import Group, Row, Rows, Scale
 from tienlen_sim.report.palette import AHEAD, BEHIND
 from tienlen_sim.stats.estimate import Estimate
@@ -65,7 +65,7 @@ def _headline(odds: Odds) -> str:
     )
 
 
-def _written(chance: Chance) -> str:
+def _written(chance: Likelihood) -> str:
     if chance.interval:
         return Scale("", percent=True).write(Estimate(chance.probability, *chance.interval))
     return f"1 in {one_in(chance.probability)}" if chance.probability else "never"

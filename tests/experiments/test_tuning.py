@@ -7,10 +7,13 @@ from hypothesis import strategies as st
 
 import tienlen_sim as tl
 from tienlen_sim import PASS, Param
-from tienlen_sim.experiments.tuning.search import plan_tuning, run_tuning
+from tienlen_sim.experiments.common.planning import Conditions
+from tienlen_sim.experiments.tuning.ask import plan_tuning
+from tienlen_sim.experiments.tuning.result import Tuning
 from tienlen_sim.experiments.tuning.space import Axis, choose_parameters
 from tienlen_sim.experiments.tuning.trials import confirmation_plan, generation_plan
 from tienlen_sim.kit.loader import load_entrant
+from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.progress import Progress
 from tienlen_sim.runs.run import Interrupted
 
@@ -32,7 +35,9 @@ def dozer(
 
 def planned(strategy="planner", against=("greedy",), players=4, games=1000):
     asked = {"only": [], "hold": [], "free": False, "generations": 3, "step": 0.15}
-    return plan_tuning(strategy, against, "playpendium", players, games=games, seed=1, **asked)
+    return plan_tuning(
+        strategy, against, Conditions("playpendium", players, games, seed=1), **asked
+    )
 
 
 @pytest.mark.parametrize(
@@ -122,9 +127,9 @@ class StopsHalfway(Progress):
 
 def test_an_interrupted_or_damaged_search_resumes_to_the_unbroken_result(tienlen, tmp_path):
     plan = planned(games=600)
-    unbroken = run_tuning(plan, None, workers=1).summary()
+    unbroken = Tuning.play(plan, Machine(1)).summary()
     with pytest.raises(Interrupted):
-        run_tuning(plan, tmp_path / "run", StopsHalfway(), workers=1)
+        Tuning.play(plan, Machine(1, progress=StopsHalfway()), tmp_path / "run")
     partial = tl.open_run("run")
     assert (partial.finished, partial.best) == (False, "planner")
     assert "Unfinished: 1 of 3 generations" in partial.notes()[0]

@@ -7,20 +7,22 @@ import pytest
 
 import tienlen_sim as tl
 from tienlen_sim.cli.results import show
+from tienlen_sim.experiments.common.planning import Conditions
 from tienlen_sim.experiments.comparison import plan_comparison
-from tienlen_sim.experiments.registry import execute, result_of, resume
-from tienlen_sim.experiments.simulation.result import plan_simulation
+from tienlen_sim.experiments.registry import kind_named, result_of, resume
+from tienlen_sim.experiments.simulation.ask import plan_simulation
 from tienlen_sim.experiments.tournament import plan_tournament
+from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.progress import Progress
 from tienlen_sim.runs.run import Interrupted
 
-TABLE = (["greedy", "random"], "new-orleans", 4)
-SIZE = {"games": 560, "seed": 1, "keep": "totals"}
+TABLE = ["greedy", "random"]
+ASKED = Conditions("new-orleans", 4, games=560, seed=1, keep="totals")
 PLANS = {
-    "simulate": lambda: plan_simulation(*TABLE, **SIZE),
-    "alike": lambda: plan_simulation("greedy", *TABLE[1:], **SIZE),
-    "compare": lambda: plan_comparison(*TABLE, margin=0.01, until_decided=False, **SIZE),
-    "tournament": lambda: plan_tournament(*TABLE, **SIZE),
+    "simulate": lambda: plan_simulation(TABLE, ASKED),
+    "alike": lambda: plan_simulation("greedy", ASKED),
+    "compare": lambda: plan_comparison(*TABLE, ASKED),
+    "tournament": lambda: plan_tournament(TABLE, ASKED),
 }
 
 
@@ -40,12 +42,12 @@ def test_an_interrupted_run_says_so_and_resumes_to_the_same_result(
 ):
     plan = replace(PLANS[kind](), shard_blocks=2)
     with pytest.raises(Interrupted) as stop:
-        execute(plan, out=tmp_path / "run", workers=1, progress=CtrlC(after_games))
+        kind_named(plan.kind).play(plan, Machine(1, progress=CtrlC(after_games)), tmp_path / "run")
     for result in (result_of(stop.value.run), tl.open_run(tmp_path / "run")):
         assert (result.games > 0) == (after_games > 0)
         assert not result.summary()["finished"]
         json.dumps([result.summary(), result.method(), result._repr_html_()], allow_nan=False)
         show(result, as_json=False)
         assert "Unfinished" in capsys.readouterr().out
-    unbroken = result_of(execute(plan, workers=1))
-    assert resume(tmp_path / "run", workers=1).summary() == unbroken.summary()
+    unbroken = kind_named(plan.kind).play(plan, Machine(1))
+    assert resume(tmp_path / "run", Machine(1)).summary() == unbroken.summary()

@@ -6,8 +6,10 @@ from typing import Annotated
 import pytest
 
 import tienlen_sim as tl
-from tienlen_sim.experiments.simulation.result import plan_simulation
+from tienlen_sim.experiments.common.planning import Conditions
+from tienlen_sim.experiments.simulation.ask import plan_simulation
 from tienlen_sim.kit.loader import load_entrant
+from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.runner import Runner
 
 QUICKLY = {"seed": 1, "workers": 1}
@@ -47,8 +49,8 @@ def interrupted(out):
         raise KeyboardInterrupt
 
     table = ["greedy", "random"]
-    plan = plan_simulation(table, "playpendium", 4, games=10**6, seed=1, keep="totals")
-    with pytest.raises(KeyboardInterrupt), Runner(workers=1) as runner:
+    plan = plan_simulation(table, Conditions("playpendium", 4, 10**6, seed=1, keep="totals"))
+    with pytest.raises(KeyboardInterrupt), Runner(Machine(1)) as runner:
         runner.execute(plan, out=out, stop=press_ctrl_c)
     return tl.open_run(out)
 

@@ -12,6 +12,7 @@ import psutil
 import tienlen_sim
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.rules import load_rules
+from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Entry, Plan, Variant
 from tienlen_sim.runs.runner import Runner
 from tienlen_sim.runs.seating import Lineup
@@ -73,12 +74,12 @@ def entries(*specs):
 
 
 def execute(plan, out=None, stop=None, workers=1, **machine):
-    with Runner(workers, **machine) as runner:
+    with Runner(Machine(workers, **machine)) as runner:
         return runner.execute(plan, out, stop)
 
 
 def resume(folder, stop=None, workers=1, **options):
-    with Runner(workers) as runner:
+    with Runner(Machine(workers)) as runner:
         return runner.resume(folder, stop, **options)
 
 

@@ -2,9 +2,9 @@ import pytest
 
 from tests.runs.support import plan_of, stored_files
 from tienlen_sim.errors import BadInput
+from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.rounds import resume_rounds, start_rounds
 from tienlen_sim.runs.run import Interrupted, open_folder
-from tienlen_sim.runs.runner import Runner
 from tienlen_sim.runs.storage.commands import resume_command
 
 
@@ -20,7 +20,7 @@ def experiment(rounds, interrupt_after=None):
 
 
 def started(out, **options):
-    with Runner(1) as runner, start_rounds(runner, plan_of("random", blocks=0), out) as rounds:
+    with start_rounds(plan_of("random", blocks=0), Machine(1), out) as rounds:
         return experiment(rounds, **options)
 
 
@@ -34,7 +34,7 @@ def test_rounds_resume_to_the_outcome_and_files_of_an_unbroken_run(tmp_path):
     with pytest.raises(BadInput) as refused:
         open_folder(broken).rounds  # noqa: B018
     assert str(refused.value).endswith(resume_command(broken))
-    with Runner(1) as runner, resume_rounds(runner, broken) as rounds:
+    with resume_rounds(broken, Machine(1)) as rounds:
         experiment(rounds)
     whole, resumed = started(tmp_path / "whole"), open_folder(broken)
     assert resumed.finished
@@ -46,8 +46,7 @@ def test_rounds_resume_to_the_outcome_and_files_of_an_unbroken_run(tmp_path):
 def test_a_stored_round_never_stands_in_for_a_different_one(tmp_path):
     started(tmp_path)
     with (
-        Runner(1) as runner,
-        resume_rounds(runner, tmp_path) as rounds,
+        resume_rounds(tmp_path, Machine(1)) as rounds,
         pytest.raises(BadInput, match="not the one that would be played now"),
     ):
         rounds.play(plan_of("random", seed=99, shard_blocks=4))

@@ -23,8 +23,10 @@ from tests.runs.support import (
 from tienlen_sim import strategy
 from tienlen_sim.engine.native.cache import compiling
 from tienlen_sim.errors import BadInput, StrategyFailed
-from tienlen_sim.experiments.simulation.result import plan_simulation
+from tienlen_sim.experiments.common.planning import Conditions
+from tienlen_sim.experiments.simulation.ask import plan_simulation
 from tienlen_sim.rules import load_rules
+from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Plan, Variant
 from tienlen_sim.runs.pools.shard_player import ShardPlayer
 from tienlen_sim.runs.progress import Progress
@@ -150,7 +152,7 @@ def test_an_early_stop_is_at_the_same_block_for_any_workers_and_later_shards_go(
 
 def test_one_runner_plays_many_plans_on_the_same_workers(tmp_path):
     plans = [plan_of("greedy", blocks=6000, seed=seed, shard_blocks=3000) for seed in range(3)]
-    with Runner(2) as runner:
+    with Runner(Machine(2)) as runner:
         runs = [runner.execute(plan, tmp_path / str(plan.seed)) for plan in plans]
     logs = "".join(path.read_text(encoding="utf-8") for path in tmp_path.glob("*/run.log"))
     players = re.findall(r"\[(\d+)\] played blocks", logs)
@@ -276,7 +278,7 @@ def test_a_place_that_holds_anything_is_never_written_to(tmp_path, out):
 )
 def test_impossible_workers_and_time_limits_are_refused(machine):
     with pytest.raises(BadInput):
-        Runner(**machine)
+        Machine(**machine)
 
 
 def test_a_run_that_would_not_fit_the_disk_is_refused_unless_it_keeps_totals(tmp_path, monkeypatch):
@@ -319,6 +321,6 @@ def test_time_spent_compiling_is_not_counted_against_a_move():
         moves_being_timed.append(player.pulse().move is not None)
         return view.cheapest()
 
-    player = ShardPlayer(plan_simulation([probe], "playpendium", 4, games=1, seed=1, keep="rows"))
+    player = ShardPlayer(plan_simulation([probe], Conditions("playpendium", 4, games=1, seed=1)))
     player.play(range(1))
     assert moves_being_timed[:2] == [False, True]

@@ -14,6 +14,7 @@ import typer
 from tienlen_sim.cli import ctrl_c
 from tienlen_sim.cli.output import note
 from tienlen_sim.errors import BadInput, RunFailed, unknown
+from tienlen_sim.experiments.registry import KINDS
 from tienlen_sim.version import __version__
 
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
@@ -21,11 +22,7 @@ DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 # cli/NAME.py defines NAME: a function, or a Typer of subcommands. Those modules import the
 # library inside their functions, so that `--help` loads nothing but Typer.
 COMMANDS = (
-    "simulate",
-    "compare",
-    "tournament",
-    "effects",
-    "tune",
+    *KINDS,
     "report",
     "replay",
     "resume",

@@ -1,13 +1,19 @@
 """`tienlen effects`"""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from tienlen_sim.cli import options
+from tienlen_sim.cli.experiment import experiment
+
+if TYPE_CHECKING:
+    from tienlen_sim.experiments.common.planning import Conditions
+    from tienlen_sim.runs.plan import Plan
 
 
+@experiment()
 def effects(
+    asked: "Conditions",
     strategies: Annotated[
         list[str] | None,
         Argument(
@@ -30,37 +36,12 @@ def effects(
     mixed: Annotated[
         bool, Option(help="Check the effects at a second table, of planner and greedy.")
     ] = True,
-    rules: options.RulesName = options.DEFAULT_RULES,
-    settings: options.Settings = None,
-    players: options.Players = None,
-    games: options.Games = None,
-    seed: options.Seed = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    time_limit: options.TimeLimit = None,
-    out: options.Out = None,
-    keep: options.Keep = "rows",
-    report: options.Report = False,
-    as_json: options.Json = False,
-) -> None:
+) -> "Plan":
     """What does this house rule change?
 
     Plays the rules and each variant on the same shuffles; --games is shared among them:
     tienlen effects --vary chops --vary players=2,6
     """
-    from tienlen_sim.cli.results import play_and_show
     from tienlen_sim.experiments.effects.ask import plan_effects
 
-    plan = plan_effects(
-        strategies or [],
-        vary or [],
-        against or [],
-        options.chosen_rules(rules, settings),
-        players,
-        mixed=mixed,
-        games=games,
-        seed=seed,
-        keep=keep,
-    )
-    machine = {"workers": workers, "scheduler": scheduler, "time_limit": time_limit}
-    play_and_show(plan, out, as_json=as_json, report=report, **machine)
+    return plan_effects(strategies or [], vary or [], against or [], asked, mixed=mixed)

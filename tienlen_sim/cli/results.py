@@ -1,10 +1,8 @@
-"""Plays a plan with a progress bar, and prints any kind of result."""
+"""Shows a run's progress, and prints any kind of result."""
 
 import textwrap
 from collections.abc import Callable
 from importlib import import_module
-from pathlib import Path
-from typing import Any
 
 import typer
 from rich.text import Text
@@ -13,26 +11,15 @@ from tienlen_sim.cli.app import INTERRUPTED
 from tienlen_sim.cli.output import console, note, print_json, safe
 from tienlen_sim.cli.progress import show_progress
 from tienlen_sim.experiments.common.result import Result
-from tienlen_sim.experiments.registry import execute, result_of
-from tienlen_sim.runs.plan import Plan
+from tienlen_sim.experiments.registry import result_of
+from tienlen_sim.runs.progress import Progress
 from tienlen_sim.runs.run import Interrupted
-from tienlen_sim.runs.storage.folder import new_folder
 from tienlen_sim.stats.estimate import MIN_BLOCKS
 
 
-def play_and_show(
-    plan: Plan, out: Path | None, *, as_json: bool, report: bool, **machine: Any
+def watch_and_show(
+    play: Callable[[Progress], Result], *, as_json: bool, report: bool = False
 ) -> None:
-    """`machine` is what a Runner takes: workers, scheduler and time_limit."""
-    folder = out or new_folder(plan.kind)
-    watch_and_show(
-        lambda progress: result_of(execute(plan, out=folder, progress=progress, **machine)),
-        as_json=as_json,
-        report=report,
-    )
-
-
-def watch_and_show(play: Callable[[Any], Result], *, as_json: bool, report: bool = False) -> None:
     """Call `play(progress)` and print its result or, after Ctrl-C, the result so far."""
     try:
         with show_progress() as progress:

@@ -2,6 +2,7 @@
 
 from tienlen_sim.cli import options
 from tienlen_sim.cli.output import note
+from tienlen_sim.runs.machine import Machine
 
 
 def resume(
@@ -20,10 +21,9 @@ def resume(
     from tienlen_sim.runs.storage.commands import shell_line, whole_run
 
     folder = whole_run(run)
-    machine = {"workers": workers, "scheduler": scheduler, "time_limit": time_limit}
     watch_and_show(
         lambda progress: registry.resume(
-            folder, stored_source=stored_source, progress=progress, **machine
+            folder, Machine(workers, scheduler, time_limit, progress), stored_source
         ),
         as_json=as_json,
         report=report,

@@ -9,6 +9,7 @@ from typer import Argument, Option
 from tienlen_sim.cli import options
 from tienlen_sim.cli.app import FAILED
 from tienlen_sim.cli.output import print_json, safe
+from tienlen_sim.runs.machine import Machine
 
 strategies = typer.Typer(help="List the strategies, or write your own.", no_args_is_help=True)
 
@@ -76,14 +77,8 @@ def check(
     from tienlen_sim.experiments.checking import check_strategy
 
     with show_progress() as progress:
-        found = check_strategy(
-            strategy,
-            games=games,
-            seed=seed,
-            workers=1 if workers is None else workers,
-            time_limit=time_limit,
-            progress=progress,
-        )
+        machine = Machine(1 if workers is None else workers, None, time_limit, progress)
+        found = check_strategy(strategy, games, seed, machine)
     if as_json:
         print_json(found.summary())
     else:

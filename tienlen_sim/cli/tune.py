@@ -1,13 +1,20 @@
 """`tienlen tune`"""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from tienlen_sim.cli import options
+from tienlen_sim.cli.experiment import experiment
+
+if TYPE_CHECKING:
+    from tienlen_sim.experiments.common.planning import Conditions
+    from tienlen_sim.runs.plan import Plan
 
 
+@experiment(without=["keep"])
 def tune(
+    asked: "Conditions",
     strategy: Annotated[str, Argument(metavar="STRATEGY", help=options.STRATEGY_HELP)],
     against: Annotated[
         list[str] | None,
@@ -34,44 +41,21 @@ def tune(
         float | None,
         Option(metavar="SHARE", help="The first steps, as a share of each range.  [default: 0.15]"),
     ] = None,
-    rules: options.RulesName = options.DEFAULT_RULES,
-    settings: options.Settings = None,
-    players: options.Players = None,
-    games: options.Games = None,
-    seed: options.Seed = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    time_limit: options.TimeLimit = None,
-    out: options.Out = None,
-    report: options.Report = False,
-    as_json: options.Json = False,
-) -> None:
+) -> "Plan":
     """Find better values for a strategy's parameters.
 
     Searches, confirms on fresh shuffles, and prints the strategy to use:
     tienlen tune my_bot.py --against greedy --against planner --games 1M
     """
-    from tienlen_sim.cli.results import watch_and_show
-    from tienlen_sim.experiments.tuning.search import DEFAULT_STEP, plan_tuning, run_tuning
-    from tienlen_sim.runs.storage.folder import new_folder
+    from tienlen_sim.experiments.tuning.ask import DEFAULT_STEP, plan_tuning
 
-    plan = plan_tuning(
+    return plan_tuning(
         strategy,
         against or [],
-        options.chosen_rules(rules, settings),
-        players,
+        asked,
         only=only or [],
         hold=hold or [],
         free=free,
         generations=generations,
         step=DEFAULT_STEP if step is None else step,
-        games=games,
-        seed=seed,
-    )
-    folder = out or new_folder(plan.kind)
-    machine = {"workers": workers, "scheduler": scheduler, "time_limit": time_limit}
-    watch_and_show(
-        lambda progress: run_tuning(plan, folder, progress, **machine),
-        as_json=as_json,
-        report=report,
     )

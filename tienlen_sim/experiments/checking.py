@@ -1,14 +1,13 @@
 """Trying a strategy out: is it legal, repeatable, fast and strong?"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import polars as pl
 
 from tienlen_sim.errors import StrategyFailed
 from tienlen_sim.experiments.common.metrics import POINTS
-from tienlen_sim.experiments.common.overall import OverallProgress
 from tienlen_sim.experiments.common.planning import (
     StrategyLike,
     choose_games,
@@ -18,8 +17,9 @@ from tienlen_sim.experiments.common.planning import (
 from tienlen_sim.experiments.common.totals import Totals
 from tienlen_sim.rules import DEFAULT_PRESET, PRESETS, Rules, load_rules
 from tienlen_sim.rules.writing import rules_options
+from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Entry, Plan, Variant, blocks_for
-from tienlen_sim.runs.progress import Progress
+from tienlen_sim.runs.progress import OverallProgress
 from tienlen_sim.runs.run import Run
 from tienlen_sim.runs.runner import Runner
 from tienlen_sim.runs.seating import Lineup
@@ -35,7 +35,7 @@ _USUAL_RIVAL = "greedy"
 
 
 @dataclass(frozen=True)
-class Trial:
+class Tryout:
     """The strategy and one rival at a table, where one of the two sits alone."""
 
     rules: str
@@ -71,11 +71,11 @@ class Trial:
 class Check:
     strategy: Entry
     seed: int
-    tables: list[Trial]  # under each preset, at each size
-    matches: list[Trial]  # against each rival, in both directions
+    tables: list[Tryout]  # under each preset, at each size
+    matches: list[Tryout]  # against each rival, in both directions
 
     @property
-    def failures(self) -> list[Trial]:
+    def failures(self) -> list[Tryout]:
         return [trial for trial in self.tables + self.matches if trial.failure]
 
     @property
@@ -113,13 +113,7 @@ class Check:
 
 
 def check_strategy(
-    strategy: StrategyLike,
-    *,
-    games: int | None = None,
-    seed: int | None = None,
-    workers: int = 1,
-    time_limit: float | None = None,
-    progress: Progress | None = None,
+    strategy: StrategyLike, games: int | None, seed: int | None, machine: Machine
 ) -> Check:
     """Half of the games try every preset and table size, each twice; the rest measure strength."""
     entry, *rivals = enter([strategy, *RIVALS])
@@ -143,9 +137,9 @@ def check_strategy(
         for rival in rivals
         for alone in (True, False)
     ]
-    overall = OverallProgress(progress)
+    overall = OverallProgress(machine.progress)
     overall.total = sum(plan.games for plan in [*tables, *tables, *matches])
-    with Runner(workers=workers, time_limit=time_limit, progress=overall) as runner:
+    with Runner(replace(machine, progress=overall)) as runner:
         return Check(
             entry,
             seed,
@@ -174,7 +168,7 @@ def _runs(runner: Runner, plan: Plan, times: int, progress: OverallProgress) -> 
         progress.before = done
 
 
-def _trial(plan: Plan, runs: Iterator[Run]) -> Trial:
+def _trial(plan: Plan, runs: Iterator[Run]) -> Tryout:
     (variant,), alone = plan.variants, plan.options["alone"]
     points = variant.rules.for_table(variant.players).place_points
     rival = plan.entrants[alone].name
@@ -182,9 +176,9 @@ def _trial(plan: Plan, runs: Iterator[Run]) -> Trial:
     try:
         run, *again = runs
     except StrategyFailed as error:
-        return Trial(*table, Estimate(None), failure=_with_command(str(error), plan))
+        return Tryout(*table, Estimate(None), failure=_with_command(str(error), plan))
     deals = run.games * variant.rules.deals_per_game
-    return Trial(
+    return Tryout(
         *table,
         POINTS.estimate(Totals(run).of([0])),
         deals / run.seconds if run.seconds else None,

@@ -13,14 +13,14 @@ import polars as pl
 from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.common import tables
 from tienlen_sim.experiments.common.metrics import FIRST_PLACES, POINTS, Metric
-from tienlen_sim.experiments.common.planning import StrategyLike, enter, make_plan, table_size
+from tienlen_sim.experiments.common.planning import Conditions, StrategyLike, enter
 from tienlen_sim.experiments.common.result import Result, play_alike
 from tienlen_sim.experiments.common.tables import table
 from tienlen_sim.experiments.common.wording import figure, series
-from tienlen_sim.experiments.registry import Folder, execute
-from tienlen_sim.rules import DEFAULT_PRESET, Rules, load_rules
+from tienlen_sim.rules import DEFAULT_PRESET, Rules
+from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Plan, Variant
-from tienlen_sim.runs.run import Run
+from tienlen_sim.runs.run import Folder, Run
 from tienlen_sim.runs.seating import MOST_SEATS_TO_PERMUTE, Lineup
 from tienlen_sim.runs.shards import SHORTEST_SHARD, block_cost
 from tienlen_sim.stats import verdicts
@@ -53,45 +53,33 @@ def compare(
     A difference within `margin` points per deal is called equivalent. With `until_decided` the
     run stops at its verdict, and `games` is the most that it may play.
     """
-    plan = plan_comparison(
-        [a, b] if field is None else [a, b, field],
-        rules,
-        players,
-        margin=margin,
-        until_decided=until_decided,
-        games=games,
-        seed=seed,
-        keep=keep,
-    )
-    run = execute(plan, out=out, workers=workers, scheduler=scheduler, time_limit=time_limit)
-    return Comparison(run)
+    asked = Conditions(rules, players, games, seed, keep)
+    plan = plan_comparison(a, b, asked, field=field, margin=margin, until_decided=until_decided)
+    return Comparison.play(plan, Machine(workers, scheduler, time_limit), out)
 
 
 def plan_comparison(
-    strategies: list[StrategyLike],
-    rules: str | Path | Rules,
-    players: int | None,
+    a: StrategyLike,
+    b: StrategyLike,
+    asked: Conditions,
     *,
-    margin: float,
-    until_decided: bool,
-    games: int | None,
-    seed: int | None,
-    keep: str,
+    field: StrategyLike | None = None,
+    margin: float = DEFAULT_MARGIN,
+    until_decided: bool = False,
 ) -> Plan:
-    """`strategies` is A, B and, if there is one, the field."""
     if not isinstance(margin, Real) or not 0 <= margin < math.inf:
         raise BadInput(f"The margin is 0 or more points per deal, not {margin!r:.40}.")
-    seated = load_rules(rules).for_table(table_size(players))
+    seated = asked.table()
     seats = seated.players
-    if len(strategies) > FIELD:
+    if field is not None:
         others = (FIELD,) * (seats - 1)
         lineups = {"A against the field": (A, *others), "B against the field": (B, *others)}
     else:
         lineups = {f"{n} against {seats - n}": (A,) * n + (B,) * (seats - n) for n in _mixes(seats)}
     variants = [Variant(name, seated.rules, Lineup(lineup)) for name, lineup in lineups.items()]
-    options = {"margin": float(margin), "until_decided": bool(until_decided)}
-    plan = make_plan(
-        "compare", enter(strategies), variants, games=games, seed=seed, keep=keep, options=options
+    entrants = enter([a, b] if field is None else [a, b, field])
+    plan = asked.plan(
+        "compare", entrants, variants, margin=float(margin), until_decided=bool(until_decided)
     )
     if until_decided:
         # A run stops only between shards, and a generous cap should not put off its first look.

@@ -1,73 +1,46 @@
-"""From a plan or a folder to the right kind of Result."""
+"""The kinds of experiment. Each is imported when needed, so none waits for another's libraries."""
 
-from __future__ import annotations
-
-import os
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from tienlen_sim.errors import BadInput
-from tienlen_sim.runs.plan import Plan
-from tienlen_sim.runs.run import Run, open_folder
-from tienlen_sim.runs.storage.manifest import read_manifest
 
 if TYPE_CHECKING:
     from tienlen_sim.experiments.common.result import Result
+    from tienlen_sim.runs.machine import Machine
+    from tienlen_sim.runs.run import Folder, Run
 
-Folder = str | os.PathLike[str]
-
-# Imported when needed: a simulation should not wait for the libraries behind ratings or tuning.
-_RESULTS = {
-    "simulate": ("simulation.result", "Simulation"),
-    "compare": ("comparison", "Comparison"),
-    "tournament": ("tournament", "Tournament"),
-    "effects": ("effects.result", "Effects"),
-    "tune": ("tuning.result", "Tuning"),
+# A kind's name is also that of its command, and of its files in cli/screens and report/kinds.
+KINDS = {
+    "simulate": "simulation.result:Simulation",
+    "compare": "comparison:Comparison",
+    "tournament": "tournament:Tournament",
+    "effects": "effects.result:Effects",
+    "tune": "tuning.result:Tuning",
 }
 
 
-def open_run(folder: Folder) -> Result:
-    """The result of a stored run, finished or not. Nothing stored in it is executed."""
-    return result_of(open_folder(folder_path(folder)))
-
-
-def folder_path(folder: Folder) -> Path:
-    if not isinstance(folder, str | os.PathLike):
-        raise BadInput(f"A folder is given by its path, not as {folder!r:.40}.")
-    return Path(folder)
-
-
-def result_of(run: Run) -> Result:
-    return _result_class(run.plan.kind)(run)
-
-
-def execute(plan: Plan, *, out: Folder | None = None, **machine: Any) -> Run:
-    """Play a plan. `machine` is what a Runner takes: workers, scheduler, time_limit, progress."""
-    from tienlen_sim.runs.runner import Runner
-
-    stop = _result_class(plan.kind).stop_rule(plan)
-    with Runner(**machine) as runner:
-        return runner.execute(plan, out=None if out is None else folder_path(out), stop=stop)
-
-
-def resume(folder: Folder, *, stored_source: bool = False, **machine: Any) -> Result:
-    """Finish an interrupted run, stopping where it would have stopped."""
-    from tienlen_sim.runs.runner import Runner
-
-    plan = read_manifest(Path(folder)).plan
-    if plan.kind == "tune":
-        from tienlen_sim.experiments.tuning.search import resume_tuning
-
-        return resume_tuning(folder, stored_source, **machine)
-    stop = _result_class(plan.kind).stop_rule(plan)
-    with Runner(**machine) as runner:
-        return result_of(runner.resume(Path(folder), stop=stop, stored_source=stored_source))
-
-
-def _result_class(kind: str) -> type[Result]:
-    if kind not in _RESULTS:
-        raise BadInput(f"This release knows no run of the kind {kind!r:.40}. Upgrade tienlen-sim.")
-    module, name = _RESULTS[kind]
-    found: type[Result] = getattr(import_module(f"{__package__}.{module}"), name)
+def kind_named(name: str) -> "type[Result]":
+    if name not in KINDS:
+        raise BadInput(f"This release knows no run of the kind {name!r:.40}. Upgrade tienlen-sim.")
+    found: type[Result] = resolve_name(f"{__package__}.{KINDS[name]}")
     return found
+
+
+def result_of(run: "Run") -> "Result":
+    return kind_named(run.plan.kind)(run)
+
+
+def open_run(folder: "Folder") -> "Result":
+    """The result of a stored run, finished or not. Nothing stored in it is executed."""
+    from tienlen_sim.runs.run import open_folder
+
+    return result_of(open_folder(folder))
+
+
+def resume(folder: Path, machine: "Machine", stored_source: bool = False) -> "Result":
+    from tienlen_sim.runs.storage.manifest import read_manifest
+
+    plan = read_manifest(folder).plan
+    return kind_named(plan.kind).resume(plan, machine, folder, stored_source)

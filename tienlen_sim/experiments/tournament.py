@@ -11,19 +11,14 @@ import polars as pl
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.common import tables
-from tienlen_sim.experiments.common.planning import (
-    StrategyLike,
-    enter,
-    listed,
-    make_plan,
-    table_size,
-)
+from tienlen_sim.experiments.common.planning import Conditions, StrategyLike, enter, listed
 from tienlen_sim.experiments.common.result import Result
 from tienlen_sim.experiments.common.tables import table
 from tienlen_sim.experiments.common.wording import figure, series
-from tienlen_sim.experiments.registry import Folder, execute
-from tienlen_sim.rules import DEFAULT_PRESET, Rules, load_rules
+from tienlen_sim.rules import DEFAULT_PRESET, Rules
+from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Plan, Variant
+from tienlen_sim.runs.run import Folder
 from tienlen_sim.runs.seating import Schedule
 from tienlen_sim.stats.estimate import Estimate, Floats, Ratio
 from tienlen_sim.stats.intervals import difference, estimate
@@ -47,26 +42,17 @@ def tournament(
     keep: str = "rows",
 ) -> "Tournament":
     """Rate and rank two or more strategies over a balanced schedule of tables."""
-    plan = plan_tournament(strategies, rules, players, games=games, seed=seed, keep=keep)
-    run = execute(plan, out=out, workers=workers, scheduler=scheduler, time_limit=time_limit)
-    return Tournament(run)
+    plan = plan_tournament(strategies, Conditions(rules, players, games, seed, keep))
+    return Tournament.play(plan, Machine(workers, scheduler, time_limit), out)
 
 
-def plan_tournament(
-    strategies: Iterable[StrategyLike],
-    rules: str | Path | Rules,
-    players: int | None,
-    *,
-    games: int | None,
-    seed: int | None,
-    keep: str,
-) -> Plan:
+def plan_tournament(strategies: Iterable[StrategyLike], asked: Conditions) -> Plan:
     named = listed(strategies)
     if len(named) < 2:
         raise BadInput("A tournament needs two or more strategies, such as: greedy random")
-    seated = load_rules(rules).for_table(table_size(players))
+    seated = asked.table()
     variant = Variant("base", seated.rules, Schedule(tuple(range(len(named))), seated.players))
-    return make_plan("tournament", enter(named), [variant], games=games, seed=seed, keep=keep)
+    return asked.plan("tournament", enter(named), [variant])
 
 
 class Tournament(Result):

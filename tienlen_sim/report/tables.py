@@ -20,7 +20,7 @@ def csv_of(frame: pl.DataFrame) -> bytes:
 
 
 @dataclass(frozen=True)
-class Table:
+class PageTable:
     name: str
     caption: str
     columns: list[str]
@@ -29,7 +29,7 @@ class Table:
     length: int  # of the whole table, of which `rows` may be only the start
 
 
-def for_page(name: str, caption: str, frame: pl.DataFrame) -> Table:
+def for_page(name: str, caption: str, frame: pl.DataFrame) -> PageTable:
     shown = frame.head(MOST_ROWS_ON_THE_PAGE)
     labels = shown.drop(*ENDS, *_FOR_PROGRAMS, strict=False)
     rows = [
@@ -38,7 +38,7 @@ def for_page(name: str, caption: str, frame: pl.DataFrame) -> Table:
     ]
     columns = [column.replace("_", " ") for column in (*labels.columns, *ENDS)]
     numeric = [kind.is_numeric() for kind in labels.dtypes] + [True] * len(ENDS)
-    return Table(name, caption, columns, numeric, rows, len(frame))
+    return PageTable(name, caption, columns, numeric, rows, len(frame))
 
 
 def _cell(value: object) -> str:

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.common.result import Result
-from tienlen_sim.experiments.registry import Folder, folder_path, open_run
+from tienlen_sim.experiments.registry import open_run
 from tienlen_sim.report.charts import Chart, Section, worth_drawing
 from tienlen_sim.report.drawing.pictures import picture
 from tienlen_sim.report.folder import CHARTS, PAGE, TABLES, ReportFolder
 from tienlen_sim.report.page import page_of
 from tienlen_sim.report.tables import csv_of
+from tienlen_sim.runs.run import Folder, folder_path
 
 
 def write_report(run: Result | Folder, out: Folder | None = None) -> Path:

@@ -21,6 +21,28 @@ class Progress:
         """Something went wrong that the run can mend."""
 
 
+class OverallProgress(Progress):
+    """Shows several plans as one run of `total` games, of which finished plans played `before`."""
+
+    def __init__(self, shown: Progress) -> None:
+        self._shown, self._started = shown, False
+        self.before = self.total = 0
+
+    def compiling(self) -> None:
+        self._shown.compiling()
+
+    def start(self, done: int, total: int, folder: Path | None) -> None:
+        if not self._started:
+            self._started = True
+            self._shown.start(self.before + done, self.total, folder)
+
+    def advance(self, done: int) -> None:
+        self._shown.advance(self.before + done)
+
+    def note(self, message: str) -> None:
+        self._shown.note(message)
+
+
 @contextmanager
 def announcing_compilation(announce: Callable[[], None]) -> Iterator[None]:
     """Call `announce` once if this process has to compile in the meantime."""

@@ -1,6 +1,5 @@
 """Playing a stored run's games again, move by move. A run stores no moves: the seed holds them."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import redirect_stdout
@@ -15,10 +14,10 @@ from tienlen_sim.drivers.game import Game
 from tienlen_sim.errors import BadInput, StrategyFailed, unknown
 from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.rules import MAX_PLAYERS
+from tienlen_sim.runs.machine import DEFAULT_TIME_LIMIT
 from tienlen_sim.runs.plan import GameAddress
 from tienlen_sim.runs.pools.in_process import InProcess
-from tienlen_sim.runs.pools.time_limit import DEFAULT_TIME_LIMIT
-from tienlen_sim.runs.run import open_store
+from tienlen_sim.runs.run import Folder, open_store
 from tienlen_sim.runs.storage.commands import resume_command, round_folder
 from tienlen_sim.runs.storage.sources import with_strategies
 from tienlen_sim.runs.verify import check_repeatable, what_may_differ
@@ -41,7 +40,7 @@ class BadGame(NamedTuple):
 
 
 class Replay:
-    def __init__(self, folder: str | os.PathLike[str], stored_source: bool = False) -> None:
+    def __init__(self, folder: Folder, stored_source: bool = False) -> None:
         self._folder = Path(folder)
         self._store = open_store(self._folder)
         self._stored_source = stored_source

@@ -6,13 +6,16 @@ handed the stored result of every round that it has played, so it plans the same
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from tienlen_sim.errors import BadInput
+from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Plan
-from tienlen_sim.runs.run import Interrupted, Run
-from tienlen_sim.runs.runner import Folder, Runner, held_store, new_store
+from tienlen_sim.runs.progress import OverallProgress
+from tienlen_sim.runs.run import Folder, Interrupted, Run, folder_path
+from tienlen_sim.runs.runner import Runner, held_store, new_store
 from tienlen_sim.runs.shards import with_shard_size
 from tienlen_sim.runs.storage.commands import round_folder
 from tienlen_sim.runs.storage.manifest import MANIFEST, Manifest
@@ -21,14 +24,18 @@ from tienlen_sim.runs.storage.store import Store
 
 
 class Rounds:
-    def __init__(self, runner: Runner, store: Store) -> None:
-        self._runner, self._store = runner, store
+    def __init__(self, runner: Runner, store: Store, progress: OverallProgress) -> None:
+        self._runner, self._store, self._progress = runner, store, progress
         self._played: list[Run] = []
 
     @property
     def plan(self) -> Plan:
         """The plan of the whole, with its strategies loaded."""
         return self._store.plan
+
+    def expect(self, games: int) -> None:
+        """Say how many games all the rounds will play, for the progress that is shown."""
+        self._progress.total = games
 
     def play(self, plan: Plan) -> Run:
         """The next round: read if it is stored, finished if it was begun, and otherwise played."""
@@ -39,6 +46,7 @@ class Rounds:
         else:
             run = self._runner.execute(plan, folder)
         self._played.append(run)
+        self._progress.before += run.games
         return run
 
     def finish(self, outcome: Mapping[str, Any]) -> Run:
@@ -67,28 +75,28 @@ class Rounds:
 
 
 @contextmanager
-def start_rounds(runner: Runner, plan: Plan, out: Folder | None = None) -> Iterator[Rounds]:
+def start_rounds(plan: Plan, machine: Machine, out: Folder | None = None) -> Iterator[Rounds]:
     """Begin a run of rounds. `plan` has no blocks: it records the strategies, rules and options."""
-    plan, folder = with_shard_size(plan), None if out is None else Path(out)
-    runner.prepare(plan, folder)
-    with new_store(plan, folder) as store:
-        store.save()
-        keep_sources(store)
-        with _interruptible(Rounds(runner, store)) as rounds:
-            yield rounds
+    plan, folder = with_shard_size(plan), None if out is None else folder_path(out)
+    progress = OverallProgress(machine.progress)
+    with Runner(replace(machine, progress=progress)) as runner:
+        runner.prepare(plan, folder)
+        with new_store(plan, folder) as store:
+            store.save()
+            yield from _played(runner, store, progress)
 
 
 @contextmanager
-def resume_rounds(runner: Runner, folder: Folder, stored_source: bool = False) -> Iterator[Rounds]:
-    with held_store(Path(folder)) as store:
+def resume_rounds(folder: Path, machine: Machine, stored_source: bool = False) -> Iterator[Rounds]:
+    progress = OverallProgress(machine.progress)
+    with Runner(replace(machine, progress=progress)) as runner, held_store(folder) as store:
         store.manifest.plan = with_strategies(store, stored_source)
-        keep_sources(store)
-        with _interruptible(Rounds(runner, store)) as rounds:
-            yield rounds
+        yield from _played(runner, store, progress)
 
 
-@contextmanager
-def _interruptible(rounds: Rounds) -> Iterator[Rounds]:
+def _played(runner: Runner, store: Store, progress: OverallProgress) -> Iterator[Rounds]:
+    keep_sources(store)
+    rounds = Rounds(runner, store, progress)
     try:
         yield rounds
     except KeyboardInterrupt:

@@ -15,6 +15,8 @@ from tienlen_sim.runs.storage.files import FolderFiles
 from tienlen_sim.runs.storage.manifest import MANIFEST, read_manifest
 from tienlen_sim.runs.storage.store import Store
 
+Folder = str | os.PathLike[str]
+
 
 class Run:
     """The results of a plan's leading blocks: all of them, once it is finished."""
@@ -71,15 +73,21 @@ class Interrupted(KeyboardInterrupt):
         self.run = run
 
 
-def open_folder(folder: str | os.PathLike[str]) -> Run:
+def folder_path(folder: Folder) -> Path:
+    if not isinstance(folder, str | os.PathLike):
+        raise BadInput(f"A folder is given by its path, not as {folder!r:.40}.")
+    return Path(folder)
+
+
+def open_folder(folder: Folder) -> Run:
     """The run in `folder`, finished or not. This executes nothing that the run stored."""
     # A run that is still playing may merge its totals between our reading of two files.
     for _ in range(2):
         try:
-            return Run(open_store(Path(folder)))
+            return Run(open_store(folder_path(folder)))
         except (BadInput, FileNotFoundError):
             continue
-    return Run(open_store(Path(folder)))
+    return Run(open_store(folder_path(folder)))
 
 
 def read_store(folder: Path) -> Store:

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Self
 
-from tienlen_sim.errors import BadInput
 from tienlen_sim.runs.execution import Execution, Stop
+from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.pools.base import Pool
 from tienlen_sim.runs.pools.in_process import InProcess, can_be_stopped_here
 from tienlen_sim.runs.pools.logs import log
-from tienlen_sim.runs.pools.time_limit import DEFAULT_TIME_LIMIT
-from tienlen_sim.runs.progress import Progress, announcing_compilation
-from tienlen_sim.runs.run import Run, describe_damage, read_store
+from tienlen_sim.runs.progress import announcing_compilation
+from tienlen_sim.runs.run import Folder, Run, describe_damage, folder_path, read_store
 from tienlen_sim.runs.shards import SHORTEST_SHARD, block_cost, with_shard_size
 from tienlen_sim.runs.storage.files import FolderFiles
 from tienlen_sim.runs.storage.folder import check_room, check_unused, claim, hold, scratch_files
@@ -26,35 +24,15 @@ from tienlen_sim.runs.storage.sources import with_strategies
 from tienlen_sim.runs.storage.store import Store
 from tienlen_sim.runs.verify import check_repeatable
 
-LONGEST_TIME_LIMIT = 1_000_000
-MOST_WORKERS = 1024
-
 # Nominal seconds of play below which starting workers takes longer than they save.
 _WORTH_WORKERS = 0.3
-
-Folder = str | os.PathLike[str]
 
 
 class Runner:
     """Plays any number of plans, one after another, on the same workers. Use it in `with`."""
 
-    def __init__(
-        self,
-        workers: int | None = None,
-        scheduler: str | None = None,
-        time_limit: float | None = None,
-        progress: Progress | None = None,
-    ) -> None:
-        if workers is not None and not (isinstance(workers, int) and 1 <= workers <= MOST_WORKERS):
-            raise BadInput(f"The number of workers must be 1 to {MOST_WORKERS}, not {workers!r}.")
-        if time_limit is not None and not 0 < time_limit <= LONGEST_TIME_LIMIT:
-            raise BadInput(
-                f"The time limit must be above 0 and at most {LONGEST_TIME_LIMIT:,} seconds, "
-                f"not {time_limit:g}."
-            )
-        self._workers, self._scheduler = workers, scheduler
-        self._time_limit = time_limit or DEFAULT_TIME_LIMIT
-        self._progress = progress or Progress()
+    def __init__(self, machine: Machine) -> None:
+        self._machine, self._progress = machine, machine.progress
         self._elsewhere: Pool | None = None
         self._cost_so_far = 0.0
         self._exits = ExitStack()
@@ -72,7 +50,7 @@ class Runner:
 
         Ctrl-C raises `Interrupted`, which holds the run so far.
         """
-        plan, folder = with_shard_size(plan), None if out is None else Path(out)
+        plan, folder = with_shard_size(plan), None if out is None else folder_path(out)
         pool = self.prepare(plan, folder)
         with new_store(plan, folder) as store:
             return Execution(store, pool, self._progress, stop).complete()
@@ -111,7 +89,7 @@ class Runner:
         self._cost_so_far += blocks * block_cost(plan)
         pool: Pool
         if self._plays_here(plan):
-            pool = InProcess(self._time_limit)
+            pool = InProcess(self._machine.seconds_a_move)
         else:
             if self._elsewhere is None:
                 self._elsewhere = self._exits.enter_context(closing(self._start_pool()))
@@ -120,28 +98,21 @@ class Runner:
         return pool
 
     def _plays_here(self, plan: Plan) -> bool:
-        if self._scheduler is not None or not can_be_stopped_here(plan):
+        if self._machine.scheduler is not None or not can_be_stopped_here(plan):
             return False
-        too_little = SHORTEST_SHARD if self._workers else _WORTH_WORKERS
+        too_little = SHORTEST_SHARD if self._machine.workers else _WORTH_WORKERS
         if self._cost_so_far <= too_little and all(entry.builtin for entry in plan.entrants):
             return True
-        return self._worker_count() == 1
-
-    def _worker_count(self) -> int:
-        if self._workers:
-            return self._workers
-        from loky import cpu_count  # knows of affinity and of a container's quota
-
-        return int(cpu_count())
+        return self._machine.worker_count == 1
 
     def _start_pool(self) -> Pool:
-        if self._scheduler is not None:
+        if self._machine.scheduler is not None:
             from tienlen_sim.runs.pools.cluster import Cluster
 
-            return Cluster(self._scheduler, self._time_limit, self._warn)
+            return Cluster(self._machine.scheduler, self._machine.seconds_a_move, self._warn)
         from tienlen_sim.runs.pools.local import WorkerPool
 
-        return WorkerPool(self._worker_count(), self._time_limit, self._warn)
+        return WorkerPool(self._machine.worker_count, self._machine.seconds_a_move, self._warn)
 
     def _warn(self, message: str) -> None:
         log.warning("%s", message)

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from tienlen_sim.cli.output import console, safe
 from tienlen_sim.cli.screens.plain import plain_table
-from tienlen_sim.experiments.odds.result import Chance, Odds, one_in
+from tienlen_sim.experiments.odds.result import Likelihood, Odds, one_in
 
 
 def show_odds(odds: Odds) -> None:
@@ -29,7 +29,7 @@ def show_odds(odds: Odds) -> None:
         screen.print("", _hunch(odds))
 
 
-def _chances(heading: str, chances: dict[str, Chance]) -> Table:
+def _chances(heading: str, chances: dict[str, Likelihood]) -> Table:
     table = _table(heading, "Chance", "1 in")
     table.add_column("")
     for chance in chances.values():

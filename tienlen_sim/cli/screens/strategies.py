@@ -16,7 +16,7 @@ from tienlen_sim.cli.screens.plain import plain_table
 from tienlen_sim.experiments.common.wording import counted, figure
 
 if TYPE_CHECKING:
-    from tienlen_sim.experiments.checking import Check, Trial
+    from tienlen_sim.experiments.checking import Check, Tryout
 
 
 def show_strategies(described: Sequence[Mapping[str, Any]]) -> None:
@@ -82,20 +82,20 @@ def _verdicts(check: Check) -> Iterator[tuple[str, Text]]:
         yield "Strength", Text("clearly beats no built-in opponent in both directions")
 
 
-def _by_table(tables: Sequence[Trial], width: int) -> Iterator[Table]:
+def _by_table(tables: Sequence[Tryout], width: int) -> Iterator[Table]:
     sizes = dict.fromkeys(f"{trial.players} players" for trial in tables)
     presets = groupby(tables, key=lambda trial: trial.rules)
     rows = [(preset, *map(_cell, trials)) for preset, trials in presets]
     return grids([f"Among {tables[0].rival}", *sizes], rows, width)
 
 
-def _by_rival(matches: Sequence[Trial], width: int) -> Iterator[Table]:
+def _by_rival(matches: Sequence[Tryout], width: int) -> Iterator[Table]:
     rivals = groupby(matches, key=lambda trial: trial.rival)
     rows = [(rival, *map(_cell, trials)) for rival, trials in rivals]
     return grids(["Opponent", "You against three", "It against three"], rows, width)
 
 
-def _cell(trial: Trial) -> str:
+def _cell(trial: Tryout) -> str:
     if trial.failure:
         return "failed"
     return "unrepeatable" if trial.repeats is False else figure(trial.above_par, signed=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tienlen_sim.experiments.common.totals import Tally
+from tienlen_sim.experiments.common.totals import Sums
 from tienlen_sim.rules import Rules, has_payments
 from tienlen_sim.stats.estimate import Estimate, Ratio
 from tienlen_sim.stats.intervals import estimate
@@ -21,16 +21,16 @@ class Metric:
     is_share: bool = False
     applies: Callable[[Rules], object] = lambda rules: True
 
-    def ratio(self, tally: Tally) -> Ratio:
+    def ratio(self, tally: Sums) -> Ratio:
         return tally.per(self.counter, self.per, self.key)
 
-    def span(self, tally: Tally) -> float:
+    def span(self, tally: Sums) -> float:
         """See stats/intervals.py. A whole table's points and places are fixed by the rules."""
         if tally.whole_table and self.counter in ("points", "place"):
             return 0.0
         return tally.points_span if self.counter == "points" else 1.0
 
-    def estimate(self, tally: Tally) -> Estimate:
+    def estimate(self, tally: Sums) -> Estimate:
         return estimate(self.ratio(tally), share=self.is_share, span=self.span(tally))
 
 

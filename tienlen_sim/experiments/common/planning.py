@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import os
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 from tienlen_sim.errors import BadInput
+from tienlen_sim.rules import Rules, Seated, load_rules
 from tienlen_sim.runs.plan import MOST_ENTRANTS, Entry, Plan, Variant, blocks_for
 
 # A name such as "search:rollouts=500", a file's path, or a function marked with @strategy.
@@ -18,6 +21,30 @@ DEFAULT_PLAYERS = 4
 DEFAULT_GAMES = 100_000
 SLOW_GAMES = 300
 _SHORT_SEEDS = 10**9  # a drawn seed should be easy to type again
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What every experiment is asked besides its own question, as given and not yet checked."""
+
+    rules: str | Path | Rules
+    players: int | None = None
+    games: int | None = None
+    seed: int | None = None
+    keep: str = "rows"
+
+    def table(self, named: int = 0) -> Seated:
+        """With the seats asked for, or else four, or as many as there are strategies to seat."""
+        seats = max(DEFAULT_PLAYERS, named) if self.players is None else self.players
+        return load_rules(self.rules).for_table(whole("players", seats))
+
+    def plan(
+        self, kind: str, entrants: tuple[Entry, ...], variants: Sequence[Variant], **options: Any
+    ) -> Plan:
+        """A plan for at least the games asked for, over all the variants together."""
+        seed = choose_seed(self.seed)
+        blocks = blocks_for(choose_games(self.games, entrants), variants)
+        return Plan(kind, seed, entrants, tuple(variants), blocks, self.keep, options)
 
 
 def listed(strategies: StrategyLike | Iterable[StrategyLike]) -> list[StrategyLike]:
@@ -36,11 +63,6 @@ def enter(strategies: Iterable[StrategyLike]) -> tuple[Entry, ...]:
     return tuple(Entry.of(load_entrant(each)) for each in listed(strategies))
 
 
-def table_size(players: int | None, named: int = 0) -> int:
-    """The seats asked for, or else four, or as many as there are strategies to seat."""
-    return max(DEFAULT_PLAYERS, named) if players is None else whole("players", players)
-
-
 def line_up(
     strategies: Sequence[StrategyLike], players: int
 ) -> tuple[tuple[Entry, ...], tuple[int, ...]]:
@@ -54,28 +76,6 @@ def line_up(
     distinct = dict(zip(keys, strategies, strict=True))
     seats = [list(distinct).index(key) for key in keys]
     return enter(distinct.values()), (*seats, *seats[-1:] * (players - len(seats)))
-
-
-def make_plan(
-    kind: str,
-    entrants: tuple[Entry, ...],
-    variants: Sequence[Variant],
-    *,
-    games: int | None,
-    seed: int | None,
-    keep: str,
-    options: Mapping[str, Any] | None = None,
-) -> Plan:
-    """A plan for at least `games` games over all the variants together."""
-    return Plan(
-        kind=kind,
-        seed=choose_seed(seed),
-        entrants=entrants,
-        variants=tuple(variants),
-        blocks=blocks_for(choose_games(games, entrants), variants),
-        keep=keep,
-        options=options or {},
-    )
 
 
 def choose_games(games: int | None, entrants: Iterable[Entry]) -> int:

@@ -6,20 +6,25 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from html import escape
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import polars as pl
 
+from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.common.tables import ENDS
-from tienlen_sim.experiments.common.totals import Tally, Totals
+from tienlen_sim.experiments.common.totals import Sums, Totals
 from tienlen_sim.experiments.common.wording import counted, series
 from tienlen_sim.rules import Rules
 from tienlen_sim.rules.writing import rules_label, rules_options
+from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Entry, Plan
-from tienlen_sim.runs.run import Run
+from tienlen_sim.runs.run import Folder, Run
 from tienlen_sim.runs.seating import Lineup
 from tienlen_sim.runs.storage.commands import shell_line
 from tienlen_sim.stats.estimate import MIN_BLOCKS
+
+if TYPE_CHECKING:
+    from tienlen_sim.runs.rounds import Rounds
 
 
 class Result(ABC):
@@ -131,9 +136,39 @@ class Result(ABC):
         return {name: self._CAPTIONS[name] for name in self._tables}
 
     @classmethod
+    def play(cls, plan: Plan, machine: Machine, out: Folder | None = None) -> Self:
+        """Play a plan of this kind into the folder `out`, or leaving nothing behind."""
+        # These import Numba, which reading a run must not.
+        from tienlen_sim.runs.rounds import start_rounds
+        from tienlen_sim.runs.runner import Runner
+
+        if not plan.blocks:
+            with start_rounds(plan, machine, out) as rounds:
+                return cls(cls.play_rounds(rounds))
+        with Runner(machine) as runner:
+            return cls(runner.execute(plan, out, cls.stop_rule(plan)))
+
+    @classmethod
+    def resume(cls, plan: Plan, machine: Machine, folder: Path, stored_source: bool) -> Self:
+        """Finish the run of `plan` in `folder`, stopping where it would have stopped."""
+        from tienlen_sim.runs.rounds import resume_rounds
+        from tienlen_sim.runs.runner import Runner
+
+        if not plan.blocks:
+            with resume_rounds(folder, machine, stored_source) as rounds:
+                return cls(cls.play_rounds(rounds))
+        with Runner(machine) as runner:
+            return cls(runner.resume(folder, cls.stop_rule(plan), stored_source))
+
+    @classmethod
     def stop_rule(cls, plan: Plan) -> Callable[[Run], bool] | None:
         """What may end a run of this kind before its last block."""
         return None
+
+    @classmethod
+    def play_rounds(cls, rounds: "Rounds") -> Run:
+        """Play a plan that has no blocks of its own, as rounds that this kind plans one by one."""
+        raise BadInput(f"This run of {cls.kind} plans no games.")
 
     def __repr__(self) -> str:
         return "\n".join([self.title, self.subtitle, *self.findings(), *self.notes()])
@@ -177,7 +212,7 @@ class Result(ABC):
         return Totals(self._run)
 
     @cached_property
-    def _sides(self) -> dict[str, Tally]:
+    def _sides(self) -> dict[str, Sums]:
         return {name: self._totals.of([index]) for index, name in enumerate(self.strategies)}
 
     @property

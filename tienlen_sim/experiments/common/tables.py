@@ -6,12 +6,12 @@ from typing import Any
 import polars as pl
 
 from tienlen_sim.experiments.common.metrics import POINTS, metrics_under
-from tienlen_sim.experiments.common.totals import Tally
+from tienlen_sim.experiments.common.totals import Sums
 from tienlen_sim.stats.estimate import MIN_BLOCKS, Estimate, Ratio
 from tienlen_sim.stats.intervals import estimate
 
 # Each strategy's name and its totals, in the order they were named.
-Sides = Mapping[str, Tally]
+Sides = Mapping[str, Sums]
 
 ENDS = ("mean", "low", "high")
 ESTIMATE = pl.struct(ENDS)  # selects an estimate as JSON has it
@@ -41,7 +41,7 @@ def standing_json(made: Mapping[str, pl.DataFrame], name: str) -> dict[str, Any]
     }
 
 
-def history(tally: Tally, ratio: Ratio, span: float) -> Iterator[tuple[int, Estimate]]:
+def history(tally: Sums, ratio: Ratio, span: float) -> Iterator[tuple[int, Estimate]]:
     """The games played and the estimate at each checkpoint that has an interval, and the last."""
     for buckets, blocks in tally.totals.checkpoints():
         if buckets >= min(MIN_BLOCKS, tally.totals.buckets):

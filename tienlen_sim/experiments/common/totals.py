@@ -29,7 +29,7 @@ class Totals:
 
     def of(
         self, entrants: Iterable[int] | None = None, variants: Iterable[int] | None = None
-    ) -> Tally:
+    ) -> Sums:
         """The totals of some entrants in some variants; by default, of all."""
         plan = self.run.plan
         chosen = tuple(range(len(plan.variants)) if variants is None else variants)
@@ -37,7 +37,7 @@ class Totals:
         counted = seated if entrants is None else set(entrants)
         first = plan.variants[chosen[0]]
         table = first.rules.for_table(first.players)
-        return Tally(self, tuple(sorted(counted)), chosen, table, whole_table=counted >= seated)
+        return Sums(self, tuple(sorted(counted)), chosen, table, whole_table=counted >= seated)
 
     def rows(self, counter: str) -> pl.DataFrame:
         return self._counters.get(counter, self._nothing)
@@ -51,7 +51,7 @@ class Totals:
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class Sums:
     """The totals of some seats, added up. drivers/counters.py says what each counter counts."""
 
     totals: Totals

@@ -5,14 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from tienlen_sim.errors import BadInput
-from tienlen_sim.experiments.common.planning import (
-    StrategyLike,
-    enter,
-    line_up,
-    listed,
-    make_plan,
-    table_size,
-)
+from tienlen_sim.experiments.common.planning import Conditions, StrategyLike, enter, line_up, listed
 from tienlen_sim.experiments.effects.changes import (
     Change,
     RulesLike,
@@ -22,9 +15,10 @@ from tienlen_sim.experiments.effects.changes import (
 )
 from tienlen_sim.experiments.effects.contrasts import BASE
 from tienlen_sim.experiments.effects.result import Effects
-from tienlen_sim.experiments.registry import Folder, execute
 from tienlen_sim.rules import DEFAULT_PRESET, Rules, load_rules
+from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Entry, Plan, Variant
+from tienlen_sim.runs.run import Folder
 from tienlen_sim.runs.seating import Lineup, Listed
 
 DEFAULT_TABLE = "planner"
@@ -61,35 +55,21 @@ def effects(
     `{"chops": None, "players": [2, 6]}`. `against` is another rule set, tried whole and then
     setting by setting. With `mixed`, a second table of planner and greedy plays every variant too.
     """
-    plan = plan_effects(
-        listed(strategies),
-        as_requests(vary),
-        listed(against),
-        rules,
-        players,
-        mixed=mixed,
-        games=games,
-        seed=seed,
-        keep=keep,
-    )
-    run = execute(plan, out=out, workers=workers, scheduler=scheduler, time_limit=time_limit)
-    return Effects(run)
+    asked = Conditions(rules, players, games, seed, keep)
+    plan = plan_effects(listed(strategies), as_requests(vary), listed(against), asked, mixed=mixed)
+    return Effects.play(plan, Machine(workers, scheduler, time_limit), out)
 
 
 def plan_effects(
     strategies: Sequence[StrategyLike],
     vary: Sequence[str],
     against: Sequence[RulesLike],
-    rules: RulesLike,
-    players: int | None,
+    asked: Conditions,
     *,
     mixed: bool,
-    games: int | None,
-    seed: int | None,
-    keep: str,
 ) -> Plan:
     """The base and each variant at the main table, and then the same at the mixed one."""
-    base = load_rules(rules).for_table(table_size(players, len(strategies)))
+    base = asked.table(len(strategies))
     changes = changes_asked(base.rules, base.players, vary, against)
     entrants, seats = line_up(strategies or [DEFAULT_TABLE], base.players)
     variants, skipped = [Variant(BASE, base.rules, Lineup(seats))], {}
@@ -110,10 +90,7 @@ def plan_effects(
     if mixed:
         entrants, pair = _with_mixed_table(entrants)
         variants += [_alternating(variant, pair) for variant in variants]
-    plan = make_plan(
-        "effects", entrants, variants, games=games, seed=seed, keep=keep, options=options
-    )
-    return replace(plan, counters=_COUNTERS)
+    return replace(asked.plan("effects", entrants, variants, **options), counters=_COUNTERS)
 
 
 def _variant(change: Change, base: Rules, seats: tuple[int, ...]) -> Variant:

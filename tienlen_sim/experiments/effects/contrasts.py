@@ -9,7 +9,7 @@ import numpy as np
 from tienlen_sim.experiments.common.totals import Totals
 from tienlen_sim.experiments.effects.measures import (
     Measure,
-    Played,
+    VariantSums,
     mean_standing,
     strategy_measures,
     table_measures,
@@ -72,7 +72,9 @@ class TableEffects:
         self._names = [variant.name for variant in plan.variants[: len(variants)]]
         self.entrants = plan.variants[variants[0]].entrants
         self._played = [
-            Played(totals.of(None, [n]), {each: totals.of([each], [n]) for each in self.entrants})
+            VariantSums(
+                totals.of(None, [n]), {each: totals.of([each], [n]) for each in self.entrants}
+            )
             for n in variants
         ]
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from tienlen_sim.drivers.counters import BOMB_FATES, BOMB_KINDS
 from tienlen_sim.experiments.common.metrics import FIRST_PLACES, METRICS, POINTS
-from tienlen_sim.experiments.common.totals import Tally
+from tienlen_sim.experiments.common.totals import Sums
 from tienlen_sim.rules import Rules
 from tienlen_sim.stats.estimate import Floats, Ratio
 
@@ -21,11 +21,11 @@ _BOMB_PLAYED = [
 
 
 @dataclass(frozen=True)
-class Played:
+class VariantSums:
     """The totals of one variant at one table: of all the seats, and of each entrant's."""
 
-    table: Tally
-    entrants: Mapping[int, Tally]
+    table: Sums
+    entrants: Mapping[int, Sums]
 
     def per(self, amounts: Floats, base: str = "deals") -> Ratio:
         """For each deal or game that the table played. The totals count one for every seat."""
@@ -36,7 +36,7 @@ class Played:
 class Measure:
     name: str
     label: str
-    ratio: Callable[[Played], Ratio]
+    ratio: Callable[[VariantSums], Ratio]
     is_share: bool = False
     strategy: str | None = None
     # What two variants must have in common for their values to be compared.
@@ -45,25 +45,25 @@ class Measure:
     settled_by_the_deal: bool = False  # whatever is played afterwards
 
 
-def standing(tally: Tally) -> Floats:
+def standing(tally: Sums) -> Floats:
     """Places scaled to the table, from 1 for first to 0 for last, summed in each bucket."""
     last = tally.table.players - 1
     scaled = (count * (last - key) / last for key, count in tally.by_key("place").items())
     return sum(scaled, np.zeros(tally.totals.buckets))
 
 
-def mean_standing(tally: Tally) -> Ratio:
+def mean_standing(tally: Sums) -> Ratio:
     return tally.ratio(standing(tally), tally.sum("deals"))
 
 
-def _opener_edge(played: Played) -> Ratio:
+def _opener_edge(played: VariantSums) -> Ratio:
     """In places, not points, so that it can be compared across scorings and table sizes."""
     table, players = played.table, played.table.table.players
     openers = (players * table.sum("opener_deals") - table.sum("opener_places")) / (players - 1)
     return played.per(openers - standing(table) / players)
 
 
-def _skill(strongest: int, weakest: int, played: Played) -> Ratio:
+def _skill(strongest: int, weakest: int, played: VariantSums) -> Ratio:
     """Seat against seat: a gap in mean places would shrink as the table grew, skill or no."""
     ahead = played.entrants[strongest].sum("ahead_of", weakest)
     behind = played.entrants[weakest].sum("ahead_of", strongest)
@@ -74,7 +74,7 @@ def _of_table(name: str, label: str) -> Measure:
     """One of the metrics of a seat, added up over the table."""
     metric = METRICS[name]
 
-    def ratio(played: Played) -> Ratio:
+    def ratio(played: VariantSums) -> Ratio:
         if metric.is_share:
             return metric.ratio(played.table)
         return played.per(played.table.sum(metric.counter), metric.per)
@@ -121,7 +121,7 @@ def _of_entrant(entrant: int, strategy: str) -> Iterator[Measure]:
     def measure(
         name: str,
         label: str,
-        ratio: Callable[[Tally], Ratio],
+        ratio: Callable[[Sums], Ratio],
         needs_same: Literal["scoring", "players"] | None = None,
     ) -> Measure:
         return Measure(

@@ -6,7 +6,7 @@ from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.common.planning import DEFAULT_PLAYERS, choose_seed, whole
 from tienlen_sim.experiments.odds.counting import Hands, chance_of_all
 from tienlen_sim.experiments.odds.events import hand_events, holding
-from tienlen_sim.experiments.odds.result import LONG_SEQUENCES, Chance, Odds
+from tienlen_sim.experiments.odds.result import LONG_SEQUENCES, Likelihood, Odds
 from tienlen_sim.experiments.odds.table import AtLeast, DragonBeaten, Question, sample
 from tienlen_sim.rules import DEFAULT_PRESET, Rules, Seated, load_rules
 from tienlen_sim.rules.shapes import Shape
@@ -40,7 +40,7 @@ def odds(
         raise BadInput(f"A seed is a whole number from 0 to {SEED_LIMIT - 1}.")
     events = hand_events(seated)
     hands = {name: Hands(event.pattern, seated) for name, event in events.items()}
-    one_hand = {name: Chance(event.label, hands[name].chance) for name, event in events.items()}
+    one_hand = {name: Likelihood(event.label, hands[name].chance) for name, event in events.items()}
     if not table:
         return Odds(seated, one_hand, {}, {}, deals, seed)
     questions: dict[str, Question] = {
@@ -55,34 +55,36 @@ def odds(
 
 def _answer(
     questions: dict[str, Question], seated: Seated, deals: int, seed: int
-) -> dict[str, Chance]:
+) -> dict[str, Likelihood]:
     counted = {name: question.count() for name, question in questions.items()}
     uncounted = {name: questions[name] for name, chance in counted.items() if chance is None}
     sampled = sample(uncounted, seated, deals, seed) if uncounted else {}
     return {
         name: _estimated(question.label, *sampled[name])
         if name in sampled
-        else Chance(question.label, counted[name])
+        else Likelihood(question.label, counted[name])
         for name, question in questions.items()
     }
 
 
-def _estimated(label: str, hits: int, chances: int) -> Chance:
+def _estimated(label: str, hits: int, chances: int) -> Likelihood:
     """Clopper and Pearson's interval, which keeps its width when nothing was seen."""
     from scipy.special import betaincinv
 
     misses = chances - hits
     low = float(betaincinv(hits, misses + 1, ALPHA / 2)) if hits else 0.0
     high = float(betaincinv(hits + 1, misses, 1 - ALPHA / 2)) if misses else 1.0
-    return Chance(label, hits / chances if chances else None, (low, high))
+    return Likelihood(label, hits / chances if chances else None, (low, high))
 
 
-def _sequences(seated: Seated) -> dict[str, Chance]:
+def _sequences(seated: Seated) -> dict[str, Likelihood]:
     chances = {}
     for length in LONG_SEQUENCES:
         hands = Hands(holding(Shape(1, length), seated.rules), seated)
         label = f"{length} ranks in a row"
         given_one = hands.chance and chance_of_all([hands, hands]) / hands.chance
-        chances[f"sequence_of_{length}"] = Chance(label, hands.chance)
-        chances[f"second_sequence_of_{length}"] = Chance(f"{label}, as another seat has", given_one)
+        chances[f"sequence_of_{length}"] = Likelihood(label, hands.chance)
+        chances[f"second_sequence_of_{length}"] = Likelihood(
+            f"{label}, as another seat has", given_one
+        )
     return chances

@@ -16,31 +16,33 @@ _INSTANT_WINS_BY_RANK = {
 }
 
 
-class Event(NamedTuple):
+class HandEvent(NamedTuple):
     label: str
     pattern: Pattern
 
 
-def hand_events(table: Seated) -> dict[str, Event]:
+def hand_events(table: Seated) -> dict[str, HandEvent]:
     rules = table.rules
     pair_runs = {
-        f"run_of_{shape.ranks}_pairs": Event(f"{shape} in a row", holding(shape, rules))
+        f"run_of_{shape.ranks}_pairs": HandEvent(f"{shape} in a row", holding(shape, rules))
         for shape in SHAPES
         if shape.width == 2 and shape.ranks > 1
     }
     return {
-        "dragon": Event("a dragon (3 to A)", DRAGON),
-        "all_ranks": Event("all 13 ranks", run(1, 13)),
-        "four_twos": Event("four 2s", _INSTANT_WINS_BY_RANK["four_twos"]),
-        "bomb": Event("a bomb that can chop", _any_bomb(table)),
-        "quad": Event("4 of a kind", run(4, 1)),
-        "five_of_a_kind": Event("5 of a kind", run(5, 1)),
-        "six_of_a_kind": Event("6 of a kind", run(6, 1)),
+        "dragon": HandEvent("a dragon (3 to A)", DRAGON),
+        "all_ranks": HandEvent("all 13 ranks", run(1, 13)),
+        "four_twos": HandEvent("four 2s", _INSTANT_WINS_BY_RANK["four_twos"]),
+        "bomb": HandEvent("a bomb that can chop", _any_bomb(table)),
+        "quad": HandEvent("4 of a kind", run(4, 1)),
+        "five_of_a_kind": HandEvent("5 of a kind", run(5, 1)),
+        "six_of_a_kind": HandEvent("6 of a kind", run(6, 1)),
         **pair_runs,
-        "six_pairs": Event("any six pairs", _INSTANT_WINS_BY_RANK["six_pairs"]),
-        "five_pair_run": Event("5 pairs in a row, no 2s", _INSTANT_WINS_BY_RANK["five_pair_run"]),
-        "one_colour": Event("only one colour", ONE_COLOUR),
-        "instant_win": Event("an instant win", _any_instant_win(rules)),
+        "six_pairs": HandEvent("any six pairs", _INSTANT_WINS_BY_RANK["six_pairs"]),
+        "five_pair_run": HandEvent(
+            "5 pairs in a row, no 2s", _INSTANT_WINS_BY_RANK["five_pair_run"]
+        ),
+        "one_colour": HandEvent("only one colour", ONE_COLOUR),
+        "instant_win": HandEvent("an instant win", _any_instant_win(rules)),
     }
 
 

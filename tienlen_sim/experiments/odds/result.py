@@ -13,7 +13,7 @@ LONG_SEQUENCES = range(5, 13)
 
 
 @dataclass(frozen=True)
-class Chance:
+class Likelihood:
     """How likely an event is. A simulated one has a 95% interval, and None if never in play."""
 
     label: str
@@ -30,9 +30,9 @@ class Odds:
     """Chances by event: for one hand and, if asked for, for the table and for long sequences."""
 
     seated: Seated
-    hand: dict[str, Chance]
-    table: dict[str, Chance]
-    sequences: dict[str, Chance]
+    hand: dict[str, Likelihood]
+    table: dict[str, Likelihood]
+    sequences: dict[str, Likelihood]
     deals: int
     seed: int
 
@@ -117,12 +117,12 @@ def one_in(probability: float) -> str:
     return f"{odds:,.{2 if odds < 10 else 1 if odds < 10_000 else 0}f}"
 
 
-def _how_often(chance: Chance) -> str:
+def _how_often(chance: Likelihood) -> str:
     if not chance.probability:
         return "in no deal at all" if chance.exact else "in none of the simulated deals"
     return f"{'' if chance.exact else 'about '}1 time in {one_in(chance.probability)}"
 
 
-def _row(event: str, chance: Chance) -> tuple[object, ...]:
+def _row(event: str, chance: Likelihood) -> tuple[object, ...]:
     interval = chance.interval or (chance.probability, chance.probability)
     return (event, chance.label, chance.exact, chance.probability, *interval)

@@ -7,7 +7,7 @@ import polars as pl
 
 from tienlen_sim.drivers.counters import BOMB_FATES, BOMB_KINDS, chop_of
 from tienlen_sim.experiments.common.tables import Sides, table
-from tienlen_sim.experiments.common.totals import Tally
+from tienlen_sim.experiments.common.totals import Sums
 from tienlen_sim.stats.estimate import Ratio
 from tienlen_sim.stats.intervals import estimate
 
@@ -38,12 +38,12 @@ def tables(sides: Sides) -> dict[str, pl.DataFrame]:
     }
 
 
-def worth(tally: Tally, held: str, keys: int | range) -> Ratio:
+def worth(tally: Sums, held: str, keys: int | range) -> Ratio:
     """Points per deal with these hands. `held` is "twos" or "bomb"."""
     return tally.ratio(tally.sum(f"{held}_points", keys), tally.sum(f"{held}_deals", keys))
 
 
-def fate_share(tally: Tally, kind: str, fate: str) -> Ratio:
+def fate_share(tally: Sums, kind: str, fate: str) -> Ratio:
     """The share of the bombs of this kind that met this fate."""
     met, dealt = (tally.sum("bomb_fate", keys) for keys in (_keys(kind, fate), _keys(kind)))
     return tally.ratio(met, dealt)

@@ -10,7 +10,7 @@ from tienlen_sim.drivers.counters import CHEATS, score_of
 from tienlen_sim.experiments.common import tables
 from tienlen_sim.experiments.common.metrics import POINTS
 from tienlen_sim.experiments.common.tables import ESTIMATE, Sides, as_json, table
-from tienlen_sim.experiments.common.totals import Tally
+from tienlen_sim.experiments.common.totals import Sums
 from tienlen_sim.experiments.simulation import bombs, positions
 from tienlen_sim.stats.intervals import estimate
 
@@ -65,7 +65,7 @@ def json_of(made: Mapping[str, pl.DataFrame], name: str) -> dict[str, Any]:
     }
 
 
-def rotation_gain(tally: Tally) -> float | None:
+def rotation_gain(tally: Sums) -> float | None:
     """How many separately shuffled games one game of a block is worth, for points per deal.
 
     Only for a strategy with one seat: the totals do not say how two seats' scores go together.

@@ -5,7 +5,7 @@ from math import comb
 
 from tienlen_sim.experiments.common.metrics import FIRST_PLACES, METRICS, POINTS
 from tienlen_sim.experiments.common.tables import Sides
-from tienlen_sim.experiments.common.totals import Tally
+from tienlen_sim.experiments.common.totals import Sums
 from tienlen_sim.experiments.common.wording import figure
 from tienlen_sim.experiments.simulation import bombs
 from tienlen_sim.experiments.simulation.positions import opener_edge, opener_wins
@@ -13,7 +13,7 @@ from tienlen_sim.stats.estimate import ALPHA, Ratio
 from tienlen_sim.stats.intervals import difference, estimate
 
 
-def findings(sides: Sides, everyone: Tally, *, alike: bool) -> list[str]:
+def findings(sides: Sides, everyone: Sums, *, alike: bool) -> list[str]:
     first = _opener(everyone) if alike else _standings(sides, everyone.par)
     return [*first, *_bombs(everyone), *_worth(everyone), *_house_rules(everyone)]
 
@@ -36,7 +36,7 @@ def _standings(sides: Sides, par: float) -> Iterator[str]:
     yield f"{ranked[-1]} scores least: {figure(POINTS.estimate(sides[ranked[-1]]))} per deal."
 
 
-def _opener(everyone: Tally) -> Iterator[str]:
+def _opener(everyone: Sums) -> Iterator[str]:
     wins = estimate(opener_wins(everyone), share=True)
     if wins.mean is not None:
         edge = estimate(opener_edge(everyone), span=everyone.points_span)
@@ -47,7 +47,7 @@ def _opener(everyone: Tally) -> Iterator[str]:
         )
 
 
-def _bombs(everyone: Tally) -> Iterator[str]:
+def _bombs(everyone: Sums) -> Iterator[str]:
     holders = everyone.per("bomb_deals", "deals", bombs.WITH_A_BOMB)
     if holders.count:
         chopped, broken = (
@@ -63,7 +63,7 @@ def _bombs(everyone: Tally) -> Iterator[str]:
         yield f"{figure(twos, percent=True)} of the 2s that are played get chopped."
 
 
-def _worth(everyone: Tally) -> Iterator[str]:
+def _worth(everyone: Sums) -> Iterator[str]:
     for held, keys, hand in (("twos", 1, "one 2"), ("bomb", bombs.WITH_A_BOMB, "a bomb")):
         gain = difference(
             bombs.worth(everyone, held, keys),
@@ -75,7 +75,7 @@ def _worth(everyone: Tally) -> Iterator[str]:
             yield f"Hands dealt {hand} score {gap} points against hands dealt none."
 
 
-def _house_rules(everyone: Tally) -> Iterator[str]:
+def _house_rules(everyone: Sums) -> Iterator[str]:
     sentences = {
         "instant_wins_per_deal": ("{} of hands win unplayed.", True),
         "paid_per_deal": ("A seat pays the others {} points per deal.", False),

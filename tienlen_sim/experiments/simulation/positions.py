@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from tienlen_sim.experiments.common.tables import history, table
-from tienlen_sim.experiments.common.totals import Tally
+from tienlen_sim.experiments.common.totals import Sums
 from tienlen_sim.stats.estimate import Ratio
 from tienlen_sim.stats.intervals import estimate
 
@@ -17,24 +17,24 @@ CAPTIONS = {
 }
 
 
-def opener_edge(tally: Tally, deal: int | None = None) -> Ratio:
+def opener_edge(tally: Sums, deal: int | None = None) -> Ratio:
     """The opener's points above par, in one deal of the game or in all."""
     opened = tally.sum("opener_deals", deal)
     return tally.ratio(tally.sum("opener_points", deal) - tally.par * opened, opened)
 
 
-def opener_wins(tally: Tally, deal: int | None = None) -> Ratio:
+def opener_wins(tally: Sums, deal: int | None = None) -> Ratio:
     return tally.ratio(tally.sum("opener_wins", deal), tally.sum("opener_deals", deal))
 
 
-def opener_tables(tally: Tally) -> dict[str, pl.DataFrame]:
+def opener_tables(tally: Sums) -> dict[str, pl.DataFrame]:
     deals = list(tally.by_key("opener_deals"))
     edges = ((deal, estimate(opener_edge(tally, deal), span=tally.points_span)) for deal in deals)
     wins = ((deal, estimate(opener_wins(tally, deal), share=True)) for deal in deals)
     return {"opener_edge": table(edges, deal=int), "opener_wins": table(wins, deal=int)}
 
 
-def position_tables(tally: Tally) -> dict[str, pl.DataFrame]:
+def position_tables(tally: Sums) -> dict[str, pl.DataFrame]:
     players = tally.table.players
     shares, means = [], []
     for position in range(players):

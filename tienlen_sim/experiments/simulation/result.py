@@ -1,71 +1,22 @@
-"""How does this table do? Places, points and bombs."""
+"""What a simulation found."""
 
 from collections import Counter
-from collections.abc import Iterable
 from functools import cached_property
-from pathlib import Path
 from typing import Any, ClassVar
 
 import polars as pl
 
 from tienlen_sim.drivers.counters import score_step
 from tienlen_sim.experiments.common import tables
-from tienlen_sim.experiments.common.planning import (
-    StrategyLike,
-    line_up,
-    listed,
-    make_plan,
-    table_size,
-)
 from tienlen_sim.experiments.common.result import Result, play_alike
-from tienlen_sim.experiments.common.totals import Tally
+from tienlen_sim.experiments.common.totals import Sums
 from tienlen_sim.experiments.common.wording import series
-from tienlen_sim.experiments.registry import Folder, execute
 from tienlen_sim.experiments.simulation import figures
 from tienlen_sim.experiments.simulation.findings import findings
 from tienlen_sim.experiments.simulation.positions import opener_tables, position_tables
-from tienlen_sim.rules import DEFAULT_PRESET, Rules, load_rules
-from tienlen_sim.runs.plan import Plan, Variant
-from tienlen_sim.runs.seating import Lineup
 
-DEFAULT_STRATEGY = "greedy"
 ALL_SEATS = "all seats"
 _MOST_NAMES_IN_A_TITLE = 4
-
-
-def simulate(
-    strategies: StrategyLike | Iterable[StrategyLike] = DEFAULT_STRATEGY,
-    *,
-    rules: str | Path | Rules = DEFAULT_PRESET,
-    players: int | None = None,
-    games: int | None = None,
-    seed: int | None = None,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    time_limit: float | None = None,
-    out: Folder | None = None,
-    keep: str = "rows",
-) -> "Simulation":
-    """Play games at one table. The last strategy named fills the remaining seats."""
-    plan = plan_simulation(strategies, rules, players, games=games, seed=seed, keep=keep)
-    run = execute(plan, out=out, workers=workers, scheduler=scheduler, time_limit=time_limit)
-    return Simulation(run)
-
-
-def plan_simulation(
-    strategies: StrategyLike | Iterable[StrategyLike],
-    rules: str | Path | Rules,
-    players: int | None,
-    *,
-    games: int | None,
-    seed: int | None,
-    keep: str,
-) -> Plan:
-    named = listed(strategies) or [DEFAULT_STRATEGY]
-    table = load_rules(rules).for_table(table_size(players, len(named)))
-    entrants, seats = line_up(named, table.players)
-    variant = Variant("base", table.rules, Lineup(seats))
-    return make_plan("simulate", entrants, [variant], games=games, seed=seed, keep=keep)
 
 
 class Simulation(Result):
@@ -110,7 +61,7 @@ class Simulation(Result):
         return figures.by_strategy({ALL_SEATS: self._everyone}, {ALL_SEATS: self.players})
 
     @cached_property
-    def _everyone(self) -> Tally:
+    def _everyone(self) -> Sums:
         return self._totals.of()
 
     @property

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import polars as pl
 
@@ -18,6 +18,9 @@ from tienlen_sim.runs.run import Run
 from tienlen_sim.runs.storage.commands import shell_line
 from tienlen_sim.stats.estimate import Estimate
 from tienlen_sim.stats.intervals import difference, estimate
+
+if TYPE_CHECKING:
+    from tienlen_sim.runs.rounds import Rounds
 
 SIDES = ("start", "tuned")
 
@@ -57,6 +60,12 @@ class Tuning(Result):
             name: (self._start.values[name], tuned.values[name] if tuned else None)
             for name in options["parameters"]
         }
+
+    @classmethod
+    def play_rounds(cls, rounds: "Rounds") -> Run:
+        from tienlen_sim.experiments.tuning.search import search
+
+        return search(rounds)
 
     @property
     def title(self) -> str:

@@ -8,7 +8,7 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from tienlen_sim.experiments.common.totals import Tally, Totals
+from tienlen_sim.experiments.common.totals import Sums, Totals
 from tienlen_sim.runs.plan import Entry, Plan, Variant
 from tienlen_sim.runs.seating import Listed
 from tienlen_sim.stats.estimate import Ratio
@@ -81,7 +81,7 @@ def edge(totals: Totals, variants: Iterable[int], opponents: int) -> Ratio:
     when it is alone and the opponent's shortfall when that is alone.
     """
     chosen = list(variants)
-    own: Tally = totals.of(range(opponents, len(totals.run.plan.entrants)), chosen)
+    own: Sums = totals.of(range(opponents, len(totals.run.plan.entrants)), chosen)
     deals = totals.of(None, chosen).sum("deals") / own.table.players
     return own.ratio(own.sum("points") - own.par * own.sum("deals"), deals)
 

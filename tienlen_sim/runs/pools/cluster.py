@@ -12,7 +12,7 @@ from typing import Any
 from tienlen_sim.errors import BadInput, RunFailed
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.pools.base import OnPulse, pack
-from tienlen_sim.runs.pools.cluster_task import Answer, Job, play_shard, retire
+from tienlen_sim.runs.pools.cluster_task import Job, TaskResult, play_shard, retire
 from tienlen_sim.runs.pools.logs import log
 from tienlen_sim.runs.shards import Shard
 from tienlen_sim.version import __version__
@@ -83,7 +83,7 @@ class Cluster:
     ) -> Iterator[Shard]:
         blocks = pending[future]
         try:
-            answer: Answer = future.result(timeout=_LOOK_SECONDS)
+            answer: TaskResult = future.result(timeout=_LOOK_SECONDS)
         except TimeoutError:  # the worker was lost with the result, and Dask plays it again
             future.add_done_callback(finished.put)
             return
@@ -168,10 +168,10 @@ def _version() -> Callable[[], str | None]:
     return version
 
 
-def _task() -> Callable[[Job, range], Answer]:
+def _task() -> Callable[[Job, range], TaskResult]:
     version, wanted = _version(), __version__
 
-    def tienlen_shard(job: Job, blocks: range) -> Answer:
+    def tienlen_shard(job: Job, blocks: range) -> TaskResult:
         if version() != wanted:  # it joined since the client last looked
             raise RuntimeError(f"a worker has tienlen-sim {version()}, not {wanted}")
         return play_shard(job, blocks)

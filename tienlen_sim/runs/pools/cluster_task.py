@@ -29,7 +29,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Answer:
+class TaskResult:
     result: Shard | Exception
     records: list[logging.LogRecord]
 
@@ -53,7 +53,7 @@ _idle: defaultdict[str, list[_Child]] = defaultdict(list)
 _idle_lock = threading.Lock()
 
 
-def play_shard(job: Job, blocks: range) -> Answer:
+def play_shard(job: Job, blocks: range) -> TaskResult:
     with _idle_lock:
         child = _idle[job.client].pop() if _idle[job.client] else _Child(job.time_limit)
     if child.retirement:
@@ -70,7 +70,7 @@ def play_shard(job: Job, blocks: range) -> Answer:
     child.retirement.start()
     with _idle_lock:
         _idle[job.client].append(child)
-    return Answer(result, records)
+    return TaskResult(result, records)
 
 
 def retire(client: str) -> None:

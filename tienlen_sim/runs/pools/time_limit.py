@@ -6,7 +6,6 @@ from tienlen_sim.errors import RunFailed
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.pools.shard_player import Pulse
 
-DEFAULT_TIME_LIMIT = 30.0
 PULSE_SECONDS = 0.1
 
 

@@ -1,0 +1,39 @@
+"""Plans the games of one table."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from tienlen_sim.experiments.common.planning import Conditions, StrategyLike, line_up, listed
+from tienlen_sim.experiments.simulation.result import Simulation
+from tienlen_sim.rules import DEFAULT_PRESET, Rules
+from tienlen_sim.runs.machine import Machine
+from tienlen_sim.runs.plan import Plan, Variant
+from tienlen_sim.runs.run import Folder
+from tienlen_sim.runs.seating import Lineup
+
+DEFAULT_STRATEGY = "greedy"
+
+
+def simulate(
+    strategies: StrategyLike | Iterable[StrategyLike] = DEFAULT_STRATEGY,
+    *,
+    rules: str | Path | Rules = DEFAULT_PRESET,
+    players: int | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    time_limit: float | None = None,
+    out: Folder | None = None,
+    keep: str = "rows",
+) -> Simulation:
+    """Play games at one table. The last strategy named fills the remaining seats."""
+    plan = plan_simulation(strategies, Conditions(rules, players, games, seed, keep))
+    return Simulation.play(plan, Machine(workers, scheduler, time_limit), out)
+
+
+def plan_simulation(strategies: StrategyLike | Iterable[StrategyLike], asked: Conditions) -> Plan:
+    named = listed(strategies) or [DEFAULT_STRATEGY]
+    table = asked.table(len(named))
+    entrants, seats = line_up(named, table.players)
+    return asked.plan("simulate", entrants, [Variant("base", table.rules, Lineup(seats))])

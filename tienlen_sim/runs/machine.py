@@ -1,0 +1,42 @@
+"""Where and how a run is played. None of it changes a result."""
+
+from dataclasses import dataclass, field
+
+from tienlen_sim.errors import BadInput
+from tienlen_sim.runs.progress import Progress
+
+DEFAULT_TIME_LIMIT = 30.0
+LONGEST_TIME_LIMIT = 1_000_000
+MOST_WORKERS = 1024
+
+
+@dataclass(frozen=True)
+class Machine:
+    """What the user asked for, where None leaves the choice to us."""
+
+    workers: int | None = None
+    scheduler: str | None = None
+    time_limit: float | None = None
+    progress: Progress = field(default_factory=Progress)
+
+    def __post_init__(self) -> None:
+        workers, time_limit = self.workers, self.time_limit
+        if workers is not None and not (isinstance(workers, int) and 1 <= workers <= MOST_WORKERS):
+            raise BadInput(f"The number of workers must be 1 to {MOST_WORKERS}, not {workers!r}.")
+        if time_limit is not None and not 0 < time_limit <= LONGEST_TIME_LIMIT:
+            raise BadInput(
+                f"The time limit must be above 0 and at most {LONGEST_TIME_LIMIT:,} seconds, "
+                f"not {time_limit:g}."
+            )
+
+    @property
+    def seconds_a_move(self) -> float:
+        return self.time_limit or DEFAULT_TIME_LIMIT
+
+    @property
+    def worker_count(self) -> int:
+        if self.workers:
+            return self.workers
+        from loky import cpu_count  # knows of affinity and of a container's quota
+
+        return int(cpu_count())
