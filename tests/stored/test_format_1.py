@@ -1,12 +1,12 @@
 """Runs stored by the first release. Every later one must open them: never make them anew."""
 
+import json
 from pathlib import Path
 
 import polars as pl
 import pytest
 
 import tienlen_sim as tl
-from tests.runs.support import manifest
 from tienlen_sim.drivers.counters import score_step
 
 STORED = Path(__file__).with_name("format_1")
@@ -15,7 +15,7 @@ KINDS = ["simulate", "compare", "tournament", "effects", "tune"]
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_run_of_format_1_opens_and_reports(tienlen, tmp_path, kind):
-    assert manifest(STORED / kind)["format_version"] == 1
+    assert json.loads((STORED / kind / "run.json").read_bytes())["format_version"] == 1
     result = tl.open_run(STORED / kind)
     assert (result.kind, result.seed, result.finished) == (kind, 1, True)
     assert result.summary()["games"] == result.games > 0
