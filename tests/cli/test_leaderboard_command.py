@@ -155,7 +155,7 @@ def test_one_false_score_stops_the_whole_import(tienlen, data_folder, changed, c
 
 def test_a_legal_game_against_softer_opponents_is_a_forgery(tienlen, changed):
     soft = play_on(Session(replace(daily_table(DAY), seats=(None, *[load_entrant(timid)] * 3))))
-    forged = changed(day=str(DAY), points=soft.view.score(0), deals=soft.written_deals())
+    forged = changed(day=str(DAY), points=soft.view_of(0).score(0), deals=soft.written_deals())
     assert "does not make that move" in tienlen("leaderboard", "import", forged).refusal()
 
 
