@@ -44,7 +44,9 @@ def experiment(
         @wraps(planner)
         def command(**given: Any) -> None:
             chosen = _SharedOptions(**{each.name: given.pop(each.name) for each in offered})
-            _run(lambda asked: planner(asked, **given), chosen)
+            machine = Machine(chosen.workers, chosen.scheduler, chosen.time_limit)
+            with machine.head_start(chosen.games) as started:
+                _run(lambda asked: planner(asked, **given), chosen, started)
 
         # Typer finds the options in these two.
         _, *own = inspect.signature(planner).parameters.values()
@@ -55,9 +57,10 @@ def experiment(
     return command_of
 
 
-def _run(planner: Callable[["Conditions"], "Plan"], chosen: _SharedOptions) -> None:
+def _run(
+    planner: Callable[["Conditions"], "Plan"], chosen: _SharedOptions, machine: Machine
+) -> None:
     rules = options.chosen_rules(chosen.rules, chosen.settings)
-    machine = Machine(chosen.workers, chosen.scheduler, chosen.time_limit)
     from tienlen_sim.cli.results import watch_and_show
     from tienlen_sim.experiments.common.planning import Conditions
     from tienlen_sim.runs.storage.folder import new_folder

@@ -11,6 +11,7 @@ from string import Template
 from typing import Any
 
 from tienlen_sim.errors import BadInput
+from tienlen_sim.files import write_new
 from tienlen_sim.runs.storage.commands import shell_line
 
 _TEMPLATE = Path(__file__).with_name("starter.py.txt")
@@ -29,13 +30,7 @@ def write_starter(path: Path) -> Path:
     text = Template(_TEMPLATE.read_text(encoding="utf-8")).substitute(
         function=_function_name(path.stem), file=file
     )
-    try:
-        with path.open("x", encoding="utf-8") as new:
-            new.write(text)
-    except FileExistsError:
-        raise BadInput(f"{path} already exists. Choose another name, or delete it first.") from None
-    except OSError as error:
-        raise BadInput(f"{path} cannot be written: {error.strerror}.") from None
+    write_new(path, text)
     return path
 
 

@@ -1,13 +1,22 @@
 """Where and how a run is played. None of it changes a result."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Self
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.runs.progress import Progress
 
+if TYPE_CHECKING:
+    from tienlen_sim.runs.pools.process import WorkerProcess
+
 DEFAULT_TIME_LIMIT = 30.0
 LONGEST_TIME_LIMIT = 1_000_000
 MOST_WORKERS = 1024
+
+# A run of fewer games may need no workers, and one of more has a shard for each of so many.
+_GAMES_WORTH_A_HEAD_START, _MOST_STARTED_EARLY = 50_000, 8
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,7 @@ class Machine:
     scheduler: str | None = None
     time_limit: float | None = None
     progress: Progress = field(default_factory=Progress)
+    started: tuple["WorkerProcess", ...] = ()
 
     def __post_init__(self) -> None:
         workers, time_limit = self.workers, self.time_limit
@@ -40,3 +50,19 @@ class Machine:
         from loky import cpu_count  # knows of affinity and of a container's quota
 
         return int(cpu_count())
+
+    @contextmanager
+    def head_start(self, games: int | None) -> Iterator[Self]:
+        """This machine with workers started, which import their libraries while the caller does."""
+        small = games is not None and games < _GAMES_WORTH_A_HEAD_START
+        if small or self.scheduler is not None or self.worker_count == 1:
+            yield self
+            return
+        from tienlen_sim.runs.pools.process import WorkerProcess
+
+        with ExitStack() as ends:
+            started = []
+            for number in range(min(self.worker_count, _MOST_STARTED_EARLY)):
+                started.append(WorkerProcess(number + 1, self.seconds_a_move))
+                ends.callback(started[-1].end)
+            yield replace(self, started=tuple(started))

@@ -106,13 +106,14 @@ class Runner:
         return self._machine.worker_count == 1
 
     def _start_pool(self) -> Pool:
-        if self._machine.scheduler is not None:
+        machine, limit = self._machine, self._machine.seconds_a_move
+        if machine.scheduler is not None:
             from tienlen_sim.runs.pools.cluster import Cluster
 
-            return Cluster(self._machine.scheduler, self._machine.seconds_a_move, self._warn)
+            return Cluster(machine.scheduler, limit, self._warn)
         from tienlen_sim.runs.pools.local import WorkerPool
 
-        return WorkerPool(self._machine.worker_count, self._machine.seconds_a_move, self._warn)
+        return WorkerPool(machine.worker_count, limit, self._warn, started=machine.started)
 
     def _warn(self, message: str) -> None:
         log.warning("%s", message)

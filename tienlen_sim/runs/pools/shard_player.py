@@ -4,16 +4,13 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-import polars as pl
-
 from tienlen_sim.drivers.batch import Batch, Played
 from tienlen_sim.engine.native.cache import is_compiling
 from tienlen_sim.errors import StrategyFailed
 from tienlen_sim.runs.plan import GameAddress, Plan
 from tienlen_sim.runs.pools.logs import log
 from tienlen_sim.runs.shards import Shard
-from tienlen_sim.runs.storage.rows import encode_rows
-from tienlen_sim.runs.storage.totals import encode_totals, totals_frame
+from tienlen_sim.runs.storage.rows import encode_counts, encode_rows, play_digest
 
 
 class Pulse(NamedTuple):
@@ -93,12 +90,7 @@ class ShardPlayer:
         return played
 
     def _encode(self, blocks: range, played: list[Played]) -> Shard:
-        totals = pl.concat(totals_frame(index, each.totals) for index, each in enumerate(played))
-        if len(played) > 1:
-            totals = totals.sort("bucket", maintain_order=True)
-        digests = totals.filter(counter="play_digest")["value"]
-        if self._plan.counters is not None:
-            totals = totals.filter(pl.col("counter").is_in(self._plan.counters))
+        counted = [each.totals for each in played]
         columns = [each.rows for each in played if each.rows is not None]
         rows = encode_rows(self._plan, blocks, columns) if columns else None
-        return Shard(blocks, encode_totals(totals), rows, sum(map(int, digests)) % 2**53)
+        return Shard(blocks, encode_counts(self._plan, counted), rows, play_digest(counted))

@@ -29,7 +29,7 @@ def serve(parent: "Connection[Any, Any]", logs: "Connection[Any, Any]", time_lim
     sys.stdout = sys.stderr
     with collecting(ToParent(PipeQueue(logs))):
         try:
-            _Worker(parent, time_limit).serve()
+            _Server(parent, time_limit).serve()
         except (EOFError, OSError):
             os._exit(0)  # the parent is gone
 
@@ -41,7 +41,7 @@ def _portable(error: Exception) -> Exception:
     return RunFailed("A worker failed:\n" + "".join(traceback.format_exception(error)).rstrip())
 
 
-class _Worker:
+class _Server:
     def __init__(self, parent: "Connection[Any, Any]", time_limit: float) -> None:
         self._parent = parent
         self._time_limit = time_limit

@@ -1,13 +1,11 @@
 """Where a run's files are: in its folder, or in memory when it has none."""
 
-import contextlib
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
 
-DRAFT = ".writing"
+from tienlen_sim.files import write_whole
 
 
 class FolderFiles:
@@ -19,18 +17,9 @@ class FolderFiles:
         self._root = folder.absolute()
 
     def write(self, name: str, content: bytes) -> None:
-        path, draft = self._root / name, self._root / DRAFT
+        path = self._root / name
         path.parent.mkdir(exist_ok=True)
-        try:
-            draft.unlink(missing_ok=True)
-            with draft.open("xb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            with contextlib.suppress(OSError):
-                draft.unlink(missing_ok=True)
+        write_whole(path, content)
 
     def read(self, name: str) -> bytes | None:
         try:

@@ -6,12 +6,13 @@ import shutil
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tienlen_sim.errors import BadInput
+from tienlen_sim.files import is_draft
 from tienlen_sim.runs.storage.commands import resume_command
-from tienlen_sim.runs.storage.files import DRAFT, Files, FolderFiles, MemoryFiles
+from tienlen_sim.runs.storage.files import Files, FolderFiles, MemoryFiles
 from tienlen_sim.runs.storage.manifest import MANIFEST
 
 LOCK = ".lock"
@@ -37,7 +38,7 @@ def check_unused(folder: Path) -> None:
             f"{folder} is in use: it already holds a run. Choose another output folder, "
             f"or, if that run is unfinished, go on with: {resume_command(folder)}"
         )
-    if held - {LOCK, DRAFT}:
+    if not all(name == LOCK or is_draft(name) for name in held):
         raise BadInput(f"{folder} is not empty. Choose a new or empty output folder.")
 
 
@@ -77,6 +78,7 @@ def hold(folder: Path) -> Iterator[None]:
     except OSError as error:
         raise _unwritable(folder, error) from None
     try:
+        _sweep(folder)
         yield
     finally:
         lock.release()
@@ -90,6 +92,14 @@ def scratch_files(needed: int) -> Files:
     folder = tempfile.mkdtemp(prefix="tienlen-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return FolderFiles(Path(folder))
+
+
+def _sweep(folder: Path) -> None:
+    """Remove the drafts that a killed command left."""
+    for path in [*folder.glob(".*"), *folder.glob("*/.*")]:
+        if is_draft(path.name):
+            with suppress(OSError):
+                path.unlink()
 
 
 def _nearest_existing(path: Path) -> Path:

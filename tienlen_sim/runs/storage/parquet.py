@@ -1,4 +1,4 @@
-"""Writes the small part of Parquet that rows need: flat columns without nulls.
+"""Writes the small part of Parquet that a shard needs: flat columns without nulls.
 
 A general writer looks at each value to find a column's dictionary and its runs, which takes a large
 share of a whole run. We know both beforehand, so a column is a few whole-array operations. Field
@@ -27,6 +27,7 @@ _REQUIRED, _ZSTD = 0, 6
 _TYPES = {
     "int8": (_INT32, _INT_8, "<i4"),
     "int16": (_INT32, _INT_16, "<i4"),
+    "int32": (_INT32, None, "<i4"),
     "int64": (_INT64, None, "<i8"),
     "float64": (_DOUBLE, None, "<f8"),
     "object": (_BYTE_ARRAY, _UTF8, None),
@@ -65,6 +66,8 @@ def chosen(values: NDArray[Any], indexes: NDArray[Any]) -> Column:
 
 def numbers(array: NDArray[Any]) -> Column:
     """Any numbers. Those that are small and whole, as nearly all of ours are, take few bits."""
+    if not len(array):
+        return Column(0, array)
     low, high = array.min(), array.max()
     if low >= -128 and high <= 127:
         small = array.astype(np.int8, copy=False)

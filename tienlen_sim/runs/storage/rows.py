@@ -1,4 +1,7 @@
-"""A shard's rows, one for each seat in each deal, as a Parquet file."""
+"""A shard as Parquet files: a row for each seat in each deal, and its totals.
+
+Workers write these, and start sooner for not importing Polars.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -6,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tienlen_sim.drivers.counters import COUNTERS
 from tienlen_sim.runs.plan import GameAddress, Plan
 from tienlen_sim.runs.storage.parquet import Column, chosen, numbers, parquet_file, repeated
 
@@ -39,6 +43,36 @@ def encode_rows(plan: Plan, blocks: range, played: Sequence[Columns]) -> bytes:
                 group[name] = repeated(np.zeros(1, dtypes[name]), rows)
         groups.append(group)
     return parquet_file(groups)
+
+
+def encode_counts(plan: Plan, counted: Sequence[Columns]) -> bytes:
+    """The totals file, in order of bucket, for what each variant's batch counted."""
+    totals = {name: np.concatenate([each[name] for each in counted]) for name in counted[0]}
+    totals["variant"] = np.repeat(range(len(counted)), [len(each["value"]) for each in counted])
+    names = np.array([counter.name for counter in COUNTERS], object)
+    wanted = np.array([plan.counters is None or name in plan.counters for name in names])
+    order = np.argsort(totals["bucket"], kind="stable")
+    order = order[wanted[totals["counter"][order]]]
+
+    def column(name: str, dtype: type = np.int32) -> Column:
+        return numbers(totals[name][order].astype(dtype))
+
+    group = {
+        "variant": column("variant"),
+        "bucket": column("bucket"),
+        "counter": chosen(names, totals["counter"][order]),
+        "entrant": column("entrant"),
+        "key": column("key"),
+        "value": column("value", np.float64),
+    }
+    return parquet_file([group])
+
+
+def play_digest(counted: Sequence[Columns]) -> int:
+    """One number for all the cards that were played."""
+    index = [counter.name for counter in COUNTERS].index("play_digest")
+    digests = (each["value"][each["counter"] == index] for each in counted)
+    return sum(int(digest) for each in digests for digest in each.tolist()) % 2**53
 
 
 def _whereabouts(plan: Plan, index: int, blocks: range, entrant: NDArray[Any]) -> dict[str, Column]:

@@ -1,11 +1,9 @@
 """Totals: sums of the engine's counters over buckets of blocks, which merge across shards."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from io import BytesIO
-from typing import Any
 
 import polars as pl
-from numpy.typing import NDArray
 
 SCHEMA = pl.Schema(
     {
@@ -22,17 +20,6 @@ SCHEMA = pl.Schema(
 # does not, so a run's totals are the same to the last bit on any machine.
 _FIXED_POINT = 2.0**60
 _ROWS_AT_A_TIME = 250_000
-
-
-def totals_frame(variant: int, counted: Mapping[str, NDArray[Any]]) -> pl.DataFrame:
-    """What a batch counted, with each counter under its name."""
-    from tienlen_sim.drivers.counters import COUNTERS
-
-    names = pl.Series("counter", [counter.name for counter in COUNTERS])
-    frame = pl.DataFrame(dict(counted)).with_columns(
-        names.gather(counted["counter"]), variant=pl.lit(variant)
-    )
-    return frame.select(pl.col(name).cast(dtype) for name, dtype in SCHEMA.items())
 
 
 def encode_totals(totals: pl.DataFrame) -> bytes:
