@@ -4,16 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from tienlen_sim.cli.options import (
-    DEFAULT_RULES,
-    Json,
-    Players,
-    RulesName,
-    Seed,
-    Settings,
-    chosen_rules,
-    parse_count,
-)
+from tienlen_sim.cli import options
 from tienlen_sim.cli.output import print_json
 
 WholeTable = Annotated[
@@ -24,26 +15,26 @@ Deals = Annotated[
     Option(
         "--deals",
         metavar="N",
-        parser=parse_count,
+        parser=options.parse_count,
         help="Deals to simulate for table odds that cannot be counted.  [default: 1M hands]",
     ),
 ]
 
 
 def odds(
-    rules: RulesName = DEFAULT_RULES,
-    settings: Settings = None,
-    players: Players = None,
+    rules: options.RulesName = options.DEFAULT_RULES,
+    settings: options.Settings = None,
+    players: options.Players = None,
     table: WholeTable = False,
     deals: Deals = None,
-    seed: Seed = None,
-    as_json: Json = False,
+    seed: options.Seed = None,
+    as_json: options.Json = False,
 ) -> None:
     """How often is a dragon, a bomb or four 2s dealt?"""
     from tienlen_sim.cli.screens.odds import show_odds
     from tienlen_sim.experiments.odds import ask
 
-    chosen = chosen_rules(rules, settings)
+    chosen = options.chosen_rules(rules, settings)
     result = ask.odds(chosen, players=players, table=table, deals=deals, seed=seed)
     if as_json:
         print_json(result.summary())

@@ -66,11 +66,9 @@ class WorkerProcess:
 
 def _serve(*arguments: Any) -> None:
     # The libraries make many objects that live to the end. Don't search them for garbage.
-    gc.disable()
+    gc.set_threshold(100_000)
     from tienlen_sim.runs.pools.worker_main import serve
 
-    gc.freeze()
-    gc.enable()
     serve(*arguments)
 
 
