@@ -17,7 +17,7 @@ from tienlen_sim.engine.move import NO_MOVE, Move
 from tienlen_sim.engine.native.functions import entry_point
 from tienlen_sim.engine.native.structs import Array, Byte
 from tienlen_sim.errors import BadInput, StrategyFailed
-from tienlen_sim.kit import siblings
+from tienlen_sim.kit import local_imports
 from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.scene import new_scene
 from tienlen_sim.kit.view import View
@@ -98,7 +98,7 @@ class Batch:
         tally.narrow, tally.wide = Array.over(Byte, narrow), Array.over(float, wide)
         tally.keep_rows, tally.column_length = keep_rows, length
         try:
-            with siblings.enforcing(None):
+            with local_imports.enforcing(None):
                 totals = self._drive(loop, on_progress)
         except StrategyFailed as failure:
             failure.block, failure.seating = loop.block, loop.seating

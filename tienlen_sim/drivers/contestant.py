@@ -10,7 +10,7 @@ from tienlen_sim.drivers.refusals import refusal
 from tienlen_sim.engine.move import Move
 from tienlen_sim.engine.native.structs import Array
 from tienlen_sim.errors import StrategyFailed
-from tienlen_sim.kit import siblings
+from tienlen_sim.kit import local_imports
 from tienlen_sim.kit.compiler import ask
 from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.view import View
@@ -29,7 +29,7 @@ class Contestant:
 
     def decide(self, view: View) -> Move:
         """The strategy's move, which is legal."""
-        with siblings.enforcing(None):
+        with local_imports.enforcing(None):
             try:
                 move = ask(self.code, view, self.values) if self.code else self.in_python(view)
             except (Exception, SystemExit) as error:

@@ -4,7 +4,7 @@ import linecache
 import re
 from types import FunctionType
 
-from tienlen_sim.kit.reach import functions_reached
+from tienlen_sim.kit.code_hash import functions_reached
 
 _NOISE = re.compile(r"Failed in |No implementation of|There are \d+|- Of which|- Resol|Overload")
 _JARGON = re.compile(

@@ -16,14 +16,14 @@ from tienlen_sim.engine.native.structs import Array
 from tienlen_sim.errors import BadInput
 from tienlen_sim.kit.compile_errors import explain, refusal
 from tienlen_sim.kit.parameters import defaults_of, is_group
-from tienlen_sim.kit.reach import (
+from tienlen_sim.kit.code_hash import (
     code_hash,
     first_recursive,
     globals_used,
     helper_in,
 )
 from tienlen_sim.kit.strategy import Strategy
-from tienlen_sim.kit.subset import extend_numba
+from tienlen_sim.kit.numba_extras import extend_numba
 from tienlen_sim.kit.view import View
 
 extend_numba()

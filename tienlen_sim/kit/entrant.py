@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tienlen_sim.kit import siblings
+from tienlen_sim.kit import local_imports
 from tienlen_sim.kit.parameters import Parameter, Setting, keywords_for, read_values
-from tienlen_sim.kit.reach import code_hash, functions_reached
+from tienlen_sim.kit.code_hash import code_hash, functions_reached
 from tienlen_sim.kit.source import Source
 from tienlen_sim.kit.strategy import Choosing, Strategy
 
@@ -89,15 +89,15 @@ class Entrant:
         return address_of(self.strategy, words)
 
     def in_python(self) -> Callable[["View"], "Move"]:
-        """The strategy as a plain function of the view. Call it within `siblings.enforcing`."""
+        """The strategy as a plain function of the view. Call it within `local_imports.enforcing`."""
         function: Choosing = self.strategy._function
         if keywords := keywords_for(function, self.values):
             function = functools.partial(function, **keywords)
-        own = self.strategy._siblings
+        own = self.strategy._local_imports
 
         def choose(view: "View") -> "Move":
-            if own is not siblings.in_force:  # they stay in force: swapping at every move is slow
-                siblings.enforce(own)
+            if own is not local_imports.in_force:  # they stay in force: swapping at every move is slow
+                local_imports.enforce(own)
             return function(view)
 
         return choose

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tienlen_sim.errors import BadInput, unknown
-from tienlen_sim.kit import siblings
+from tienlen_sim.kit import local_imports
 from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.parameters import read_values, with_defaults
 from tienlen_sim.kit.source import BUILTINS, Source
@@ -39,7 +39,7 @@ class _Loaded(Strategy):
     def __init__(self, entrant: Entrant) -> None:
         function = with_defaults(entrant.strategy._function, entrant.values)
         super().__init__(function, entrant.compiled, entrant.slow)
-        self._entrant, self._siblings = entrant, entrant.strategy._siblings
+        self._entrant, self._local_imports = entrant, entrant.strategy._local_imports
 
     def __reduce__(self) -> tuple[object, ...]:
         return _Loaded, (self._entrant,)
@@ -82,7 +82,7 @@ def entrant_from_source(
 
 def _locate(path: Path) -> Path:
     """A strategy that loads another means the one beside it, wherever the command is run."""
-    beside = siblings.in_force.folder / path if siblings.in_force else path
+    beside = local_imports.in_force.folder / path if local_imports.in_force else path
     return beside if beside.is_file() else path
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 
 from tienlen_sim.errors import BadInput, unknown
-from tienlen_sim.kit import siblings
+from tienlen_sim.kit import local_imports
 from tienlen_sim.kit.strategy import Strategy
 
 MAX_FILE_BYTES = 1_000_000
@@ -69,7 +69,7 @@ class Source:
         return name or own[0], found[name or own[0]]
 
     def imported_files(self) -> list[Path]:
-        return siblings.imported_files(self.text, self._folder) if self._folder else []
+        return local_imports.imported_files(self.text, self._folder) if self._folder else []
 
     @property
     def _folder(self) -> Path | None:
@@ -107,10 +107,10 @@ class Source:
         # Tracebacks quote the text that ran, even if the file has changed or is on another machine.
         lines = self.text.splitlines(keepends=True)
         linecache.cache[self.filename] = (len(self.text), None, lines, self.filename)
-        own = siblings.Siblings(self._folder, self.text) if self._folder else None
+        own = local_imports.LocalImports(self._folder, self.text) if self._folder else None
         try:
             code = compile(self.text, self.filename, "exec", dont_inherit=True)
-            with siblings.enforcing(own), redirect_stdout(sys.stderr):  # stdout is for results
+            with local_imports.enforcing(own), redirect_stdout(sys.stderr):  # stdout is for results
                 exec(code, vars(module))
         except BaseException as error:
             del sys.modules[name]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, overload
 
 from tienlen_sim.errors import BadInput
-from tienlen_sim.kit import siblings
+from tienlen_sim.kit import local_imports
 from tienlen_sim.kit.parameters import parameters_of
 
 if TYPE_CHECKING:
@@ -24,13 +24,13 @@ class Strategy:
         functools.update_wrapper(self, function)
         self._function, self._compiled, self._slow = function, compiled, slow
         self._parameters = parameters_of(function)
-        self._siblings = siblings.in_force
+        self._local_imports = local_imports.in_force
 
     def __call__(self, *arguments: Any, **keywords: Any) -> "Move":
         function: Choosing = self._function
-        if self._siblings in (None, siblings.in_force):
+        if self._local_imports in (None, local_imports.in_force):
             return function(*arguments, **keywords)
-        with siblings.enforcing(self._siblings):
+        with local_imports.enforcing(self._local_imports):
             return function(*arguments, **keywords)
 
     def __repr__(self) -> str:

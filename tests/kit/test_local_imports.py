@@ -8,7 +8,7 @@ import pytest
 
 import tienlen_sim as tl
 from tests.positions import rows_of
-from tienlen_sim.kit.siblings import Siblings
+from tienlen_sim.kit.siblings import LocalImports
 
 # The number that a bot finds is the index of its move: the cheapest, or a pass when it may.
 FIRST, LAST = 0, -1
@@ -103,14 +103,14 @@ def test_a_file_replaces_neither_the_standard_library_nor_a_library_that_it_does
 def test_ctrl_c_in_the_middle_of_a_swap_leaves_nothing_behind(tmp_path, monkeypatch):
     files = [write_folder(tmp_path / f"v{index}", index) for index in (FIRST, LAST)]
     bots, finders = [tl.load_strategy(file) for file in files], sys.meta_path[:]
-    go_out = Siblings._go_out
+    go_out = LocalImports._go_out
 
     def interrupted(self):
         monkeypatch.undo()
         go_out(self)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Siblings, "_go_out", interrupted)
+    monkeypatch.setattr(LocalImports, "_go_out", interrupted)
     with pytest.raises(KeyboardInterrupt):
         rows_of(bots)
     assert sys.meta_path == finders

@@ -18,7 +18,7 @@ from typing import Any
 _NEVER = sys.stdlib_module_names | {"__main__", "tienlen_sim"}
 
 
-class Siblings:
+class LocalImports:
     """One file's modules. While it is in force, it is also the first finder that imports ask."""
 
     def __init__(self, folder: Path, text: str) -> None:
@@ -62,27 +62,27 @@ class Siblings:
         modules.update(self._displaced)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Siblings, (self.folder, "")  # modules cannot be sent to another process
+        return LocalImports, (self.folder, "")  # modules cannot be sent to another process
 
 
-in_force: Siblings | None = None
+in_force: LocalImports | None = None
 
 
-def enforce(siblings: Siblings | None) -> None:
+def enforce(imports: LocalImports | None) -> None:
     """Put these in force until others are. Call it within `enforcing`."""
     global in_force
-    if siblings is not in_force:
+    if imports is not in_force:
         if in_force:
             in_force._go_out()
-        in_force = siblings
-        if siblings:
-            siblings._come_in()
+        in_force = imports
+        if imports:
+            imports._come_in()
 
 
 @contextmanager
-def enforcing(siblings: Siblings | None) -> Iterator[None]:
+def enforcing(imports: LocalImports | None) -> Iterator[None]:
     before = in_force
-    enforce(siblings)
+    enforce(imports)
     try:
         yield
     finally:
