@@ -2,7 +2,7 @@ from typing import Annotated
 
 from tienlen_sim import Move, Param, View, load_strategy, strategy
 
-planner = load_strategy("planner")
+planner = load_strategy("planner@1")
 
 
 @strategy(compiled=True)

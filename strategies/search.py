@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from tienlen_sim import ACE, PASS, Guess, Move, Param, View, load_strategy, strategy
 
-planner = load_strategy("planner")
+planner = load_strategy("planner@1")
 
 MOST_CANDIDATES = 48
 

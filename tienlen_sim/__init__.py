@@ -28,6 +28,7 @@ _HOMES = {
     "Split": "kit.split",
     "View": "kit.view",
     "load_strategy": "kit.loader",
+    "open_data": "kit.source",
     "strategy": "kit.strategy",
     # Experiments
     "Result": "experiments.common.result",
@@ -65,6 +66,7 @@ if TYPE_CHECKING:
     from tienlen_sim.kit.guess import Guess as Guess
     from tienlen_sim.kit.loader import load_strategy as load_strategy
     from tienlen_sim.kit.parameters import Param as Param
+    from tienlen_sim.kit.source import open_data as open_data
     from tienlen_sim.kit.split import Split as Split
     from tienlen_sim.kit.strategy import strategy as strategy
     from tienlen_sim.kit.view import View as View

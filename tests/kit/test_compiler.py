@@ -7,8 +7,8 @@ import tienlen_sim as tl
 from tests.positions import move_of, rows_of, view_of
 from tienlen_sim import PASS, Param, strategy
 from tienlen_sim.errors import StrategyFailed
-from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.kit.code_hash import code_hash
+from tienlen_sim.kit.loader import load_entrant
 
 
 def plays_left(view, move):

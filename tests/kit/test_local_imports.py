@@ -8,7 +8,7 @@ import pytest
 
 import tienlen_sim as tl
 from tests.positions import rows_of
-from tienlen_sim.kit.siblings import LocalImports
+from tienlen_sim.kit.local_imports import LocalImports
 
 # The number that a bot finds is the index of its move: the cheapest, or a pass when it may.
 FIRST, LAST = 0, -1

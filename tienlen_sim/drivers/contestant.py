@@ -3,15 +3,13 @@
 import traceback
 from pathlib import Path
 
-import numpy as np
-
 from tienlen_sim.cards import format_cards
 from tienlen_sim.drivers.refusals import refusal
 from tienlen_sim.engine.move import Move
 from tienlen_sim.engine.native.structs import Array
 from tienlen_sim.errors import StrategyFailed
 from tienlen_sim.kit import local_imports
-from tienlen_sim.kit.compiler import ask
+from tienlen_sim.kit.compiler import ask, values_for
 from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.view import View
 
@@ -24,8 +22,9 @@ class Contestant:
         self.entrant = entrant
         self.code = entrant.prepare(words)
         self.in_python = entrant.in_python()
-        numbers = [entrant.values[each.name] for each in entrant.parameters] if self.code else []
-        self.values = Array.over(float, np.array([*numbers, 0], np.float64))
+        self.values = (
+            values_for(entrant.strategy, entrant.values) if self.code else Array.zeros(float, 1)
+        )
 
     def decide(self, view: View) -> Move:
         """The strategy's move, which is legal."""

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from tienlen_sim.engine.native.tables import is_table
 from tienlen_sim.kit.strategy import Strategy
 
 _LIBRARIES = sys.stdlib_module_names | {"numba", "numpy", "tienlen_sim"}
@@ -18,6 +19,8 @@ _LIBRARIES = sys.stdlib_module_names | {"numba", "numpy", "tienlen_sim"}
 def helper_in(value: object) -> FunctionType | None:
     """The user's own function that `value` is, if it is one."""
     function = value._function if isinstance(value, Strategy) else value
+    if type(value).__module__.startswith("numba."):  # the user has compiled it with `njit`
+        function = getattr(value, "py_func", None)
     if not isinstance(function, FunctionType):
         return None
     return None if (function.__module__ or "").partition(".")[0] in _LIBRARIES else function
@@ -34,17 +37,29 @@ def _names(function: FunctionType) -> list[str]:
     return sorted({name for code in _codes(function.__code__) for name in code.co_names})
 
 
-def globals_used(function: FunctionType) -> dict[str, Any]:
+def _globals_used(function: FunctionType) -> dict[str, Any]:
     steps = (step for code in _codes(function.__code__) for step in dis.get_instructions(code))
     names = sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"})
     return {name: function.__globals__[name] for name in names if name in function.__globals__}
 
 
-def _values_used(function: FunctionType) -> list[Any]:
-    values = [*globals_used(function).values()]
-    for cell in function.__closure__ or ():
+def variables_used(function: FunctionType) -> dict[str, Any]:
+    """The globals that a function reads, and the variables that it closes over."""
+    variables = _globals_used(function)
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # the variable has no value yet
-            values.append(cell.cell_contents)
+            variables[name] = cell.cell_contents
+    return variables
+
+
+def _values_used(function: FunctionType) -> list[Any]:
+    return [*variables_used(function).values(), *_fixed_values(function)]
+
+
+def _fixed_values(function: FunctionType) -> list[Any]:
+    """The function's defaults, and what it may read from the user's own modules."""
+    variables = [*variables_used(function).values()]
+    values = [*variables]
     values += [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
     opened: list[ModuleType] = []
     for value in values:  # it grows by what may be read from the user's own modules
@@ -52,7 +67,7 @@ def _values_used(function: FunctionType) -> list[Any]:
         if is_module and value.__name__.partition(".")[0] not in _LIBRARIES and value not in opened:
             opened.append(value)
             values += [vars(value)[name] for name in _names(function) if name in vars(value)]
-    return values
+    return values[len(variables) :]
 
 
 def functions_reached(function: FunctionType) -> list[FunctionType]:
@@ -60,17 +75,19 @@ def functions_reached(function: FunctionType) -> list[FunctionType]:
     found = [function]
     for caller in found:
         for value in _values_used(caller):
-            helper = helper_in(getattr(value, "py_func", value))
+            helper = helper_in(value)
             if helper is not None and helper not in found:
                 found.append(helper)
     return found
 
 
-def _describe(value: Any) -> str:
+def _describe(value: Any, with_tables: bool = True) -> str:
     if isinstance(value, np.ndarray):
+        if not with_tables and is_table(value):
+            return f"{value.dtype}[{value.ndim}]"
         return f"{value.dtype}{value.shape}{hashlib.sha256(value.tobytes()).hexdigest()}"
     if isinstance(value, tuple):
-        return f"{getattr(value, '_fields', '')}{[_describe(item) for item in value]}"
+        return f"{getattr(value, '_fields', '')}{[_describe(item, with_tables) for item in value]}"
     if isinstance(value, frozenset):
         return str(sorted(map(_describe, value)))
     if isinstance(value, type):
@@ -85,14 +102,15 @@ def _describe(value: Any) -> str:
     return type(value).__name__ if hashing in (None, object.__hash__) else repr(value)
 
 
-def code_hash(function: FunctionType) -> str:
-    """Changes whenever the compiled form of the function would."""
+def code_hash(function: FunctionType, *, with_tables: bool) -> str:
+    """Changes whenever the compiled form of the function would; and, if asked, with its arrays."""
     digest = hashlib.sha256()
     for reached in functions_reached(function):
         for code in _codes(reached.__code__):
             digest.update(code.co_code + repr((code.co_names, code.co_varnames)).encode())
             digest.update(_describe(code.co_consts).encode())
-        digest.update(_describe(tuple(_values_used(reached))).encode())
+        digest.update(_describe(tuple(variables_used(reached).values()), with_tables).encode())
+        digest.update(_describe(tuple(_fixed_values(reached))).encode())
     return digest.hexdigest()
 
 

@@ -2,28 +2,38 @@
 
 import hashlib
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 from inspect import Parameter, signature
 from itertools import dropwhile
 from types import CellType, CodeType, FunctionType
 from typing import Any, cast
+
+import numpy as np
 
 from tienlen_sim.engine.move import Move
 from tienlen_sim.engine.native.functions import Native, long_entry, primitive
 from tienlen_sim.engine.native.linking import as_part
 from tienlen_sim.engine.native.machine import lower_call
 from tienlen_sim.engine.native.structs import Array
+from tienlen_sim.engine.native.tables import (
+    RuntimeTable,
+    arrays_in,
+    description,
+    is_table,
+    publish_tables,
+)
 from tienlen_sim.errors import BadInput
-from tienlen_sim.kit.compile_errors import explain, refusal
-from tienlen_sim.kit.parameters import defaults_of, is_group
 from tienlen_sim.kit.code_hash import (
     code_hash,
     first_recursive,
-    globals_used,
+    functions_reached,
     helper_in,
+    variables_used,
 )
-from tienlen_sim.kit.strategy import Strategy
+from tienlen_sim.kit.compile_errors import explain, refusal
 from tienlen_sim.kit.numba_extras import extend_numba
+from tienlen_sim.kit.parameters import Setting, defaults_of, is_group
+from tienlen_sim.kit.strategy import Strategy
 from tienlen_sim.kit.view import View
 
 extend_numba()
@@ -48,7 +58,9 @@ def address_of(strategy: Strategy, words: int) -> int:
     kinds = [parameter.kind for parameter in strategy._parameters]
     if str in kinds:
         raise BadInput(f"A compiled strategy's parameters cannot be text: {function.__name__}.")
-    key = hashlib.sha256(f"{code_hash(function)}{kinds}".encode()).hexdigest()[:24]
+    key = hashlib.sha256(f"{code_hash(function, with_tables=False)}{kinds}".encode()).hexdigest()[
+        :24
+    ]
     if key not in _compiled:
         if recursive := first_recursive(function):
             place = recursive.__code__.co_filename, recursive.__code__.co_firstlineno
@@ -62,15 +74,37 @@ def address_of(strategy: Strategy, words: int) -> int:
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
 
+def values_for(strategy: Strategy, given: Mapping[str, Setting]) -> Array[float]:
+    """What compiled code is called with: its parameters, then where its global arrays are."""
+    tables = (array for *_, table in _tables(strategy._function) for array in arrays_in(table))
+    arrays = [np.ascontiguousarray(array) for array in tables]
+    numbers = [given[parameter.name] for parameter in strategy._parameters]
+    numbers += [number for array in arrays for number in description(array)]
+    values = Array.over(float, np.array([*numbers, 0], np.float64))
+    values.owners.append(arrays)
+    return values
+
+
+def _tables(function: FunctionType) -> Iterator[tuple[FunctionType, str, Any]]:
+    for reached in functions_reached(function):
+        for name, value in variables_used(reached).items():
+            if is_table(value):
+                yield reached, name, value
+
+
 def _adapter(strategy: Strategy, name: str) -> FunctionType:
-    """A function that takes the parameters from an array, so that changing one compiles nothing."""
+    """A function that takes parameters and tables at run time, so a change compiles nothing."""
     function = strategy._function
     read = {
         parameter.name: f"{parameter.kind.__name__}(values[{index}])"
         for index, parameter in enumerate(strategy._parameters)
     }
     scope: dict[str, Any] = {"__name__": __name__, "View": View, "Move": Move, "Array": Array}
-    scope["choose"] = _jit(function, {}, name)
+    tables, start = {}, len(read)
+    for reader, variable, value in _tables(function):
+        tables[reader, variable] = RuntimeTable(value, start)
+        start += sum(len(description(array)) for array in arrays_in(value))
+    scope.update(choose=_jit(function, {}, tables, name), publish_tables=publish_tables)
     arguments = ["view"]
     for argument, default in defaults_of(function).items():
         if is_group(default):
@@ -80,17 +114,22 @@ def _adapter(strategy: Strategy, name: str) -> FunctionType:
             )
         arguments.append(f"{argument}={read[argument]}")
     header = f"def {name}(view: View, values: Array[float]) -> Move"
-    exec(f"{header}: return choose({', '.join(arguments)})", scope)
+    publish = "publish_tables(values); " if tables else ""
+    exec(f"{header}: {publish}return choose({', '.join(arguments)})", scope)
     return cast(FunctionType, scope[name])
 
 
 def _jit(
-    function: FunctionType, done: dict[FunctionType, Any], prefix: str, inline: bool = True
+    function: FunctionType,
+    done: dict[FunctionType, Any],
+    tables: Mapping[tuple[FunctionType, str], RuntimeTable],
+    prefix: str,
+    inline: bool = True,
 ) -> Any:
     """A compiled copy of the function that calls compiled copies of its helpers."""
     if function in done:
         return done[function]
-    scope = {"__name__": __name__}
+    scope: dict[str, Any] = {"__name__": __name__}
     cells = tuple(CellType() for _ in function.__closure__ or ())
     code, defaults = _all_positional(function)
     copy = FunctionType(code, scope, None, defaults, cells)
@@ -98,15 +137,16 @@ def _jit(
     copy.__qualname__ = f"{prefix}.{function.__qualname__}"
     done[function] = as_part(copy, boundscheck=True, error_model="python", forceinline=inline)
 
-    def translate(value: object) -> Any:
-        helper = helper_in(value)
-        return value if helper is None else _jit(helper, done, prefix, helper is value)
-
-    scope.update({name: translate(value) for name, value in globals_used(function).items()})
+    closure = dict(zip(code.co_freevars, cells, strict=True))
+    for name, value in variables_used(function).items():
+        if helper := helper_in(value):
+            value = _jit(helper, done, tables, prefix, inline=not isinstance(value, Strategy))
+        value = tables.get((function, name), value)
+        if name in closure:
+            closure[name].cell_contents = value
+        else:
+            scope[name] = value
     scope["__name__"] = __name__
-    for cell, original in zip(cells, function.__closure__ or (), strict=True):
-        with suppress(ValueError):  # it has no value yet, which Numba will report
-            cell.cell_contents = translate(original.cell_contents)
     return done[function]
 
 

@@ -1,17 +1,14 @@
 """A strategy as it takes a seat: with a name, and a value for each parameter."""
 
-import ast
 import functools
-import hashlib
-import linecache
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tienlen_sim.kit import local_imports
+from tienlen_sim.kit.fingerprint import fingerprint
 from tienlen_sim.kit.parameters import Parameter, Setting, keywords_for, read_values
-from tienlen_sim.kit.code_hash import code_hash, functions_reached
 from tienlen_sim.kit.source import Source
 from tienlen_sim.kit.strategy import Choosing, Strategy
 
@@ -57,21 +54,14 @@ class Entrant:
 
     @functools.cached_property
     def fingerprint(self) -> str:
-        """Changes with the strategy's code and its helpers' files, but not with comments."""
-        function = self.strategy._function
-        if self.file is None:
-            return code_hash(function)[:16]
-        files = [helper.__code__.co_filename for helper in functions_reached(function)]
-        files += map(str, self.file.imported_files())
-        for file in files:
-            linecache.checkcache(file)
-        others = [
-            "".join(linecache.getlines(file))
-            for file in dict.fromkeys(files)
-            if file != self.file.filename
-        ]
-        code = "\n".join(ast.unparse(ast.parse(text)) for text in (self.file.text, *others))
-        return hashlib.sha256(code.encode()).hexdigest()[:16]
+        """A built-in's version. For a plug-in, a hash of its code, helpers and data."""
+        if self.builtin:
+            return str(self.address)
+        if self.file:
+            return fingerprint(self.file)
+        from tienlen_sim.kit.code_hash import code_hash
+
+        return code_hash(self.strategy._function, with_tables=True)[:16]
 
     def with_values(self, given: Mapping[str, object]) -> "Entrant":
         """The same strategy with these parameters changed, under the name that says so."""
@@ -89,14 +79,14 @@ class Entrant:
         return address_of(self.strategy, words)
 
     def in_python(self) -> Callable[["View"], "Move"]:
-        """The strategy as a plain function of the view. Call it within `local_imports.enforcing`."""
+        """The strategy as a plain function. Call it within `local_imports.enforcing`."""
         function: Choosing = self.strategy._function
         if keywords := keywords_for(function, self.values):
             function = functools.partial(function, **keywords)
         own = self.strategy._local_imports
 
         def choose(view: "View") -> "Move":
-            if own is not local_imports.in_force:  # they stay in force: swapping at every move is slow
+            if own is not local_imports.in_force:  # they stay so: swapping at every move is slow
                 local_imports.enforce(own)
             return function(view)
 
@@ -118,4 +108,4 @@ class Entrant:
 
 def _unpickle(name: str, strategy: Strategy | None, *fields: Any) -> Entrant:
     function_name, _, _, file, _ = fields
-    return Entrant(name, strategy or file.strategy(function_name)[1], *fields)
+    return Entrant(name, strategy or file.load(function_name)[1], *fields)

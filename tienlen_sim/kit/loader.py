@@ -10,8 +10,10 @@ from tienlen_sim.errors import BadInput, unknown
 from tienlen_sim.kit import local_imports
 from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.parameters import read_values, with_defaults
-from tienlen_sim.kit.source import BUILTINS, Source
+from tienlen_sim.kit.source import Source, loading
 from tienlen_sim.kit.strategy import Choosing, Strategy
+from tienlen_sim.kit.versions import FIRST_RELEASE, find_version
+from tienlen_sim.kit.versions import builtin_names as builtin_names
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -20,10 +22,6 @@ ENTRY_POINT_GROUP = "tienlen_sim.strategies"
 MAX_SPEC = 10_000
 
 _FILE = re.compile(r"(.+?\.py)(?::(.*))?", re.IGNORECASE | re.DOTALL)
-
-
-def builtin_names() -> list[str]:
-    return sorted(file.stem for file in BUILTINS.glob("[!_]*.py"))
 
 
 def installed() -> dict[str, "EntryPoint"]:
@@ -50,7 +48,12 @@ def load_strategy(name: str) -> Strategy:
     return _Loaded(load_entrant(name))
 
 
-def load_entrant(spec: str | Path | Choosing | Entrant) -> Entrant:
+def load_stored(spec: str, builtins: tuple[str, ...] = FIRST_RELEASE) -> Entrant:
+    """The entrant of a stored spec. `builtins` are the versions that bare names then had."""
+    return load_entrant(spec, builtins)
+
+
+def load_entrant(spec: str | Path | Choosing | Entrant, builtins: tuple[str, ...] = ()) -> Entrant:
     if isinstance(spec, Entrant):
         return spec
     if isinstance(spec, _Loaded):
@@ -65,19 +68,12 @@ def load_entrant(spec: str | Path | Choosing | Entrant) -> Entrant:
     if in_file := _FILE.fullmatch(typed.strip()):
         function_name, given = _parse_tail(in_file[2] or "")
         source = Source.read(_locate(Path(in_file[1]).expanduser()))
-        return _from_file(source, function_name, given, typed)
+        return entrant_from(replace(source, builtins=builtins), function_name, given, typed)
     name, _, tail = typed.strip().partition(":")
     stray, given = _parse_tail(tail)
     if stray is not None:
         raise BadInput(f"Write parameters as {name}:NAME=VALUE, not {typed!r}.")
-    return _by_name(name, given, typed)
-
-
-def entrant_from_source(
-    source: str, filename: str, function_name: str, values: Mapping[str, object], name: str
-) -> Entrant:
-    """Run a stored copy of a strategy's file."""
-    return _from_file(Source(source, filename), function_name, values, name)
+    return _by_name(name, given, typed, builtins)
 
 
 def _locate(path: Path) -> Path:
@@ -99,19 +95,23 @@ def _parse_tail(tail: str) -> tuple[str | None, dict[str, str]]:
     return name, given
 
 
-def _from_file(
+def entrant_from(
     source: Source, function_name: str | None, given: Mapping[str, object], typed: str
 ) -> Entrant:
-    function_name, chosen = source.strategy(function_name)
+    function_name, chosen, source = source.load(function_name)
     values = read_values(chosen._parameters, given, function_name)
     address = f"{source.filename}:{function_name}"
     return Entrant(typed, chosen, function_name, values, address, source)
 
 
-def _by_name(name: str, given: Mapping[str, object], typed: str) -> Entrant:
-    if name.lower() in builtin_names():
-        entrant = _from_file(Source.read(BUILTINS / f"{name.lower()}.py"), None, given, typed)
-        return replace(entrant, address=name.lower(), builtin=True)
+def _by_name(
+    name: str, given: Mapping[str, object], typed: str, builtins: tuple[str, ...]
+) -> Entrant:
+    if version := find_version(name, loading[-1].preferred if loading else builtins):
+        if loading:
+            loading[-1].builtins.add(str(version))
+        entrant = entrant_from(Source.read(version.path), None, given, typed)
+        return replace(entrant, address=str(version), builtin=True)
     offered = installed()
     if name not in offered:
         files = [f"{name}.py"] if name in (file.stem for file in Path().glob("*.py")) else []

@@ -9,13 +9,20 @@ import ast
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 _NEVER = sys.stdlib_module_names | {"__main__", "tienlen_sim"}
+
+
+class _FreshLoader(SourceFileLoader):
+    """Keeps no bytecode, which Python would trust after an edit within the same second."""
+
+    def path_stats(self, path: str) -> dict[str, Any]:
+        raise OSError
 
 
 class LocalImports:
@@ -36,6 +43,8 @@ class LocalImports:
             return None
         self._imported.add(name)
         spec = PathFinder.find_spec(name, path or [str(self.folder)])
+        if spec and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _FreshLoader(name, spec.loader.path)
         if spec and spec.submodule_search_locations:  # or it would follow `sys.path`
             spec.submodule_search_locations = list(spec.submodule_search_locations)
         return spec

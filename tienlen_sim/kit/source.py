@@ -1,60 +1,68 @@
-"""Reading and running the file that holds a strategy."""
+"""Running the file that holds a strategy, and noting all that it reads as it loads."""
 
-import codecs
 import hashlib
 import linecache
+import os
+import re
 import sys
 import traceback
-from contextlib import redirect_stdout
-from dataclasses import dataclass
-from importlib.util import decode_source
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass, field, replace
+from io import BytesIO
 from pathlib import Path
 from types import ModuleType
+from typing import BinaryIO
 
 from tienlen_sim.errors import BadInput, unknown
+from tienlen_sim.files import MB, read_bytes, read_text, write_whole
 from tienlen_sim.kit import local_imports
 from tienlen_sim.kit.strategy import Strategy
+from tienlen_sim.kit.versions import BUILTINS
 
-MAX_FILE_BYTES = 1_000_000
+MOST_CODE_BYTES = MB
+MOST_DATA_BYTES = 200 * MB
 
-# A wheel has the folder inside the package, and a checkout beside it.
-_PACKAGE = Path(__file__).resolve().parents[1]
-_IN_WHEEL = _PACKAGE / "strategies"
-BUILTINS = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.with_name("strategies")
 
-_running: list[str] = []
-# By module: the modules of the strategies that it loaded, and their files.
-_loaded_by: dict[str, dict[str, Path]] = {}
+@dataclass
+class Reads:
+    """What one file has read while it loaded, by itself or through strategies that it loaded."""
+
+    module: str
+    folder: Path | None
+    preferred: tuple[str, ...]  # the versions that bare names of built-ins stand for
+    files: dict[Path, bytes] = field(default_factory=dict)
+    builtins: set[str] = field(default_factory=set)
+
+
+loading: list[Reads] = []  # the innermost file last
+_reads: dict[str, Reads] = {}  # by module
 
 
 @dataclass(frozen=True)
 class Source:
-    """A file's text, which is all that another process needs of it."""
+    """A strategy's file with its helpers and data: all that another machine needs of it."""
 
     text: str
     filename: str
+    # By path from the file's folder. None until it has run: it then reads what is beside it.
+    files: Mapping[str, bytes] | None = None
+    builtins: tuple[str, ...] = ()  # the versions that it loads, such as planner@1
 
     @classmethod
     def read(cls, path: Path) -> "Source":
         if not path.is_file():
             nearby = sorted(file.name for file in path.parent.glob("*.py"))
             raise unknown("strategy file", path.name, nearby)
-        try:
-            with path.open("rb") as file:
-                data = file.read(MAX_FILE_BYTES + 1)
-            if len(data) > MAX_FILE_BYTES:
-                raise BadInput(f"{path} is over 1 MB, the limit for a strategy file.")
-            if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-                data = data.decode("utf-16").encode()
-            return cls(decode_source(data), str(path.resolve()))
-        except OSError as error:
-            raise BadInput(f"{path} cannot be read: {error.strerror}.") from None
-        except (SyntaxError, UnicodeError):
-            raise BadInput(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+        _read_noted(path, MOST_CODE_BYTES)
+        with _naming(path):
+            text = read_text(path, MOST_CODE_BYTES)
+        return cls(re.sub(r"\r\n?", "\n", text), str(path.resolve()))
 
-    def strategy(self, name: str | None) -> tuple[str, Strategy]:
-        """The strategy of that name, or the only one that the file defines, with its name."""
-        module = self._run()
+    def load(self, name: str | None) -> tuple[str, Strategy, "Source"]:
+        """The strategy of that name, or the file's only one: its name, itself, and its source."""
+        reads = self._run()
+        module = sys.modules[reads.module]
         found = {key: value for key, value in vars(module).items() if isinstance(value, Strategy)}
         own = [key for key, value in found.items() if value.__module__ == module.__name__]
         file = Path(self.filename).name
@@ -66,48 +74,51 @@ class Source:
             raise BadInput(
                 f"{file} has several strategies: {', '.join(own)}. Name one, as {file}:{own[0]}."
             )
-        return name or own[0], found[name or own[0]]
+        files = {_name_from(reads.folder, path): data for path, data in reads.files.items()}
+        whole = replace(self, files=files, builtins=tuple(sorted(reads.builtins)))
+        return name or own[0], found[name or own[0]], whole
 
-    def imported_files(self) -> list[Path]:
-        return local_imports.imported_files(self.text, self._folder) if self._folder else []
-
-    @property
     def _folder(self) -> Path | None:
-        """Where the modules beside it are, if it may have any."""
+        """Where its helpers and data are: beside it, unless they have changed or are elsewhere."""
         folder = Path(self.filename).parent
-        return folder if folder.is_absolute() and folder != BUILTINS else None
+        if not folder.is_absolute() or folder.is_relative_to(BUILTINS):
+            return None
+        files = {name: data for name, data in (self.files or {}).items() if is_inside(name)}
+        if _are_on_disk({folder / name: data for name, data in files.items()}):
+            return folder
+        return _unpacked(files)
 
-    def _module_name(self) -> str:
-        digest = hashlib.sha256(f"{self.filename}\n{self.text}".encode())
-        for file in self.imported_files():
-            digest.update(file.read_bytes())
-        return f"tienlen_strategy_{digest.hexdigest()[:16]}"
-
-    def _run(self) -> ModuleType:
-        name = self._module_name()
-        if name in _running:
+    def _run(self) -> Reads:
+        outer, folder = loading[-1] if loading else None, self._folder()
+        preferred = self.builtins or (outer.preferred if outer else ())
+        digest = hashlib.sha256(ascii((self.filename, self.text, folder, preferred)).encode())
+        name = f"tienlen_strategy_{digest.hexdigest()[:16]}"
+        if any(reads.module == name for reads in loading):
             raise BadInput(
                 f"{self.filename} uses itself while it loads. Pass the function instead of "
                 'the file, or put that call under `if __name__ == "__main__":`.'
             )
-        if _running:
-            _loaded_by[_running[-1]][name] = Path(self.filename)
-        if not _is_current(name):
-            _running.append(name)
-            _loaded_by[name] = {}
+        if name not in sys.modules or not _are_on_disk(_reads[name].files):
+            _reads[name] = Reads(name, folder, preferred)
+            loading.append(_reads[name])
             try:
-                self._execute(name)
+                self._execute(name, folder)
             finally:
-                _running.pop()
-        return sys.modules[name]
+                loading.pop()
+        if outer and folder:  # a built-in is known by its version alone
+            outer.files |= _reads[name].files
+            outer.builtins |= _reads[name].builtins
+        return _reads[name]
 
-    def _execute(self, name: str) -> None:
+    def _execute(self, name: str, folder: Path | None) -> None:
+        for helper in local_imports.imported_files(self.text, folder) if folder else ():
+            _read_noted(helper, MOST_DATA_BYTES)
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = self.filename
         # Tracebacks quote the text that ran, even if the file has changed or is on another machine.
         lines = self.text.splitlines(keepends=True)
         linecache.cache[self.filename] = (len(self.text), None, lines, self.filename)
-        own = local_imports.LocalImports(self._folder, self.text) if self._folder else None
+        own = local_imports.LocalImports(folder, self.text) if folder else None
         try:
             code = compile(self.text, self.filename, "exec", dont_inherit=True)
             with local_imports.enforcing(own), redirect_stdout(sys.stderr):  # stdout is for results
@@ -127,9 +138,67 @@ class Source:
         return f"{self.filename}{f', line {line}' if line else ''} cannot be loaded. {reason}"
 
 
-def _is_current(name: str) -> bool:
-    """Whether this module has been run, and no strategy that it loaded has been edited since."""
-    return name in sys.modules and all(
-        Source.read(path)._module_name() == inner and _is_current(inner)
-        for inner, path in _loaded_by[name].items()
-    )
+def open_data(name: str | os.PathLike[str]) -> BinaryIO:
+    """Open a data file beside your strategy's file, as a part of the strategy.
+
+    Call it at the top of the file: `WEIGHTS = np.load(open_data("weights.npy"))`. The data is
+    then kept with runs and sent to workers, and an edit to it counts as a change of the strategy.
+    """
+    folder = loading[-1].folder if loading else None
+    if folder is None and local_imports.in_force:
+        raise BadInput("Call open_data at the top of the strategy's file, not during a move.")
+    if folder is None:  # a script, a notebook or an installed package
+        folder = Path(sys._getframe(1).f_globals.get("__file__", "notebook")).parent
+    elif not is_inside(_name_from(folder, folder / name)):
+        raise BadInput(f"{os.fspath(name)!r} is outside the strategy's folder. Move it in there.")
+    return BytesIO(_read_noted(folder / name, MOST_DATA_BYTES))
+
+
+def _read_noted(path: Path, limit: int) -> bytes:
+    """A file's content, which becomes a part of the strategy that is loading, if one is."""
+    with _naming(path):
+        content = read_bytes(path, limit)
+    if loading and not path.is_relative_to(BUILTINS):
+        loading[-1].files[path.absolute()] = content
+    return content
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+
+
+def is_inside(name: str) -> bool:
+    """Whether a path stays within the folder that it starts from."""
+    return not Path(name).anchor and ".." not in Path(name).parts
+
+
+def _name_from(folder: Path | None, path: Path) -> str:
+    path = Path(os.path.normpath(path))
+    return (path.relative_to(folder) if folder and path.is_relative_to(folder) else path).as_posix()
+
+
+def _are_on_disk(files: Mapping[Path, bytes]) -> bool:
+    try:
+        return all(read_bytes(path, len(data)) == data for path, data in files.items())
+    except BadInput:
+        return False
+
+
+def _unpacked(files: Mapping[str, bytes]) -> Path:
+    """A folder in the cache that holds just these files."""
+    from tienlen_sim.engine.native.cache import cache_folder
+
+    digests = [(name, hashlib.sha256(data).hexdigest()) for name, data in sorted(files.items())]
+    folder = cache_folder() / "plug-ins" / hashlib.sha256(ascii(digests).encode()).hexdigest()[:16]
+    try:
+        for name, data in files.items():
+            if not _are_on_disk({folder / name: data}):
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                write_whole(folder / name, data)
+    except OSError as error:
+        raise BadInput(f"A strategy's files cannot be put in {folder}: {error.strerror}.") from None
+    return folder.resolve()

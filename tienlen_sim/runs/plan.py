@@ -36,11 +36,15 @@ class Entry:
     slow: bool
     function_name: str
     path: str | None  # of a plug-in's file
+    # Its helpers and data, by path from that file; None from 1.0.0, which did not keep them.
+    files: tuple[str, ...] | None = None
+    builtins: tuple[str, ...] = ()  # the versions that it loads
     # None in a plan that was read from a folder.
     loaded: Entrant | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def of(cls, entrant: Entrant) -> Entry:
+        plug_in = None if entrant.builtin else entrant.file
         return cls(
             name=entrant.name,
             spec=entrant.spec,
@@ -50,7 +54,9 @@ class Entry:
             compiled=entrant.compiled,
             slow=entrant.slow,
             function_name=entrant.function_name,
-            path=str(entrant.path) if entrant.path and not entrant.builtin else None,
+            path=plug_in.filename if plug_in else None,
+            files=tuple(plug_in.files or ()) if plug_in else (),
+            builtins=plug_in.builtins if plug_in else (),
             loaded=entrant,
         )
 

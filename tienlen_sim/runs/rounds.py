@@ -61,7 +61,7 @@ class Rounds:
 
     def _stored_round(self, plan: Plan, folder: Path) -> Run:
         with held_store(folder) as store:
-            if Manifest(plan).to_json() != Manifest(store.plan).to_json():
+            if _games_of(plan) != _games_of(store.plan):
                 raise BadInput(
                     f"The round in {folder} is not the one that would be played now, so the run "
                     f"cannot be continued. It was played by tienlen-sim {store.manifest.version}."
@@ -72,6 +72,12 @@ class Rounds:
             if store.manifest.finished and not damaged and self._played:
                 return Run(store)
             return self._runner.mend(store, damaged)
+
+
+def _games_of(plan: Plan) -> bytes:
+    """A plan, less what identifies its strategies' code: that is checked for the whole run."""
+    bare = (replace(entry, fingerprint="", files=(), builtins=()) for entry in plan.entrants)
+    return Manifest(replace(plan, entrants=tuple(bare))).to_json()
 
 
 @contextmanager

@@ -9,7 +9,6 @@ import hashlib
 import os
 import pickle
 import sys
-import uuid
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
@@ -19,6 +18,8 @@ import numba
 from numba.core.registry import cpu_target
 from numba.core.serialize import dumps
 from platformdirs import user_cache_path
+
+from tienlen_sim.files import write_whole
 
 _PACKAGE = Path(__file__).parents[2]
 _LAYERS = ("engine", "kit", "drivers")
@@ -48,6 +49,10 @@ def compiling() -> Iterator[None]:
         _compilations_under_way -= 1
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("TIENLEN_CACHE_DIR") or user_cache_path("tienlen", appauthor=False))
+
+
 @cache
 def _folder(layer: str) -> Path:
     """Where code from `layer` is kept: it changes with that layer and those below it."""
@@ -57,8 +62,7 @@ def _folder(layer: str) -> Path:
     for name in _LAYERS[: _LAYERS.index(layer) + 1]:
         for source in sorted((_PACKAGE / name).rglob("*.py")):
             digest.update(source.read_bytes())
-    root = os.environ.get("TIENLEN_CACHE_DIR") or user_cache_path("tienlen", appauthor=False)
-    return Path(root) / "compiled" / f"{layer}-{digest.hexdigest()[:16]}"
+    return cache_folder() / "compiled" / f"{layer}-{digest.hexdigest()[:16]}"
 
 
 def _path(function: Callable[..., Any], form: str) -> Path:
@@ -80,11 +84,6 @@ def save(function: Callable[..., Any], form: str, compilation: object) -> None:
     """Store a compilation. Where that is impossible, the next process compiles again."""
     payload = dumps(compilation)
     path = _path(function, form)
-    draft = path.with_name(f"{uuid.uuid4().hex}.tmp")
     with contextlib.suppress(OSError):
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(hashlib.sha256(payload).digest() + payload)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, hashlib.sha256(payload).digest() + payload)

@@ -19,6 +19,7 @@ from numba.core.compiler import Compiler
 
 ALL_WORDS = 4
 _WORDS = "tienlen_words"
+TABLES = "tienlen_tables"  # see `tables`
 
 
 class PartLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -45,7 +46,9 @@ class _WholeLibrary(JITCodeLibrary):  # type: ignore[misc]
     def _optimize_final_module(self) -> None:
         module = self._final_module
         module.link_in(binding.parse_assembly(f"@{_WORDS} = constant i64 {self._words}"))
-        module.get_global_variable(_WORDS).linkage = "internal"
+        for variable in module.global_variables:
+            if variable.name in (_WORDS, TABLES):
+                variable.linkage = "internal"
         # Private functions may be given better signatures, without Numba's status codes.
         for function in module.functions:
             is_part = function.linkage == binding.Linkage.linkonce_odr

@@ -253,14 +253,12 @@ class Result(ABC):
 
 
 def play_alike(entries: Sequence[Entry]) -> bool:
-    """Whether these are all the same code with the same parameters."""
+    """Whether these are one version of a built-in, or one function of one file, with equal values.
 
-    def same(a: Entry, b: Entry) -> bool:
-        # A function from memory can read variables that its fingerprint does not cover.
-        code = (a.fingerprint, a.function_name) == (b.fingerprint, b.function_name)
-        return code and a.values == b.values and a.spec is not None
-
-    return all(same(entry, entries[0]) for entry in entries[1:])
+    Equal code is not enough: two copies of a file may read different data.
+    """
+    specs = {entry.spec for entry in entries}
+    return len(entries) == 1 or (len(specs) == 1 and None not in specs)
 
 
 def _html_table(frame: pl.DataFrame, caption: str) -> str:

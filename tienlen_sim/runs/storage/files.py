@@ -18,7 +18,7 @@ class FolderFiles:
 
     def write(self, name: str, content: bytes) -> None:
         path = self._root / name
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, content)
 
     def read(self, name: str) -> bytes | None:

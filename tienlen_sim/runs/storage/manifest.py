@@ -2,18 +2,19 @@
 
 import json
 import zlib
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
 from tienlen_sim.errors import BadInput
+from tienlen_sim.kit.versions import FIRST_RELEASE
 from tienlen_sim.rules import rules_from_settings
 from tienlen_sim.runs.plan import Entry, Plan, Variant
 from tienlen_sim.runs.seating import seating_from_json, seating_to_json
 from tienlen_sim.version import __version__
 
 MANIFEST = "run.json"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass
@@ -107,7 +108,7 @@ def _plan(stored: dict[str, Any]) -> Plan:
     return Plan(
         kind=stored["kind"],
         seed=stored["seed"],
-        entrants=tuple(Entry(**{key: each[key] for key in _ENTRY}) for each in stored["entrants"]),
+        entrants=tuple(_entry(each, stored["format_version"]) for each in stored["entrants"]),
         variants=tuple(
             Variant(
                 each["name"],
@@ -124,6 +125,18 @@ def _plan(stored: dict[str, Any]) -> Plan:
         shard_blocks=stored["shard_blocks"],
         shard_halvings=stored["shard_halvings"],
     )
+
+
+def _entry(stored: dict[str, Any], format_version: int) -> Entry:
+    if format_version == 1 and stored["builtin"]:
+        name, colon, values = stored["spec"].partition(":")
+        versioned = {"spec": f"{name}@1{colon}{values}", "fingerprint": f"{name}@1"}
+        stored = stored | versioned | {"files": (), "builtins": ()}
+    elif format_version == 1:
+        stored = stored | {"files": None, "builtins": FIRST_RELEASE}
+    entry = Entry(**{key: stored[key] for key in _ENTRY})
+    files = None if entry.files is None else tuple(entry.files)
+    return replace(entry, files=files, builtins=tuple(entry.builtins))
 
 
 def _checked(manifest: Manifest) -> Manifest:

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.kit.entrant import Entrant
-from tienlen_sim.kit.loader import entrant_from_source, load_entrant
+from tienlen_sim.kit.fingerprint import essence, plain_code
+from tienlen_sim.kit.loader import entrant_from, load_stored
+from tienlen_sim.kit.source import Source, is_inside
 from tienlen_sim.runs.plan import Entry, Plan
 from tienlen_sim.runs.storage.store import Store
 
@@ -16,9 +18,14 @@ _MOST_DIFF_LINES = 12
 
 def keep_sources(store: Store) -> None:
     for index, entrant in enumerate(store.plan.loaded_entrants()):
-        name = _copy_name(index, store.plan.entrants[index])
-        if not entrant.builtin and entrant.source and store.files.size(name) is None:
-            store.files.write(name, entrant.source.encode())
+        if entrant.builtin or entrant.file is None:
+            continue
+        entry, files = store.plan.entrants[index], entrant.file.files or {}
+        copies = {_copy_name(index, entry): entrant.file.text.encode()}
+        copies |= {copy: files[name] for name, copy in _other_copies(index, entry).items()}
+        for copy, content in copies.items():
+            if store.files.size(copy) is None:
+                store.files.write(copy, content)
 
 
 def with_strategies(store: Store, stored_source: bool) -> Plan:
@@ -44,12 +51,12 @@ def _from_origin(store: Store, index: int, entry: Entry) -> Entrant:
     if _is_in_the_run(entry.spec, store) or _is_in_the_run(spec, store):
         raise BadInput(f"Strategy {entry.name!r} is a file in the run's own folder. {advice}")
     try:
-        entrant = load_entrant(spec)
+        entrant = load_stored(spec, entry.builtins)
     except BadInput as error:
         cause = f"{entry.path} is gone. " * is_gone + str(error)
         raise BadInput(f"Strategy {entry.name!r} no longer loads. {cause}\n{advice}") from None
-    if entrant.fingerprint != entry.fingerprint:
-        change = _difference(copy, entrant.source) if copy and entrant.source else ""
+    if not _is_unchanged(entrant, entry, copy):
+        change = _difference(copy, entrant.file) if copy and entrant.file else ""
         raise BadInput(f"Strategy {entry.name!r} has changed since the run.{change}\n{advice}")
     return replace(entrant.with_values(entry.values), name=entry.name)
 
@@ -59,13 +66,17 @@ def _from_copy(store: Store, index: int, entry: Entry) -> Entrant:
     if copy is None:
         raise BadInput(f"The run holds no copy of strategy {entry.name!r}.")
     path = (store.folder or Path()) / _copy_name(index, entry)
-    # It stands in for the original file, so that it finds the modules and data beside that.
-    entrant = entrant_from_source(
-        copy, entry.path or str(path), entry.function_name, dict(entry.values), entry.name
-    )
-    if entrant.fingerprint != entry.fingerprint:
-        raise BadInput(f"{path} or a module that it uses has changed since the run.")
+    entrant = entrant_from(copy, entry.function_name, entry.values, entry.name)
+    if not _is_unchanged(entrant, entry, copy):
+        raise BadInput(f"{path} or a file that it uses has changed since the run.")
     return entrant
+
+
+def _is_unchanged(entrant: Entrant, entry: Entry, copy: Source | None) -> bool:
+    if entry.files is None and copy and entrant.file:
+        # Release 1.0.0's fingerprints depend on Python's version. Replaying checks the helpers.
+        return plain_code(copy.text) == plain_code(entrant.file.text)
+    return entrant.fingerprint == entry.fingerprint
 
 
 def _is_in_the_run(spec: str, store: Store) -> bool:
@@ -77,7 +88,7 @@ def _is_in_the_run(spec: str, store: Store) -> bool:
 
 def _advice(store: Store, index: int, entry: Entry, *, has_copy: bool) -> str:
     if entry.builtin:
-        return f"The run was played by tienlen-sim {store.manifest.version}, which can show it."
+        return f"The run was played by tienlen-sim {store.manifest.version}."
     if not has_copy:
         return "The run holds no copy of its source."
     path = (store.folder or Path()) / _copy_name(index, entry)
@@ -90,13 +101,31 @@ def _copy_name(index: int, entry: Entry) -> str:
     return f"strategies/{index}-{stem[:50]}.py"
 
 
-def _read_copy(store: Store, index: int, entry: Entry) -> str | None:
+def _other_copies(index: int, entry: Entry) -> dict[str, str]:
+    """Where the run keeps each helper and data file."""
+    folder = _copy_name(index, entry).removesuffix(".py")
+    return {name: f"{folder}/{name}" for name in entry.files or () if is_inside(name)}
+
+
+def _read_copy(store: Store, index: int, entry: Entry) -> Source | None:
     content = store.files.read(_copy_name(index, entry))
-    return None if content is None else content.decode(errors="replace")
+    if content is None:
+        return None
+    copies = {name: store.files.read(copy) for name, copy in _other_copies(index, entry).items()}
+    files = {name: kept for name, kept in copies.items() if kept is not None}
+    # It stands in for the original file, so that it finds what that read without declaring it.
+    filename = entry.path or str((store.folder or Path()) / _copy_name(index, entry))
+    return Source(content.decode(errors="replace"), filename, files, entry.builtins)
 
 
-def _difference(then: str, now: str) -> str:
-    lines = list(difflib.unified_diff(then.splitlines(), now.splitlines(), n=0, lineterm=""))[2:]
+def _difference(then: Source, now: Source) -> str:
+    lines = []
+    if plain_code(then.text) != plain_code(now.text):
+        lines = [*difflib.unified_diff(then.text.splitlines(), now.text.splitlines(), n=0)][2:]
     if len(lines) > _MOST_DIFF_LINES:
         lines[_MOST_DIFF_LINES:] = ["…"]
-    return "".join(f"\n  {line[:200]}" for line in lines)
+    before, after = then.files or {}, now.files or {}
+    for name in before.keys() & after.keys():
+        if essence(name, before[name]) != essence(name, after[name]):
+            lines.append(f"{name} differs")
+    return "".join(f"\n  {line.rstrip()[:200]}" for line in lines)

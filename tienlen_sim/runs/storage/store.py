@@ -79,6 +79,15 @@ class Store:
             self._last_totals = shards, self._read_totals(shards)
         return self._last_totals[1]
 
+    def latest_digests(self) -> Iterator[tuple[range, int]]:
+        """Of the cards played in each shard that still has its own totals, the latest first."""
+        for shard in reversed(range(self.manifest.merged_shards, self.counted_shards())):
+            name = self._name("totals", self.blocks_of(shard))
+            if self._intact(name, read_rows=False):
+                digests = read_totals(self._read(name)).filter(counter="play_digest")["value"]
+                if len(digests):
+                    yield self.blocks_of(shard), sum(map(int, digests)) % 2**53
+
     def damaged(self, *, read_rows: bool = False) -> list[str]:
         """The files that are missing or not as they were written.
 

@@ -1,0 +1,90 @@
+"""A version of a built-in plays the same games for good. docs/design.md says how to add one."""
+
+import shutil
+
+import pytest
+
+import tienlen_sim as tl
+from tienlen_sim.drivers.batch import Batch
+from tienlen_sim.drivers.counters import COUNTERS
+from tienlen_sim.kit import source, versions
+from tienlen_sim.kit.loader import load_entrant, load_stored
+
+TABLES = [
+    *(("playpendium", 4), ("fayetteville", 3), ("new-orleans", 2)),
+    *(("southern", 4), ("northern", 4), ("southern", 6)),
+]
+# Sums of the digests of all cards played at each table, from the release that brought the version.
+PINNED = {
+    "cheater@1": (16816203, 16493069, 16368241, 15685565, 16242581, 14796767),
+    "greedy@1": (16944561, 16099490, 16729704, 16122127, 16742233, 14813171),
+    "planner@1": (16816203, 16563644, 16371228, 15685565, 16242581, 14796767),
+    "random@1": (16308226, 16346079, 15791953, 15986350, 16577879, 14555809),
+    "search@1": (61730, 63424, 82682, 125883, 76390, 48246),
+}
+
+
+def cards_played(spec, preset, players):
+    entrant = load_entrant(spec)
+    games = 1 if entrant.slow else 200
+    batch = Batch(tl.load_rules(preset), players, [entrant])
+    totals = batch.play(1, 0, games, [[[0] * players]], bucket_width=games, keep_rows=False).totals
+    digests = totals["counter"] == [counter.name for counter in COUNTERS].index("play_digest")
+    return int(totals["value"][digests].sum())
+
+
+def test_every_version_is_pinned():
+    shipped = [each for name in versions.builtin_names() for each in versions.versions_of(name)]
+    assert sorted(map(str, shipped)) == sorted(PINNED)
+
+
+@pytest.mark.parametrize("version", PINNED)
+def test_a_version_plays_the_cards_that_it_always_has(version):
+    assert tuple(cards_played(version, *table) for table in TABLES) == PINNED[version]
+
+
+def test_a_spec_names_the_version_and_a_name_stays_as_typed():
+    entrant = load_entrant("Planner:hold_twos=no")
+    assert (entrant.name, entrant.spec) == ("Planner:hold_twos=no", "planner@1:hold_twos=false")
+    assert load_entrant("search@1:rollouts=200").values["rollouts"] == 200
+
+
+@pytest.mark.parametrize("typed", ["planner@9", "planner@0", "planner@", "planner@one"])
+def test_a_version_that_does_not_exist_is_refused_with_those_that_do(typed):
+    with pytest.raises(tl.BadInput, match="This release has planner@1"):
+        load_entrant(typed)
+
+
+@pytest.fixture
+def release_with_greedy_2(tmp_path, monkeypatch):
+    def upgrade():
+        folder = shutil.copytree(versions.BUILTINS, tmp_path / "builtins")
+        (folder / "old").mkdir(exist_ok=True)
+        shutil.copy(folder / "greedy.py", folder / "old" / "greedy_1.py")
+        shutil.copy(folder / "random.py", folder / "greedy.py")
+        for module in (versions, source):
+            monkeypatch.setattr(module, "BUILTINS", folder)
+
+    return upgrade
+
+
+def test_a_bare_name_is_the_newest_unless_it_was_stored(release_with_greedy_2):
+    release_with_greedy_2()
+    assert (load_entrant("greedy").spec, load_stored("greedy").spec) == ("greedy@2", "greedy@1")
+    assert cards_played("greedy@1", *TABLES[0]) == PINNED["greedy@1"][0]
+    assert cards_played("greedy", *TABLES[0]) == PINNED["random@1"][0]
+
+
+def test_a_run_replays_after_a_built_in_and_one_that_its_plug_in_loads_have_moved_on(
+    tienlen, tmp_path, release_with_greedy_2
+):
+    (tmp_path / "bot.py").write_text(
+        "from tienlen_sim import load_strategy, strategy\n"
+        "greedy = load_strategy('greedy')\n"
+        "@strategy\ndef bot(view):\n    return greedy(view)\n"
+    )
+    tl.simulate(["bot.py", "greedy"], games=4, seed=1, workers=1, out="run")
+    before = tienlen("replay", "run", "--game", "0-3", "--json")
+    release_with_greedy_2()
+    assert tienlen("replay", "run", "--game", "0-3", "--json").out == before.out
+    assert before.status == 0
