@@ -197,5 +197,5 @@ def test_a_constant_inside_a_package_is_part_of_the_cache_key():
     package.config = config
     keys = set()
     for config.LIMIT in (0, 1):
-        keys.add(code_hash(lambda view: package.config.LIMIT))
+        keys.add(code_hash(lambda view: package.config.LIMIT, with_tables=False))
     assert len(keys) == 2
