@@ -5,7 +5,8 @@ from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.runner import Runner
 
 
-def test_workers_that_started_early_play_the_run_and_no_others_start(tmp_path):
+def test_workers_that_started_early_play_the_run_and_no_others_start(tmp_path, monkeypatch):
+    monkeypatch.setattr("tienlen_sim.runs.pools.local._MOST_WAITED_ON", 1)  # as on Windows
     plan = plan_of("greedy", blocks=20_000, shard_blocks=5_000)
     with Machine(2).head_start(games=None) as early:
         for name, machine in {"early": early, "here": Machine(1)}.items():

@@ -11,7 +11,7 @@ from tienlen_sim.runs.execution import Execution, Stop
 from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.pools.base import Pool
-from tienlen_sim.runs.pools.in_process import InProcess, can_be_stopped_here
+from tienlen_sim.runs.pools.in_process import InProcess, is_safe_here
 from tienlen_sim.runs.pools.logs import log
 from tienlen_sim.runs.progress import announcing_compilation
 from tienlen_sim.runs.run import Folder, Run, describe_damage, folder_path, read_store
@@ -98,7 +98,7 @@ class Runner:
         return pool
 
     def _plays_here(self, plan: Plan) -> bool:
-        if self._machine.scheduler is not None or not can_be_stopped_here(plan):
+        if self._machine.scheduler is not None or not is_safe_here(plan):
             return False
         too_little = SHORTEST_SHARD if self._machine.workers else _WORTH_WORKERS
         if self._cost_so_far <= too_little and all(entry.builtin for entry in plan.entrants):

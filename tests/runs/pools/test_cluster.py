@@ -2,12 +2,14 @@
 
 import json
 import os
+import random
 import signal
 import socket
 
 import pytest
 
-from tests.runs.support import GAMES, Process, stored_files, write_bot
+from tests.runs.pools.slow_link import SlowLink
+from tests.runs.support import BOT, GAMES, Process, stored_files, write_bot
 from tienlen_sim.runs.run import open_folder
 
 pytest.importorskip("distributed")
@@ -96,6 +98,40 @@ def test_effects_and_tuning_on_a_cluster_equal_a_local_run(cluster, tienlen):
         args = *line.split(), "--games=500", "--seed=1", "--json"
         far = tienlen(*args, f"--scheduler={cluster.address}")
         assert far.json() == tienlen(*args, "--workers=1").json()
+
+
+def test_a_slow_link_brings_each_shard_once_and_a_stalled_one_is_named(
+    cluster, tienlen, tmp_path, monkeypatch
+):
+    cluster.add_workers(1)
+    line = ["simulate", "greedy", "--games=10k", "--seed=1", "--json"]
+    with SlowLink(cluster.address, 300_000) as link:  # over a second for each shard
+        far = tienlen(*line, f"--scheduler={link.address}", "--out=far")
+    assert far.json() == tienlen(*line, "--workers=1").json()
+    rows = sum(path.stat().st_size for path in tmp_path.glob("far/deals/*"))
+    assert rows < link.passed["down"] < 3 * rows
+
+    monkeypatch.setattr("tienlen_sim.runs.pools.cluster.PATIENCE_SECONDS", 3)
+    with SlowLink(cluster.address, 10**8) as link:
+        link.stalls_after = 100_000
+        stalled = tienlen(*line, f"--scheduler={link.address}", "--out=stalled")
+    assert stalled.status == 1
+    assert f"{link.address} has stalled" in stalled.err
+    assert "tienlen resume stalled" in stalled.err
+
+
+def test_the_data_of_a_plug_in_is_sent_once_and_every_worker_plays(cluster, tienlen, tmp_path):
+    cluster.add_workers(2)
+    size = 12_000_000
+    (tmp_path / "weights").write_bytes(random.Random(1).randbytes(size))
+    write_bot(tmp_path, BOT + "from tienlen_sim import open_data\nopen_data('weights')\n")
+    with SlowLink(cluster.address, 10**9) as link:
+        far = f"--scheduler={link.address}"
+        done = tienlen("simulate", "bot.py", "greedy", f"--games={GAMES}", far, "--out=run")
+    assert done.status == 0, done.err
+    assert size < link.passed["up"] < 1.2 * size
+    log = (tmp_path / "run" / "run.log").read_text(encoding="utf-8")
+    assert len({line.split()[3] for line in log.splitlines() if "played blocks" in line}) == 2
 
 
 def test_a_worker_with_another_version_is_refused(cluster, tienlen, tmp_path):

@@ -9,6 +9,7 @@ import subprocess
 import pytest
 
 from tests.runs.support import (
+    BOT,
     GAMES,
     PACKAGE,
     execute,
@@ -18,6 +19,7 @@ from tests.runs.support import (
     stored_files,
     write_bot,
 )
+from tienlen_sim.errors import RunFailed
 from tienlen_sim.runs.run import open_folder
 from tienlen_sim.runs.storage.files import FolderFiles
 
@@ -185,6 +187,21 @@ def test_a_shard_that_always_kills_its_worker_is_tried_three_times(command):
     assert run.wait() == 1
     assert run.err.count("will be played again") == 2
     assert "died each of the 3 times" in run.err
+    assert "Strategy 'bot.py' may be crashing it" in run.err
+
+
+def test_a_strategy_that_lifts_the_recursion_limit_cannot_crash_the_command(command, tmp_path):
+    write_bot(tmp_path, BOT + "import sys\nsys.setrecursionlimit(10**7)\n")
+    run = command("simulate bot.py --games 1 --workers 1", "die-once 1")
+    assert run.wait() == 0
+    assert "worker-1 died" in run.err
+
+
+def test_a_worker_that_never_gets_ready_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("tienlen_sim.runs.pools.time_limit.SECONDS_TO_GET_READY", 0.5)
+    bot = write_bot(tmp_path, BOT + f"if os.getpid() != {os.getpid()}:\n    time.sleep(3600)\n")
+    with pytest.raises(RunFailed, match=r"stuck in loading strategy '.*bot\.py'"):
+        execute(plan_of(bot, blocks=1), workers=2, time_limit=0.5)
 
 
 @pytest.mark.parametrize(("trap", "workers"), [("sleep", 1), ("sleep", 2), ("hold-the-lock", 2)])

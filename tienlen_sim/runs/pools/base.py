@@ -37,8 +37,10 @@ def pack(plan: Plan) -> bytes:
         ) from None
 
 
-def kept_dying(blocks: range, how: str) -> RunFailed:
+def kept_dying(plan: Plan, blocks: range, how: str) -> RunFailed:
+    plug_ins = " or ".join(dict.fromkeys(repr(e.name) for e in plan.entrants if not e.builtin))
+    suspect = f"Strategy {plug_ins} may be crashing it, or the" if plug_ins else "Perhaps the"
     return RunFailed(
         f"A worker died each of the {MOST_ATTEMPTS} times that it played blocks {blocks[0]} to "
-        f"{blocks[-1]} ({how}). A strategy may be crashing it, or the machine is out of memory."
+        f"{blocks[-1]} ({how}). {suspect} machine is out of memory."
     )

@@ -1,26 +1,46 @@
 """Playing shards on a Dask cluster. All travels over the wire, so it needs no shared disk."""
 
+import asyncio
+import concurrent.futures
 import contextlib
 import logging
 import queue
 import time
+import warnings
+from collections import Counter
 from collections.abc import Callable, Generator, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
 from tienlen_sim.errors import BadInput, RunFailed
 from tienlen_sim.runs.plan import Plan
-from tienlen_sim.runs.pools.base import OnPulse, pack
+from tienlen_sim.runs.pools.base import MOST_ATTEMPTS, OnPulse, pack
 from tienlen_sim.runs.pools.cluster_task import Job, TaskResult, play_shard, retire
 from tienlen_sim.runs.pools.logs import log
 from tienlen_sim.runs.shards import Shard
 from tienlen_sim.version import __version__
 
 CONNECT_SECONDS = 5
-# How long a run waits while the cluster has no worker at all.
+# How long a run waits for one answer or one shard's download, or for a first worker.
 PATIENCE_SECONDS = 120
+_SLOW_SECONDS = 15
 _LOOK_SECONDS = 0.5
+
+
+class ClusterStalled(RunFailed):
+    """The connection is open, and nothing comes through it."""
+
+
+class _ResultLost(Exception):
+    """The worker went before its shard was fetched. Dask plays that shard again."""
+
+
+@dataclass
+class _Sent:
+    blocks: range
+    worker: str | None
+    losses: int = 0
 
 
 class Cluster:
@@ -31,33 +51,44 @@ class Cluster:
         self._workers: dict[str, int] = {}
         self._next_look = 0.0
         self._empty_since: float | None = None
+        self._said_slow = False
 
     def load(self, plan: Plan) -> None:
         for entrant in plan.loaded_entrants():
             if not entrant.builtin:
                 entrant.prepare()  # what cannot compile is bad input, not a failed run
         bare = replace(plan, entrants=tuple(replace(each, loaded=None) for each in plan.entrants))
-        self._job = Job(self._client.id, bare, pack(plan), self._time_limit)
+        self._job, packed = Job(self._client.id, bare, self._time_limit), pack(plan)
         self._look_at_workers()
+        # The strategies may hold much data. As a task's result it is sent once, each worker
+        # fetches it once, and unlike scattered data it outlives the loss of every worker.
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            self._packed_plan = self._client.submit(bytes, packed, pure=False)
 
     def play(self, shards: Iterator[range], on_pulse: OnPulse) -> Generator[Shard, None, None]:
-        pending: dict[Any, range] = {}
+        pending: dict[Any, _Sent] = {}
         finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         try:
             while True:
                 # Two for each thread, so that none waits for the round trip.
                 room = max(2 * sum(self._workers.values()), 1) - len(pending)
                 for blocks in islice(shards, max(room, 0)):
-                    future = self._submit(blocks)
-                    pending[future] = blocks
-                    future.add_done_callback(finished.put)
+                    self._submit(blocks, pending).add_done_callback(finished.put)
                 if not pending:
                     with contextlib.suppress(BadInput, RunFailed):  # too late to matter
                         self._look_at_workers()  # to tell of one that was lost near the end
                     return
-                with contextlib.suppress(queue.Empty):
+                try:
                     future = finished.get(timeout=_LOOK_SECONDS)
-                    yield from self._collect(future, pending, finished)
+                    shard = self._fetch(future, pending[future])
+                except queue.Empty:
+                    pass
+                except _ResultLost:
+                    future.add_done_callback(finished.put)
+                else:
+                    del pending[future]
+                    yield shard
                 self._watch_workers()
                 on_pulse(0)
         finally:
@@ -67,7 +98,7 @@ class Cluster:
     def close(self) -> None:
         with contextlib.suppress(Exception):  # the children also end by themselves
             if self._client.status == "running":
-                self._client.run(retire, self._client.id, wait=True, on_error="ignore")
+                self._client.run(retire, self._client.id, on_error="ignore", callback_timeout=2)
         # Closing a client that has lost its scheduler logs a traceback; we have said it in a line.
         dask_log = logging.getLogger("distributed.client")
         was_disabled, dask_log.disabled = dask_log.disabled, True
@@ -75,31 +106,67 @@ class Cluster:
             self._client.close(timeout=1)
         dask_log.disabled = was_disabled
 
-    def _submit(self, blocks: range) -> Any:
-        return self._client.submit(_task(), self._job, blocks, pure=False)
+    def _submit(self, blocks: range, pending: dict[Any, _Sent]) -> Any:
+        # Left to itself, Dask would give every shard to the worker that holds the packed plan.
+        load = Counter(sent.worker for sent in pending.values())
+        worker = min(self._workers, key=lambda w: load[w] / self._workers[w], default=None)
+        place = {"workers": [worker], "allow_other_workers": True} if worker else {}
+        future = self._client.submit(
+            _task(), self._job, self._packed_plan, blocks, pure=False, **place
+        )
+        pending[future] = _Sent(blocks, worker)
+        return future
 
-    def _collect(
-        self, future: Any, pending: dict[Any, range], finished: "queue.SimpleQueue[Any]"
-    ) -> Iterator[Shard]:
-        blocks = pending[future]
+    def _fetch(self, future: Any, sent: _Sent) -> Shard:
+        blocks = f"blocks {sent.blocks[0]} to {sent.blocks[-1]}"
         try:
-            answer: TaskResult = future.result(timeout=_LOOK_SECONDS)
-        except TimeoutError:  # the worker was lost with the result, and Dask plays it again
-            future.add_done_callback(finished.put)
-            return
+            answer: TaskResult = self._await(
+                self._client.gather(future, asynchronous=True),
+                f"the games of {blocks}",
+                is_lost=lambda: future.status in ("lost", "pending"),
+            )
+        except _ResultLost:
+            sent.losses += 1
+            if sent.losses < MOST_ATTEMPTS:
+                raise
+            raise RunFailed(
+                f"The cluster at {self._address} played {blocks} and lost them, "
+                f"{MOST_ATTEMPTS} times."
+            ) from None
+        except ClusterStalled:
+            raise
         except Exception as error:
             with contextlib.suppress(RunFailed):
                 self._look_at_workers()  # a worker of another version explains it best
             raise RunFailed(
-                f"The cluster at {self._address} could not play blocks {blocks[0]} to "
-                f"{blocks[-1]}: {error}"
+                f"The cluster at {self._address} could not play {blocks}: {error}"
             ) from error
-        del pending[future]
         for record in answer.records:
             log.handle(record)
         if isinstance(answer.result, Exception):
             raise answer.result
-        yield answer.result
+        return answer.result
+
+    def _await(self, request: Any, what: str, is_lost: Callable[[], bool] = lambda: False) -> Any:
+        """The answer to a request. Dask's own calls wait for ever on a link that has stalled."""
+        call = asyncio.run_coroutine_threadsafe(request, self._client.loop.asyncio_loop)
+        waited = 0.0  # counted in steps, so that a computer's sleep is no stall
+        try:
+            while not concurrent.futures.wait([call], _LOOK_SECONDS).done:
+                waited += _LOOK_SECONDS
+                if is_lost():
+                    raise _ResultLost
+                if waited >= PATIENCE_SECONDS:
+                    raise ClusterStalled(
+                        f"The cluster at {self._address} has stalled: {what} did not arrive "
+                        f"within {PATIENCE_SECONDS} s. Check the link and the scheduler."
+                    )
+                if waited >= _SLOW_SECONDS and not self._said_slow:
+                    self._said_slow = True
+                    self._warn(f"The cluster at {self._address} is slow. Waiting for {what}.")
+            return call.result()
+        finally:
+            call.cancel()
 
     def _watch_workers(self) -> None:
         now = time.monotonic()
@@ -117,13 +184,17 @@ class Cluster:
             )
 
     def _look_at_workers(self) -> None:
-        self._next_look = time.monotonic() + _LOOK_SECONDS
+        client, versions = self._client, {}
         try:
-            threads: dict[str, int] = self._client.nthreads()
-            new = [worker for worker in threads if worker not in self._workers]
-            versions = self._client.run(_version(), workers=new, on_error="ignore") if new else {}
+            threads = self._await(client.nthreads(asynchronous=True), "the list of its workers")
+            if new := [worker for worker in threads if worker not in self._workers]:
+                asked = client.run(_version(), workers=new, on_error="ignore", asynchronous=True)
+                versions = self._await(asked, f"an answer from {' or '.join(new[:3])}")
+        except ClusterStalled:
+            raise
         except Exception as error:
             raise RunFailed(f"Lost the Dask scheduler at {self._address}.") from error
+        self._next_look = time.monotonic() + _LOOK_SECONDS
         for worker, version in versions.items():
             if version != __version__:
                 raise BadInput(_wrong_version(worker, version))
@@ -168,12 +239,12 @@ def _version() -> Callable[[], str | None]:
     return version
 
 
-def _task() -> Callable[[Job, range], TaskResult]:
+def _task() -> Callable[[Job, bytes, range], TaskResult]:
     version, wanted = _version(), __version__
 
-    def tienlen_shard(job: Job, blocks: range) -> TaskResult:
+    def tienlen_shard(job: Job, packed_plan: bytes, blocks: range) -> TaskResult:
         if version() != wanted:  # it joined since the client last looked
             raise RuntimeError(f"a worker has tienlen-sim {version()}, not {wanted}")
-        return play_shard(job, blocks)
+        return play_shard(job, packed_plan, blocks)
 
     return tienlen_shard

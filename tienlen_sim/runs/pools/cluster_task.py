@@ -24,7 +24,6 @@ IDLE_SECONDS = 10
 class Job:
     client: str
     plan: Plan  # without its strategies, which only the child loads
-    packed_plan: bytes
     time_limit: float
 
 
@@ -53,14 +52,14 @@ _idle: defaultdict[str, list[_Child]] = defaultdict(list)
 _idle_lock = threading.Lock()
 
 
-def play_shard(job: Job, blocks: range) -> TaskResult:
+def play_shard(job: Job, packed_plan: bytes, blocks: range) -> TaskResult:
     with _idle_lock:
         child = _idle[job.client].pop() if _idle[job.client] else _Child(job.time_limit)
     if child.retirement:
         child.retirement.cancel()
     result: Shard | Exception
     try:
-        child.pool.load_packed(job.plan, job.packed_plan)
+        child.pool.load_packed(job.plan, packed_plan)
         (result,) = child.pool.play(iter([blocks]), lambda games: None)
     except (BadInput, RunFailed) as error:
         result = error

@@ -15,6 +15,8 @@ from tienlen_sim.runs.pools.time_limit import PULSE_SECONDS, MoveClock
 from tienlen_sim.runs.shards import Shard
 
 _DEBUGGERS = ("bdb", "pdb", "pydevd", "_pydevd_bundle")
+# With a higher limit, the stack may overflow before Python raises RecursionError.
+_DEEPEST_SAFE_RECURSION = 5000
 
 if sys.platform == "win32":
     _TIME_IS_UP = signal.SIGBREAK
@@ -22,9 +24,12 @@ else:
     _TIME_IS_UP = signal.SIGUSR2
 
 
-def can_be_stopped_here(plan: Plan) -> bool:
-    """Whether the time limit can work: a signal reaches only Python code, in the main thread."""
+def is_safe_here(plan: Plan) -> bool:
+    """Whether this process could stop the strategies, and would outlive an endless recursion."""
     plug_ins = [entry for entry in plan.entrants if not entry.builtin]
+    if sys.getrecursionlimit() > _DEEPEST_SAFE_RECURSION and any(each.path for each in plug_ins):
+        return False
+    # The time limit is a signal, which reaches only Python code, in the main thread.
     in_main_thread = threading.current_thread() is threading.main_thread()
     return not plug_ins or (in_main_thread and not any(entry.compiled for entry in plug_ins))
 

@@ -1,5 +1,6 @@
 """Playing shards in worker processes on this machine."""
 
+import sys
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from itertools import count
@@ -12,6 +13,9 @@ from tienlen_sim.runs.pools.process import WorkerProcess
 from tienlen_sim.runs.pools.shard_player import Pulse, ShardPlayer
 from tienlen_sim.runs.pools.time_limit import PULSE_SECONDS, MoveClock
 from tienlen_sim.runs.shards import Shard, shards_for
+
+# Windows waits on at most 63 handles at once.
+_MOST_WAITED_ON = 60 if sys.platform == "win32" else sys.maxsize
 
 
 class WorkerPool:
@@ -46,8 +50,7 @@ class WorkerPool:
         try:
             self._hand_out(again, shards)
             while self._busy:
-                ready = wait([worker.pipe for worker in self._busy], PULSE_SECONDS)
-                for worker in [worker for worker in self._busy if worker.pipe in ready]:
+                for worker in self._with_news():
                     shard = self._hear(worker, again, deaths)
                     self._hand_out(again, shards)  # first, so that nobody waits for the disk
                     if shard:
@@ -65,6 +68,12 @@ class WorkerPool:
     def close(self) -> None:
         while self._idle:
             self._idle.pop().end()
+
+    def _with_news(self) -> list[WorkerProcess]:
+        pipes = [worker.pipe for worker in self._busy]
+        groups = [pipes[n : n + _MOST_WAITED_ON] for n in range(0, len(pipes), _MOST_WAITED_ON)]
+        ready = [pipe for group in groups for pipe in wait(group, PULSE_SECONDS / len(groups))]
+        return [worker for worker in self._busy if worker.pipe in ready]
 
     def _start_workers(self, how_many: int) -> None:
         for _ in range(how_many):
@@ -99,7 +108,7 @@ class WorkerPool:
                 how = worker.end()
                 deaths[blocks] += 1
                 if deaths[blocks] == MOST_ATTEMPTS:
-                    raise kept_dying(blocks, how)
+                    raise kept_dying(self._plan, blocks, how)
                 self._warn(f"{worker.name} died ({how}). Its games will be played again.")
                 again.append(blocks)
         return None

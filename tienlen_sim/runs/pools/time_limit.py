@@ -7,6 +7,8 @@ from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.pools.shard_player import Pulse
 
 PULSE_SECONDS = 0.1
+# For all that is not a move: starting, loading the strategies and compiling them.
+SECONDS_TO_GET_READY = 900
 
 
 class Stalled(RunFailed):
@@ -38,14 +40,22 @@ class MoveClock:
         now = time.monotonic()
         self._waited += min(now - self._last_look, 3 * PULSE_SECONDS)
         self._last_look = now
-        return self.pulse.move is not None and self._waited > self._limit + PULSE_SECONDS
+        return self._waited > self._allowed() + PULSE_SECONDS
 
     def error(self) -> Stalled:
+        if self.pulse.move is None:
+            return Stalled(
+                f"A worker made no move for {self._allowed():g} s. It may be stuck in loading "
+                f"strategy {self._suspects()}. If it only needs longer, raise --time-limit."
+            )
         return Stalled(
             f"Strategy {self._suspects()} did not return a move within the time limit of "
             f"{self._limit:g} s, in {self._where()}. "
             "If it only needs longer, raise --time-limit."
         )
+
+    def _allowed(self) -> float:
+        return self._limit if self.pulse.move else max(self._limit, SECONDS_TO_GET_READY)
 
     def _where(self) -> str:
         if self._repeated and self.pulse.move:
@@ -57,5 +67,6 @@ class MoveClock:
     def _suspects(self) -> str:
         entrants = self._plan.entrants
         plug_ins = [entry for entry in entrants if not entry.builtin]
-        suspects = plug_ins if plug_ins and not self._repeated else [entrants[self.pulse.entrant]]
+        is_known = self._repeated and self.pulse.move
+        suspects = plug_ins if plug_ins and not is_known else [entrants[self.pulse.entrant]]
         return " or ".join(dict.fromkeys(repr(entry.name) for entry in suspects))
