@@ -23,6 +23,7 @@ class WorkerProcess:
     def __init__(self, number: int, time_limit: float, sink: Sink = log.handle) -> None:
         self.name = f"worker-{number}"
         self.pipe, their_pipe = Pipe()
+        records: Any  # Windows has a class of its own for a pipe's end
         records, their_records = Pipe(duplex=False)
         # Unlike spawn, loky does not import the main script again.
         self._process = get_context("loky").Process(
