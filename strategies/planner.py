@@ -202,7 +202,7 @@ def lead(view: View, field: Field, tips: Tips, weights: Weights) -> Move:
             worth += pull_of_lead(view, play, field, tips, weights)
         if worth > best_worth and view.is_legal(play):
             best, best_worth = play, worth
-    return best
+    return best or view.lowest_set()  # the split may be just 2s, which may not go last
 
 
 def pull_of_lead(view: View, play: Move, field: Field, tips: Tips, weights: Weights) -> float:

@@ -10,13 +10,13 @@ NARROW = (
     "entrant", "place", "cards_left", "position", "chops", "chopped", "chops_after_pass",
     "over_chops", "twos_dealt", "twos_played", "twos_chopped", "quads_dealt", "pair_runs_dealt",
     "bombs_chopped_with", "bombs_played", "bombs_broken", "bombs_held", "dragon", "instant_win",
-    "frozen", "shots", "cheats", "cheats_caught",
+    "frozen", "shots", "cheats", "cheats_caught", "stuck", "failed_to_block",
 )  # fmt: skip
 (
     ENTRANT, PLACE, CARDS_LEFT, POSITION, CHOPS, CHOPPED, CHOPS_AFTER_PASS,
     OVER_CHOPS, TWOS_DEALT, TWOS_PLAYED, TWOS_CHOPPED, QUADS_DEALT, PAIR_RUNS_DEALT,
     FIRST_FATE, _, _, _, DRAGON, INSTANT_WIN,
-    FROZEN, SHOTS, CHEATS, CHEATS_CAUGHT,
+    FROZEN, SHOTS, CHEATS, CHEATS_CAUGHT, STUCK, FAILED_TO_BLOCK,
 ) = range(len(NARROW))  # fmt: skip
 WIDE = ("points", "payments", "courtesy_shots", "digest")
 POINTS, PAYMENTS, COURTESY_SHOTS, DIGEST = range(len(WIDE))
@@ -36,6 +36,8 @@ def named_columns(
         "courtesy_shots": rules.shots,
         "cheats": rules.cheating,
         "cheats_caught": rules.cheating,
+        "stuck": rules.finish_on_twos == "forbidden",
+        "failed_to_block": rules.must_block,
         "digest": with_digest,
     }
     found = dict(zip(NARROW, narrow, strict=True)) | dict(zip(WIDE, wide, strict=True))

@@ -5,6 +5,7 @@ and a key is an offset from there.
 """
 
 import math
+from itertools import product
 from typing import NamedTuple
 
 from tienlen_sim.rules import MAX_PLAYERS, Rules, has_payments
@@ -16,6 +17,7 @@ BOMB_FATES = ("chopped_with", "played", "broken", "held")
 CHEATS = ("peek", "sneak", "pocket")
 SCORE_STEPS = 512  # of the histogram of game scores, on each side of zero
 _MOST_DEALS = 100
+_PRICED = ("black_two", "red_two", "three_pairs", "quad", "four_pairs", "frozen", "instant_win")
 
 
 class Counter(NamedTuple):
@@ -48,6 +50,8 @@ OVER_CHOPS = _counter("over_chops")
 DRAGON = _counter("dragon")
 INSTANT_WIN = _counter("instant_win")
 FROZEN = _counter("frozen")
+STUCK = _counter("stuck")
+FAILED_TO_BLOCK = _counter("failed_to_block")
 PAID = _counter("paid")
 RECEIVED = _counter("received")
 SHOTS = _counter("shots")
@@ -82,10 +86,21 @@ COUNTERS = tuple(_declared)
 CELLS = sum(counter.keys for counter in COUNTERS)
 
 
+def _keyed_chops() -> list[tuple[Shape | Twos, Shape]]:
+    """Those of release 1.0.0 come first, so that their stored keys still hold."""
+    first = SHAPES[: SHAPES.index(Shape(3, 3))]
+    targets = [target for target in TARGETS if isinstance(target, Twos) or target in first]
+    return list(dict.fromkeys([*product(targets, first), *product(TARGETS, SHAPES)]))
+
+
+_CHOPS = _keyed_chops()
+_KEYS = {chop: key for key, chop in enumerate(_CHOPS)}
+CHOP_KEYS = [_KEYS[chop] for chop in product(TARGETS, SHAPES)]
+
+
 def chop_of(key: int) -> tuple[Shape | Twos, Shape]:
     """What was chopped, and with what."""
-    target, shape = divmod(key, len(SHAPES))
-    return TARGETS[target], SHAPES[shape]
+    return _CHOPS[key]
 
 
 def score_step(rules: Rules, players: int) -> float:
@@ -96,8 +111,7 @@ def score_step(rules: Rules, players: int) -> float:
     seated = rules.for_table(players)
     from_each_opponent = float(seated.hand_size if rules.scoring == "cards_left" else 0)
     if has_payments(rules):
-        prices = (value for key, value in rules.settings().items() if key.startswith("price_"))
-        from_each_opponent += 2 * max(prices)
+        from_each_opponent += 2 * max(getattr(rules, f"price_{name}") for name in _PRICED)
     large_deal = max(map(abs, seated.place_points)) + (players - 1) * from_each_opponent
     needed = max(large_deal * rules.deals_per_game / SCORE_STEPS, 0.5)
     return 2.0 ** math.ceil(math.log2(needed))

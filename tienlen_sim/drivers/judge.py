@@ -45,6 +45,8 @@ def judge(
     """
     if isinstance(play, str) and play.strip().lower() == "pass":
         play = ""
+    # The rest of the hand is not known, so the play is not taken to be its last.
+    rules = load_rules(DEFAULT_PRESET if rules is None else rules, finish_on_twos="allowed")
     view = _view(play, pile, rules, passed, chopped, players)
     move = view.move(view.hand) if view.hand else PASS
     shape, why_not = shape_of(view, move.cards), refusal(view, move)

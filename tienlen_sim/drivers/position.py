@@ -1,8 +1,9 @@
 """Setting the engine up in the middle of a deal, from what one seat knows."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
-from tienlen_sim.cards import format_cards
+from tienlen_sim.cards import TWO, format_cards
 from tienlen_sim.drivers.refusals import refusal
 from tienlen_sim.engine.cardset import NO_CARDS, Cards, cards_of
 from tienlen_sim.engine.dealing import clear_deal, start_game
@@ -33,14 +34,14 @@ def lone_view(rules: Rules, players: int, hand: Sequence[int], seed: int = 0) ->
 def face_pile(view: View, pile: Sequence[int], owner: int, chopped: bool) -> None:
     """Put a play on the pile of a lone view. `chopped` says that it was itself a chop."""
     state, cards = view._state, cards_of(pile)
-    leader = lone_view(view.rules, view.players, pile)
+    leader = lone_view(replace(view.rules, finish_on_twos="allowed"), view.players, pile)
     width, ranks = combination(state.rules, cards)
     is_bomb = bool(width) and view.is_bomb(play_of(cards))
     if chopped and width and not is_bomb:
         raise BadInput(f"The pile {format_cards(pile)} is no bomb, so it cannot have been a chop.")
     if not (chopped and is_bomb) and (why := refusal(leader, play_of(cards))):
         raise BadInput(f"The pile {format_cards(pile)} cannot have been played. {why}")
-    put_on_pile(state, owner, cards, width, ranks)
+    put_on_pile(state, owner, cards, width, ranks, chopped)
     if chopped:
         state.chopped_seat = (owner - 1) % view.players
 
@@ -83,6 +84,8 @@ def position(
         )
     if not any(cards_left) or (rules.deal_ends == "first_out" and not all(cards_left)):
         raise BadInput("With those cards left, the deal is already over.")
+    if rules.finish_on_twos == "forbidden" and not pile and [card // 4 for card in hand] == [TWO]:
+        raise BadInput("You are stuck: under these rules a leader with only one 2 is out.")
     if opening and gone:
         raise BadInput("No card can have been played before the opening.")
 

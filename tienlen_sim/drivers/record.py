@@ -1,10 +1,12 @@
 """A deal as JSON: what `replay` prints."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
 from tienlen_sim.cards import card_code
 from tienlen_sim.engine import codes
+from tienlen_sim.engine.bills import bill_factor, bill_parts
 from tienlen_sim.engine.state import Event, State
 from tienlen_sim.rules import INSTANT_WINS
 
@@ -13,6 +15,8 @@ _BARE = {
     codes.BLUNDER: "blunder",
     codes.DRAGON_DEALT: "dragon",
     codes.FROZEN: "frozen",
+    codes.STUCK: "stuck",
+    codes.FAILED_TO_BLOCK: "failed_to_block",
 }
 
 
@@ -30,7 +34,31 @@ def record_of(state: State, names: list[str]) -> dict[str, Any]:
         "points": [_number(seat.points) for seat in seats],
         "shots": [drinkers.count(index) for index in range(len(seats))],
         "events": events,
+        **({"bills": _bills(state)} if state.rules.adjusts_bills or state.rules.pays_pot else {}),
     }
+
+
+def _bills(state: State) -> list[dict[str, Any]]:
+    """What each loser of a played deal owed the winner, and who paid it."""
+    if state.turn != codes.NOBODY or not state.turn_count:
+        return []
+    bills = []
+    for seat in range(state.rules.players):
+        parts = dict(zip(("stake", "frozen", "rotten"), bill_parts(state, seat), strict=True))
+        reasons = range(codes.FOR_FROZEN_FACTOR, codes.FOR_THREE_SPADES_LOSS + 1)
+        factors = {codes.PAYMENT_REASONS[each]: bill_factor(state, seat, each) for each in reasons}
+        total = sum(parts.values()) * math.prod(factors.values())
+        if total and seat != state.winner:
+            bills.append(
+                {
+                    "seat": seat,
+                    "paid_by": seat if state.failed_to_block < 0 else state.failed_to_block,
+                    "parts": {name: _number(part) for name, part in parts.items() if part},
+                    "factors": {name: factor for name, factor in factors.items() if factor > 1},
+                    "total": _number(total),
+                }
+            )
+    return bills
 
 
 def _codes(cards: Iterable[int]) -> list[str]:

@@ -14,11 +14,16 @@ _PLAIN = {
     codes.NOT_A_MOVE: "That is not a move.",
     codes.DEAL_IS_OVER: "The deal is over.",
     codes.LEADER_MUST_PLAY: "The leader must play.",
+    codes.SUIT_IS_LOCKED: "A sequence of one suit is beaten only by another of one suit.",
+    codes.ENDS_ON_TWOS: "These rules forbid going out on 2s.",
     codes.NO_CHEATING: "These rules have no cheating.",
     codes.CHEAT_USED: "Each cheat may be tried only once a deal.",
     codes.NO_SUCH_OPPONENT: "That seat is not an opponent's.",
     codes.CARD_MUST_STAY: "Neither the last card nor the one that must open can be pocketed.",
 }
+
+
+_RUNS = {1: "sequence", 2: "run of pairs", 3: "run of triples", 4: "run of quads"}
 
 
 def shape_of(view: View, cards: Cards) -> Shape | None:
@@ -79,13 +84,16 @@ def _no_combination(view: View, move: Move) -> str:
     if not move.cards:
         return "a play needs at least one card"
     counts = {move.cards.count(rank) for rank in range(move.rank - move.length + 1, move.rank + 1)}
-    if counts == {2} and move.length >= 3 and not view.rules.pair_runs:
-        return "these rules have no runs of pairs"
-    if counts in ({1}, {2}) and move.length >= 3:
-        return f"these rules allow no 2 in a {'sequence' if move.width == 1 else 'run of pairs'}"
-    if counts in ({1}, {2}):
+    rules, width = view.rules, min(counts)
+    if len(counts) > 1 or width not in _RUNS:
+        return "these cards make no combination: not one rank, nor a run of singles or of pairs"
+    if not (True, rules.pair_runs, rules.triple_runs, rules.quad_runs)[width - 1]:
+        return f"these rules have no {_RUNS[width].replace('run', 'runs')}"
+    if move.length < 3 and width < 4:
         return "these cards make no combination: a run needs at least three ranks"
-    return "these cards make no combination: not one rank, nor a run of singles or of pairs"
+    if width == 1 and move.length < rules.shortest_sequence:
+        return f"a sequence needs at least {rules.shortest_sequence} cards under these rules"
+    return f"these rules allow no 2 in a {_RUNS[width]}"
 
 
 def _locked_out(view: View) -> str:

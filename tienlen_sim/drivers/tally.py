@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from tienlen_sim.drivers import columns, counters
 from tienlen_sim.engine import codes
 from tienlen_sim.engine.cardset import (
@@ -22,6 +24,7 @@ from tienlen_sim.engine.state import Event, State
 _CHOPPED_WITH, _PLAYED, _BROKEN, _HELD = range(len(counters.BOMB_FATES))
 _FATES = len(counters.BOMB_FATES)
 _FIRST_PAIR_KIND = counters.BOMB_KINDS.index("3 pairs")
+_CHOP_KEYS = np.array(counters.CHOP_KEYS, np.int16)
 _SAME_SCORE = 1e-6  # split points are fractions, and their sums differ in the last bits
 
 
@@ -176,8 +179,9 @@ def _fate(state: State, seat: int, span: int, still_whole: bool) -> int:
 @inlined
 def _is_bomb_within(cards: Cards, span: int) -> bool:
     play = play_of(cards)
-    same_family = play.width >= 4 if bit_count(span) == 1 else play.length > 1 and play.width == 2
-    return same_family and not faces(cards) & ~(15 * span)
+    if bit_count(span) == 1:  # alone, or in a run of quads
+        return play.width >= 4 and faces(cards) & 15 * span != 0
+    return play.length > 1 and play.width == 2 and not faces(cards) & ~(15 * span)
 
 
 @compiled
@@ -208,13 +212,17 @@ def _count_event(tally: Tally, event: Event) -> None:
         _record(tally, seat, counters.INSTANT_WIN, columns.INSTANT_WIN)
     elif kind == codes.FROZEN:
         _record(tally, seat, counters.FROZEN, columns.FROZEN)
+    elif kind == codes.STUCK:
+        _record(tally, seat, counters.STUCK, columns.STUCK)
+    elif kind == codes.FAILED_TO_BLOCK:
+        _record(tally, seat, counters.FAILED_TO_BLOCK, columns.FAILED_TO_BLOCK)
 
 
 @compiled
 def _count_chop(tally: Tally, event: Event) -> None:
     seat, victim, target = event.seat, event.other, event.detail
     bomb = play_of(tally.state.turns[event.turn].cards)
-    key = target * SHAPE_COUNT + shape_number(bomb.width, bomb.length)
+    key = int(_CHOP_KEYS[target * SHAPE_COUNT + shape_number(bomb.width, bomb.length)])
     _count(tally, seat, counters.CHOP_MADE + key, 1)
     _count(tally, victim, counters.CHOP_SUFFERED + key, 1)
     _record(tally, seat, counters.CHOPS, columns.CHOPS)

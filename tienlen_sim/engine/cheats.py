@@ -23,7 +23,9 @@ def judge_cheat(state: State, seat: int, move: Move) -> int:
     if action == SNEAK:
         if not hand.holds(move.cards) or subject not in hand - move.cards:
             return codes.NOT_IN_HAND
-        return judge_play(state, seat, move.cards)
+        kind, is_all = judge_play(state, seat, move.cards), len(hand) == move.size + 1
+        is_barred = state.rules.twos_cannot_finish and move.is_twos and is_all
+        return codes.ENDS_ON_TWOS if kind >= 0 and is_barred else kind
     if is_among(state.passed, seat):
         return codes.LOCKED_OUT
     if action == PEEK:

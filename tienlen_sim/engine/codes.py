@@ -20,7 +20,9 @@ LEAD, BEAT, CHOP, PASSED, CHEATED = range(5)
     CHEAT_USED,
     NO_SUCH_OPPONENT,
     CARD_MUST_STAY,
-) = range(-1, -16, -1)
+    SUIT_IS_LOCKED,
+    ENDS_ON_TWOS,
+) = range(-1, -18, -1)
 
 # The kinds of `Event`, and what its other fields then hold.
 (
@@ -38,11 +40,17 @@ LEAD, BEAT, CHOP, PASSED, CHEATED = range(5)
     INSTANT_WIN,  # detail: one of INSTANT_WINS
     FROZEN,
     PAYMENT,  # other: the seat paid; detail: one of PAYMENT_REASONS; amount
-) = range(14)
+    STUCK,
+    FAILED_TO_BLOCK,
+) = range(16)
 
 SHOT_REASONS = ("glass", "losses", "caught")
 FOR_GLASS, FOR_LOSSES, FOR_CHEATING = range(3)
-PAYMENT_REASONS = ("chop", "rotten", "frozen", "instant_win")
+PAYMENT_REASONS = (
+    *("chop", "rotten", "frozen", "instant_win"),
+    *("frozen_factor", "three_spades_win_factor", "three_spades_loss_factor", "must_block"),
+)
 FOR_CHOP, FOR_ROTTEN, FOR_FROZEN, FOR_INSTANT_WIN = range(4)
+FOR_FROZEN_FACTOR, FOR_THREE_SPADES_WIN, FOR_THREE_SPADES_LOSS, FOR_NOT_BLOCKING = range(4, 8)
 
 NOBODY = NO_CARD = -1

@@ -125,6 +125,8 @@ def clear_deal(state: State) -> None:
     state.best_free_place, state.worst_free_place = 1, players
     state.pile, state.pile_width, state.pile_choppers, state.must_include = NO_CARDS, 0, 0, 0
     state.chopped_seat, state.chop_debt = codes.NOBODY, 0.0
+    state.frozen, state.stuck = 0, 0
+    state.won_on_three_spades, state.failed_to_block = False, codes.NOBODY
 
 
 @compiled
@@ -147,7 +149,8 @@ def _is_dragon(hand: Cards) -> bool:
 
 
 @compiled
-def _instant_wins_in(hand: Cards) -> int:
+def instant_wins_in(hand: Cards, lowest_card_opens: bool) -> int:
+    """A bit for each of `INSTANT_WINS` that the hand holds."""
     pairs, width = 0, 2
     while ranks_with(hand, width):
         pairs += bit_count(ranks_with(hand, width))
@@ -158,6 +161,8 @@ def _instant_wins_in(hand: Cards) -> int:
         | (pairs >= 6) << setup.SIX_PAIRS
         | (run_ends(ranks_with(hand, 2) & _THREE_TO_ACE, 5) != 0) << setup.FIVE_PAIR_RUN
         | (faces(hand) & BLACK == 0 or faces(hand) & RED == 0) << setup.ONE_COLOUR
+        | (lowest_card_opens and hand.count(0) >= 4) << setup.FOUR_THREES
+        | (run_ends(ranks_with(hand, 3) & _THREE_TO_ACE, 3) != 0) << setup.THREE_TRIPLE_RUN
     )
 
 
@@ -165,7 +170,8 @@ def _instant_wins_in(hand: Cards) -> int:
 def _look_for_instant_win(state: State) -> None:
     for step in range(state.rules.players):
         seat = (state.opener + step) % state.rules.players
-        wins = _instant_wins_in(state.seats[seat].hand) & state.rules.instant_wins
+        held = instant_wins_in(state.seats[seat].hand, state.lowest_dealt != codes.NO_CARD)
+        wins = held & state.rules.instant_wins
         if wins:
             win_instantly(state, seat, lowest_bit(wins))
             return

@@ -5,6 +5,7 @@ from tienlen_sim.engine.cardset import (
     BLACK,
     FIRST_TWO,
     RED,
+    TWOS,
     Cards,
     count_each_rank,
     faces,
@@ -17,14 +18,14 @@ from tienlen_sim.engine.cardset import (
 from tienlen_sim.engine.move import SHAPE_COUNT, shape_number
 from tienlen_sim.engine.native.functions import compiled, inlined
 from tienlen_sim.engine.native.machine import bit_count, choose, highest_bit, lowest_bit
-from tienlen_sim.engine.setup import Setup
+from tienlen_sim.engine.setup import WIDEST, Setup
 from tienlen_sim.engine.state import State, is_among
 
 
 @inlined
 def usable_ranks(rules: Setup, width: int, ranks: int) -> int:
     """The rank mask that a shape may lie in."""
-    return choose(ranks == 1, -1, rules.run_ranks[choose(width > 2, 0, width)])
+    return choose(ranks == 1, -1, rules.usable_ranks[16 * min(width, WIDEST) + ranks])
 
 
 @inlined
@@ -41,8 +42,7 @@ def combination(rules: Setup, cards: Cards) -> tuple[int, int]:
     else:
         counts = count_each_rank(present)
         width = choose(counts == span * (counts >> top_digit), counts >> top_digit, 0)
-    allowed = (ranks != 2) & (span & ~usable_ranks(rules, width, ranks) == 0)
-    return choose(allowed, width, 0), ranks
+    return choose(span & ~usable_ranks(rules, width, ranks) == 0, width, 0), ranks
 
 
 @compiled
@@ -53,11 +53,12 @@ def _even_width(cards: Cards, span: int) -> int:
 
 
 @inlined
-def choppers_of(rules: Setup, cards: Cards, width: int, ranks: int) -> int:
+def choppers_of(rules: Setup, cards: Cards, width: int, ranks: int, is_chop: bool) -> int:
     """A bit for each shape that the chop table lists against this play."""
     as_twos = rules.choppers[SHAPE_COUNT + width - 1]
     is_twos = lowest_bit(faces(cards)) >= FIRST_TWO
-    return rules.choppers[shape_number(width, ranks)] | choose(is_twos, as_twos, 0)
+    by_shape = rules.choppers if is_chop else rules.led_choppers
+    return by_shape[shape_number(width, ranks)] | choose(is_twos, as_twos, 0)
 
 
 @inlined
@@ -76,9 +77,7 @@ def judge_combination(state: State, seat: int, cards: Cards, width: int, ranks: 
     if not state.pile_width:
         if state.must_include & ~faces(cards):
             return codes.MUST_INCLUDE_LOWEST
-        if rules.follow_suit and mixes_suits(cards, width, ranks):
-            return codes.MIXED_SUITS
-        return codes.LEAD
+        return _judge_lead(state, seat, cards, width, ranks) if rules.has_limits else codes.LEAD
 
     shape = shape_number(width, ranks)
     higher = (shape == state.pile_shape) & (highest_bit(faces(cards)) > state.pile_top)
@@ -86,12 +85,33 @@ def judge_combination(state: State, seat: int, cards: Cards, width: int, ranks: 
     if state.pile_choppers >> shape & 1 or (state.chopped_seat != codes.NOBODY and higher):
         if locked_out and not rules.chops_after_pass >> shape & 1:
             return codes.LOCKED_OUT
-        return codes.CHOP
+        return codes.ENDS_ON_TWOS if ends_on_twos(state, seat, cards) else codes.CHOP
     if locked_out:
         return codes.LOCKED_OUT
     if not higher:
         return codes.TOO_LOW if shape == state.pile_shape else codes.WRONG_SHAPE
-    return _judge_suits(state, cards) if rules.follow_suit else codes.BEAT
+    return _judge_answer(state, seat, cards) if rules.has_limits else codes.BEAT
+
+
+@inlined
+def ends_on_twos(state: State, seat: int, cards: Cards) -> bool:
+    """Whether the seat would go out on these cards, all 2s, where that is forbidden."""
+    if not state.rules.twos_cannot_finish:
+        return False
+    return not faces(cards) & ~TWOS and cards == state.seats[seat].hand
+
+
+@inlined
+def locks_suit(rules: Setup, cards: Cards, width: int, ranks: int) -> bool:
+    """Whether only a sequence of one suit can beat this play."""
+    return rules.suited_lock and width == 1 and ranks > 1 and bit_count(suits_of(cards)) == 1
+
+
+@compiled
+def _judge_lead(state: State, seat: int, cards: Cards, width: int, ranks: int) -> int:
+    if state.rules.follow_suit and mixes_suits(cards, width, ranks):
+        return codes.MIXED_SUITS
+    return codes.ENDS_ON_TWOS if ends_on_twos(state, seat, cards) else codes.LEAD
 
 
 @compiled
@@ -105,7 +125,12 @@ def mixes_suits(cards: Cards, width: int, ranks: int) -> bool:
 
 
 @compiled
-def _judge_suits(state: State, cards: Cards) -> int:
+def _judge_answer(state: State, seat: int, cards: Cards) -> int:
+    if ends_on_twos(state, seat, cards):
+        return codes.ENDS_ON_TWOS
+    if not state.rules.follow_suit:
+        is_locked = locks_suit(state.rules, state.pile, state.pile_width, state.pile_ranks)
+        return codes.SUIT_IS_LOCKED if is_locked and bit_count(suits_of(cards)) > 1 else codes.BEAT
     if lowest_bit(faces(cards)) >= FIRST_TWO or suits_of(cards) == suits_of(state.pile):
         return codes.BEAT
     mixed = mixes_suits(cards, state.pile_width, state.pile_ranks)

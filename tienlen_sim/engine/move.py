@@ -15,7 +15,11 @@ _ACTION_BITS = 3
 
 FIRST_SEQUENCE = SHAPES.index(Shape(1, 3))
 FIRST_PAIR_RUN = SHAPES.index(Shape(2, 3))
+FIRST_TRIPLE_RUN = SHAPES.index(Shape(3, 3))
+FIRST_QUAD_RUN = SHAPES.index(Shape(4, 2))
 SHAPE_COUNT = len(SHAPES)
+# A byte for each width: the number of a run of that width, less its ranks.
+_RUN_NUMBERS = sum((SHAPES.index(Shape(width, 3)) - 3) << 8 * width for width in range(1, 5))
 
 
 class Move(Value):
@@ -153,14 +157,12 @@ def subject_of(move: Move) -> int:
 @inlined
 def shape_number(width: int, ranks: int) -> int:
     """A shape's place in `SHAPES`."""
-    first_run = choose(width == 1, FIRST_SEQUENCE, FIRST_PAIR_RUN)
-    return choose(ranks == 1, width - 1, first_run + ranks - 3)
+    return choose(ranks == 1, width - 1, (_RUN_NUMBERS >> 8 * (width & 7) & 255) + ranks)
 
 
 @inlined
 def width_and_ranks(shape: int) -> tuple[int, int]:
     if shape < FIRST_SEQUENCE:
         return shape + 1, 1
-    if shape < FIRST_PAIR_RUN:
-        return 1, shape - FIRST_SEQUENCE + 3
-    return 2, shape - FIRST_PAIR_RUN + 3
+    width = 1 + (shape >= FIRST_PAIR_RUN) + (shape >= FIRST_TRIPLE_RUN) + (shape >= FIRST_QUAD_RUN)
+    return width, shape - (_RUN_NUMBERS >> 8 * width & 255)

@@ -55,8 +55,8 @@ def pay_for_chops(state: State) -> None:
 
 
 @compiled
-def _price_of_rotten(rules: Setup, hand: Cards) -> float:
-    rest = only(hand, ~TWOS)
+def price_of_rotten(rules: Setup, hand: Cards) -> float:
+    rest = only(hand, ~TWOS if rules.rotten_bombs else 0)
     quads = ranks_with(rest, 4)
     price = _price_of_twos(rules, hand) + bit_count(quads) * rules.price_quad
     pairs = ranks_in_runs(ranks_with(rest, 2) & ~quads & rules.run_ranks[2])
@@ -68,14 +68,18 @@ def _price_of_rotten(rules: Setup, hand: Cards) -> float:
 
 
 @compiled
+def rotten_payee(state: State, seat: int) -> int:
+    """The seat placed just above one that played to the end; for any other, the winner."""
+    if not state.rules.ends_at_first_out and is_among(state.still_in, seat):
+        for other in range(state.rules.players):
+            if state.seats[other].place == state.seats[seat].place - 1:
+                return other
+    return state.winner
+
+
+@compiled
 def pay_for_rotten_cards(state: State) -> None:
-    rules = state.rules
-    for seat in range(rules.players):
-        if seat == state.winner or not state.seats[seat].hand:
-            continue
-        payee = state.winner
-        if not rules.ends_at_first_out and is_among(state.still_in, seat):  # so not frozen
-            for other in range(rules.players):
-                if state.seats[other].place == state.seats[seat].place - 1:
-                    payee = other
-        pay(state, seat, payee, _price_of_rotten(rules, state.seats[seat].hand), codes.FOR_ROTTEN)
+    for seat in range(state.rules.players):
+        if seat != state.winner and state.seats[seat].hand:
+            price = price_of_rotten(state.rules, state.seats[seat].hand)
+            pay(state, seat, rotten_payee(state, seat), price, codes.FOR_ROTTEN)

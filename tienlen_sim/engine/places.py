@@ -1,12 +1,13 @@
 """Going out, places and the end of a deal."""
 
 from tienlen_sim.engine import codes
-from tienlen_sim.engine.cardset import TWOS, faces
+from tienlen_sim.engine.bills import settle_bills
+from tienlen_sim.engine.cardset import TWOS, faces, is_single
 from tienlen_sim.engine.native.functions import compiled, inlined
 from tienlen_sim.engine.native.machine import bit_count, lowest_bit
 from tienlen_sim.engine.payments import pay, pay_for_chops, pay_for_rotten_cards
 from tienlen_sim.engine.shots import drink_to_the_deal
-from tienlen_sim.engine.state import State, note
+from tienlen_sim.engine.state import State, next_clockwise, note
 
 
 @inlined
@@ -49,11 +50,29 @@ def go_out(state: State, seat: int) -> None:
 
 
 @compiled
+def remove_stuck_leaders(state: State) -> None:
+    """Where a 2 may not go last, a leader with nothing else is out, and the next seat leads."""
+    while state.turn != codes.NOBODY:
+        seat, hand = state.turn, state.seats[state.turn].hand
+        if not (is_single(hand) and faces(hand) & TWOS):
+            return
+        note(state, codes.STUCK, seat)
+        state.stuck |= 1 << seat
+        state.still_in ^= 1 << seat
+        _place_one(state, seat, state.worst_free_place)
+        state.worst_free_place -= 1
+        state.turn = next_clockwise(state.still_in, seat)
+        if bit_count(state.still_in) == 1:
+            _finish_played_deal(state)
+
+
+@compiled
 def _freeze(state: State) -> None:
     frozen = 0
     for index in range(state.rules.players):
         player = state.seats[index]
         frozen |= (len(player.hand) + len(player.hidden) == len(player.dealt)) << index
+    frozen = state.frozen = frozen & state.still_in
     state.still_in ^= frozen
     state.worst_free_place -= bit_count(frozen)
     _place_tied(state, frozen, state.worst_free_place + 1)
@@ -74,7 +93,9 @@ def _finish_played_deal(state: State) -> None:
         pay_for_chops(state)
     if state.rules.rotten_payments:
         pay_for_rotten_cards(state)
-    _finish(state)
+    if state.rules.adjusts_bills:
+        settle_bills(state)
+    _finish(state, state.rules.pays_cards_left)
 
 
 @compiled
@@ -98,16 +119,20 @@ def win_instantly(state: State, winner: int, kind: int) -> None:
     note(state, codes.INSTANT_WIN, winner, detail=kind)
     _place_one(state, winner, 1)
     _place_tied(state, state.still_in ^ 1 << winner, 2)
-    for seat in range(state.rules.players):
+    rules = state.rules
+    for seat in range(rules.players):
+        if not rules.instant_win_scores:
+            state.seats[seat].points = 0.0
+    for seat in range(rules.players):
         if seat != winner:
-            pay(state, seat, winner, state.rules.price_instant_win, codes.FOR_INSTANT_WIN)
-    _finish(state)
+            pay(state, seat, winner, rules.price_instant_win, codes.FOR_INSTANT_WIN)
+    _finish(state, rules.pays_cards_left and rules.instant_win_scores)
 
 
 @inlined
-def _finish(state: State) -> None:
+def _finish(state: State, pays_cards_left: bool) -> None:
     rules = state.rules
-    if rules.pays_cards_left:
+    if pays_cards_left:
         for seat in range(rules.players):
             if seat != state.winner:
                 cards = len(state.seats[seat].hand)

@@ -17,10 +17,12 @@ from tienlen_sim.engine.cardset import (
     single,
     suits_of,
 )
-from tienlen_sim.engine.legality import judge_play, usable_ranks
+from tienlen_sim.engine.legality import ends_on_twos, judge_play, locks_suit, usable_ranks
 from tienlen_sim.engine.move import (
     FIRST_PAIR_RUN,
+    FIRST_QUAD_RUN,
     FIRST_SEQUENCE,
+    FIRST_TRIPLE_RUN,
     SHAPE_COUNT,
     Move,
     play_of,
@@ -33,7 +35,7 @@ from tienlen_sim.engine.setup import ALL_SHAPES, Setup
 from tienlen_sim.engine.state import State, is_among
 
 MOST_PLAYS = 8192  # no 17 cards make half as many
-# The shapes that are neither four or more of a kind nor runs of pairs.
+# The shapes that are made neither of four or more of a kind nor of pairs in a row.
 _UNUSUAL_BOMBS = 0b111 | (1 << FIRST_PAIR_RUN) - (1 << FIRST_SEQUENCE)
 
 
@@ -64,8 +66,8 @@ def cheapest_answer(state: State, seat: int, top: int) -> Cards:
     play = NO_CARDS
     if not is_among(state.passed, seat):
         hand = state.seats[seat].hand
-        if state.rules.follow_suit:
-            play = from_the_deck(_cheapest_in_suit(state, seat, top))
+        if state.rules.has_limits:
+            play = from_the_deck(_cheapest_within_limits(state, seat, top))
         else:
             play = cheapest_above(state.rules, hand, state.pile_width, state.pile_ranks, top)
     if can_be_chopped(state) and not play and may_hold_bomb(state, seat):
@@ -87,9 +89,37 @@ def may_hold_bomb(state: State, seat: int) -> bool:
 
 
 @compiled
-def _cheapest_in_suit(state: State, seat: int, top: int) -> Cards:
+def _cheapest_within_limits(state: State, seat: int, top: int) -> Cards:
     if state.chopped_seat != codes.NOBODY:  # only chops follow, and they ignore suits
         return NO_CARDS
+    rules, hand, width, ranks = (
+        state.rules,
+        state.seats[seat].hand,
+        state.pile_width,
+        state.pile_ranks,
+    )
+    if rules.follow_suit:
+        play = _cheapest_in_suit(state, seat, top)
+    elif locks_suit(rules, state.pile, width, ranks):
+        play = cheapest_of_one_suit(rules, hand, ranks, top)
+    else:
+        play = cheapest_above(rules, hand, width, ranks, top)
+    return NO_CARDS if ends_on_twos(state, seat, play) else play
+
+
+@compiled
+def cheapest_of_one_suit(rules: Setup, hand: Cards, ranks: int, top: int) -> Cards:
+    """The lowest sequence above `top` that is all of one suit, whichever."""
+    best = NO_CARDS
+    for suit in range(4):
+        play = cheapest_above(rules, only(hand, EACH_RANK << suit), 1, ranks, top)
+        if play and (not best or faces(play) < faces(best)):
+            best = play
+    return best
+
+
+@compiled
+def _cheapest_in_suit(state: State, seat: int, top: int) -> Cards:
     width, ranks = state.pile_width, state.pile_ranks
     usable = suits_of(state.pile) * EACH_RANK | (TWOS if ranks == 1 else 0)
     hand = only(state.seats[seat].hand, usable)
@@ -113,6 +143,8 @@ def cheapest_chop(state: State, seat: int, top: int) -> Cards:
     """A higher bomb of a chop's own shape, or else the weakest bomb that the table lists."""
     rules, hand = state.rules, state.seats[seat].hand
     allowed = rules.chops_after_pass if is_among(state.passed, seat) else ALL_SHAPES
+    if ends_on_twos(state, seat, hand):
+        allowed &= ~(1 << len(hand) - 1)
     if state.chopped_seat != codes.NOBODY and allowed >> state.pile_shape & 1:
         play = cheapest_above(rules, hand, state.pile_width, state.pile_ranks, top)
         if play:
@@ -151,7 +183,9 @@ def _next_play(hand: Cards, play: Cards, span: int, width: int) -> Cards:
 def _end_of_family(shape: int) -> int:
     if shape < FIRST_SEQUENCE:
         return FIRST_SEQUENCE
-    return FIRST_PAIR_RUN if shape < FIRST_PAIR_RUN else SHAPE_COUNT
+    if shape < FIRST_TRIPLE_RUN:
+        return FIRST_PAIR_RUN if shape < FIRST_PAIR_RUN else FIRST_TRIPLE_RUN
+    return FIRST_QUAD_RUN if shape < FIRST_QUAD_RUN else SHAPE_COUNT
 
 
 @compiled
@@ -162,8 +196,9 @@ def list_legal_plays(state: State, seat: int, every_suit: bool, plays: Array[Mov
     """
     hand, count = state.seats[seat].hand, 0
     shapes = state.pile_choppers | 1 << state.pile_shape if state.pile_width else ALL_SHAPES
+    shapes &= state.rules.shapes
     # Usually every play of the right shape that is high enough is legal, and needs no judging.
-    is_plain = not (state.rules.follow_suit | is_among(state.passed, seat) | state.must_include)
+    is_plain = not (state.rules.has_limits | is_among(state.passed, seat) | state.must_include)
     while shapes:
         shape = lowest_bit(shapes)
         must_beat = state.pile_width and not state.pile_choppers >> shape & 1

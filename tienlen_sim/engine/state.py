@@ -81,6 +81,10 @@ class State(Struct):
     still_in: int  # seat masks
     passed: int
     waiting: int  # yet to be offered the turn since the last play
+    frozen: int
+    stuck: int
+    won_on_three_spades: bool
+    failed_to_block: int  # the seat that pays every bill, or NOBODY
     best_free_place: int
     worst_free_place: int
 
@@ -107,8 +111,8 @@ def new_state(rules: Setup) -> State:
     cards, players = rules.cards_each * rules.players, rules.players
     most_turns = cards * players
     state.turns = Array.zeros(Turn, most_turns)
-    # A blunder on any turn, a chop and its payment for any play, and every shot with its company.
-    state.events = Array.zeros(Event, most_turns + 2 * cards + players * (4 * players + 16))
+    # A blunder on any turn, a chop and its payment for any play, shots with company, and bills.
+    state.events = Array.zeros(Event, most_turns + 2 * cards + players * (4 * players + 24))
     state.deck = Array.zeros(Byte, DECK_ROOM)
     state.turn = NOBODY
     return state

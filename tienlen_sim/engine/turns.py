@@ -1,6 +1,7 @@
 """`step`: check a move, make it, and find who is offered the turn next."""
 
 from tienlen_sim.engine import codes
+from tienlen_sim.engine.bills import note_last_play
 from tienlen_sim.engine.cardset import FIRST_TWO, NO_CARDS, Cards, faces, from_the_deck, is_single
 from tienlen_sim.engine.cheats import judge_cheat, try_cheat
 from tienlen_sim.engine.legality import choppers_of, combination, judge_combination, judge_play
@@ -14,7 +15,7 @@ from tienlen_sim.engine.native.machine import (
     wrapping_multiply,
 )
 from tienlen_sim.engine.payments import pay_for_chops, price_of_pile
-from tienlen_sim.engine.places import go_out
+from tienlen_sim.engine.places import go_out, remove_stuck_leaders
 from tienlen_sim.engine.plays import can_be_chopped, cheapest_chop, may_hold_bomb
 from tienlen_sim.engine.state import State, happens, is_among, next_clockwise, note
 
@@ -84,6 +85,8 @@ def _cheat(state: State, seat: int, move: Move) -> int:
         if kind != codes.CHEATED:
             width, ranks = combination(state.rules, move.cards)
             _play(state, seat, move.cards, width, ranks, kind)
+        elif state.rules.twos_cannot_finish and not state.pile_width:  # after a pocket
+            remove_stuck_leaders(state)
     return kind
 
 
@@ -100,10 +103,12 @@ def _pass(state: State, seat: int) -> None:
 
 
 @inlined
-def put_on_pile(state: State, seat: int, cards: Cards, width: int, ranks: int) -> None:
+def put_on_pile(
+    state: State, seat: int, cards: Cards, width: int, ranks: int, is_chop: bool
+) -> None:
     state.pile, state.pile_owner, state.pile_top = cards, seat, highest_bit(faces(cards))
     state.pile_width, state.pile_ranks, state.pile_shape = width, ranks, shape_number(width, ranks)
-    state.pile_choppers = choppers_of(state.rules, cards, width, ranks)
+    state.pile_choppers = choppers_of(state.rules, cards, width, ranks, is_chop)
 
 
 @inlined
@@ -112,7 +117,9 @@ def _play(state: State, seat: int, cards: Cards, width: int, ranks: int, kind: i
     hand = player.hand - cards
     if (kind == codes.CHOP) | (width * ranks >= 4) & (width >= 2):
         _note_bomb(state, seat, kind)
-    put_on_pile(state, seat, cards, width, ranks)
+    if rules.adjusts_bills and not hand:
+        note_last_play(state, seat, cards)
+    put_on_pile(state, seat, cards, width, ranks, kind == codes.CHOP)
 
     turn = state.turns[state.turn_count]
     turn.seat, turn.kind, turn.cards = seat, kind, cards
@@ -186,3 +193,5 @@ def _clear_pile(state: State) -> None:
     state.turn = choose(
         is_among(state.still_in, owner), owner, next_clockwise(state.still_in, owner)
     )
+    if state.rules.twos_cannot_finish:
+        remove_stuck_leaders(state)

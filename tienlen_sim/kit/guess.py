@@ -1,13 +1,13 @@
 """Guessing the hidden hands, and setting up a table on which the guess is true."""
 
 from tienlen_sim.engine import chance, codes
-from tienlen_sim.engine.cardset import NO_CARDS, Cards, faces, single
+from tienlen_sim.engine.cardset import NO_CARDS, TWOS, Cards, faces, only, single
 from tienlen_sim.engine.dealing import shuffle
 from tienlen_sim.engine.native.functions import compiled, entry, inlined
 from tienlen_sim.engine.native.machine import lowest_bit
 from tienlen_sim.engine.native.structs import Array, Byte
 from tienlen_sim.engine.native.values import Value
-from tienlen_sim.engine.state import State, copy_state, copy_turns
+from tienlen_sim.engine.state import State, copy_state, copy_turns, is_among
 from tienlen_sim.kit.knowledge import peeked_by, unseen_by
 from tienlen_sim.kit.scene import Scene
 
@@ -84,6 +84,8 @@ def _lowest_possible(real: State, seat: int) -> int:
 
 @compiled
 def _known_cards(real: State, seat: int, other: int, pool: Cards) -> Cards:
+    if is_among(real.stuck, other):
+        return only(pool, TWOS)
     known = peeked_by(real, seat, other)
     rules = real.rules
     # With the whole deck dealt, whoever opens on the lowest card has the one 3♠.
@@ -117,7 +119,7 @@ def _deal_hidden_cards(guessed: State, real: State, seat: int, key: int) -> None
     for other in range(players):
         if other != seat:
             known, held = _known_cards(real, seat, other, pool), len(real.seats[other].hand)
-            if len(known) > held:  # it has shed some of them unseen
+            if len(known) > held:  # it holds only some of them
                 shuffle(deck, _spread(known, deck), held, chance.branch(key, -3))
                 known = _draw(deck, 0, held)
             guessed.seats[other].hand = known

@@ -11,11 +11,11 @@ from tienlen_sim.engine.cardset import (
     only,
     suits_of,
 )
-from tienlen_sim.engine.legality import choppers_of, combination
+from tienlen_sim.engine.legality import choppers_of, combination, locks_suit
 from tienlen_sim.engine.move import shape_number, width_and_ranks
 from tienlen_sim.engine.native.functions import compiled, inlined
 from tienlen_sim.engine.native.machine import highest_bit, lowest_bit
-from tienlen_sim.engine.plays import cheapest_above, top_ranks
+from tienlen_sim.engine.plays import cheapest_above, cheapest_of_one_suit, top_ranks
 from tienlen_sim.engine.setup import Setup
 from tienlen_sim.engine.state import State
 
@@ -85,11 +85,16 @@ def can_be_beaten(state: State, seat: int, cards: Cards, by_chops: bool) -> bool
     higher = unseen
     if rules.follow_suit and not chops_the_pile and lowest_bit(faces(cards)) < FIRST_TWO:
         higher = only(unseen, suits_of(cards) * EACH_RANK | (TWOS if ranks == 1 else 0))
-    if cheapest_above(rules, higher, width, ranks, highest_bit(faces(cards))):
+    top = highest_bit(faces(cards))
+    answer = cheapest_above(rules, higher, width, ranks, top)
+    if locks_suit(rules, cards, width, ranks) and not chops_the_pile:
+        answer = cheapest_of_one_suit(rules, higher, ranks, top)
+    if answer:
         seats = others if chops_the_pile and by_chops else answering
         if extreme_hands(state, seats)[1] >= width * ranks:
             return True
-    shapes = choppers_of(rules, cards, width, ranks) if by_chops else 0
+    is_chop = chops_the_pile or state.chopped_seat != codes.NOBODY
+    shapes = choppers_of(rules, cards, width, ranks, is_chop) if by_chops else 0
     while shapes:
         shape = lowest_bit(shapes)
         shapes &= shapes - 1

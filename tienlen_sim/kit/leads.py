@@ -12,10 +12,11 @@ from tienlen_sim.engine.cardset import (
     lowest_of_each,
     only,
     ranks_with,
+    single,
 )
 from tienlen_sim.engine.move import Move, play_of, play_or_pass
 from tienlen_sim.engine.native.functions import inlined
-from tienlen_sim.engine.native.machine import lowest_bit
+from tienlen_sim.engine.native.machine import bit_count, highest_bit, lowest_bit
 from tienlen_sim.engine.plays import cheapest_answer
 from tienlen_sim.engine.setup import Setup
 from tienlen_sim.engine.state import State
@@ -26,8 +27,8 @@ def sequence_from(rules: Setup, hand: Cards, card: int) -> Cards:
     usable = -1 << card & (EACH_RANK << (card & 3) if rules.follow_suit else -1)
     cards, first_rank = only(hand, usable), 1 << (card & ~3)
     span = longest_run(ranks_with(cards, 1) & rules.run_ranks[1])
-    three_ranks = 0x111 * first_rank
-    return lowest_of_each(cards, span, 1) if span & three_ranks == three_ranks else NO_CARDS
+    is_long_enough = (span & first_rank != 0) & (bit_count(span) >= rules.shortest_sequence)
+    return lowest_of_each(cards, span, 1) if is_long_enough else NO_CARDS
 
 
 @inlined
@@ -35,6 +36,8 @@ def set_with(rules: Setup, hand: Cards, card: int) -> Cards:
     cards = only(hand, 15 << (card & ~3))
     if rules.follow_suit and card < FIRST_TWO and len(cards) == 2:
         return only(cards, BLACK if BLACK >> card & 1 else RED)
+    if rules.twos_cannot_finish and card >= FIRST_TWO and len(cards) > 1:
+        return cards - single(highest_bit(faces(cards)))
     return cards
 
 

@@ -29,6 +29,7 @@ from tienlen_sim.engine.cardset import (
     rank_span,
     ranks_in_runs,
     ranks_with,
+    run_ends,
 )
 from tienlen_sim.engine.chance import scramble
 from tienlen_sim.engine.move import Move, play_of, shape_number
@@ -43,7 +44,7 @@ _RUN_BITS = 12  # a run is packed as its top bit (6), its ranks (4) and its widt
 _REMEMBERED = 1 << 16
 _MOST_BRANCHES = 2048
 _MOST_COUNTED = 7  # of one rank: runs can use no more, and a digit has room for the tricks
-_PAIR = 2
+_WIDEST_RUN = 3  # quads in a row are worth as much apart
 
 
 class Split(Value):
@@ -228,11 +229,12 @@ def _search(splitter: Splitter, counts: int) -> int:
         total = cost + _cost_without_runs(splitter, counts)
         if total < best_cost:
             best_runs, best_cost = runs, total
-        for width in range(1, _PAIR + 1):
+        for width in range(1, _WIDEST_RUN + 1):
             usable = _usable_in_runs(splitter.rules, counts, width) & -1 << lowest_start
-            starts = usable & usable >> 4 & usable >> 8
+            shortest = splitter.rules.shortest_sequence if width == 1 else 3
+            starts = run_ends(usable, shortest) >> 4 * (shortest - 1)
             while starts:
-                start, ranks = lowest_bit(starts), 3
+                start, ranks = lowest_bit(starts), shortest
                 starts &= starts - 1
                 while usable >> start + 4 * ranks - 4 & 1:
                     top = start + 4 * ranks - 4

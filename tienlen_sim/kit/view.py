@@ -66,8 +66,8 @@ class View(Value):
     @property
     @inlined
     def may_finish_on_twos(self) -> bool:
-        """False where going out on 2s takes the last place."""
-        return not self._state.rules.twos_finish_last
+        """False where going out on 2s takes the last place, or is forbidden."""
+        return not (self._state.rules.twos_finish_last | self._state.rules.twos_cannot_finish)
 
     @property
     @inlined_entry
@@ -156,6 +156,7 @@ class View(Value):
         """Whether a seat's points for this deal can no longer change."""
         rules = self._state.rules
         may_be_paid = rules.pays_cards_left | rules.chop_payments | rules.rotten_payments
+        may_be_paid |= rules.adjusts_bills
         return self.over or (self.place(seat) > 0 and not may_be_paid)
 
     @inlined

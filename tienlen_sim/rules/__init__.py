@@ -12,6 +12,7 @@ from tienlen_sim.rules.ruleset import (
     SETTINGS,
     Rules,
     Setting,
+    adjusts_bills,
     find_setting,
     has_payments,
 )
@@ -27,6 +28,7 @@ __all__ = [
     "Rules",
     "Seated",
     "Setting",
+    "adjusts_bills",
     "find_setting",
     "has_payments",
     "load_rules",

@@ -33,6 +33,11 @@ _NAMED_TABLES: dict[str, dict[Shape | Twos, set[Shape]]] = {
     },
     "northern": {Twos(1): {_QUAD}},
     "none": {},
+    "viet-cong": {
+        Twos(1): {_QUAD, _THREE_PAIRS},
+        Twos(2): {Shape(4, 2), _FIVE_PAIRS},
+        Twos(3): {Shape(4, 3), Shape(2, 7)},
+    },
 }
 
 _SHAPE_NAMED = {str(shape): shape for shape in SHAPES}

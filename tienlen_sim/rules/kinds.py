@@ -149,10 +149,11 @@ class Choice(Kind):
     def read(self, key: str, value: object) -> Any:
         if not isinstance(value, str):
             raise self.refusal(key, value)
-        name = plain_word(value).replace("color", "colour")
-        if name not in self._names:
-            raise unknown(f"{key} value", value, self._names)
-        return name
+        word = plain_word(value).replace("color", "colour")
+        for name in self._names:
+            if plain_word(name) == word:
+                return name
+        raise unknown(f"{key} value", value, self._names)
 
 
 class Several(Choice):

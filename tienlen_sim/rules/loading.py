@@ -15,7 +15,16 @@ from tienlen_sim.rules.ruleset import SETTINGS, Rules, find_setting
 from tienlen_sim.text import printable
 
 DEFAULT_PRESET = "playpendium"
-PRESETS = (DEFAULT_PRESET, "fayetteville", "new-orleans", "southern", "northern")
+PRESETS = (
+    DEFAULT_PRESET,
+    "fayetteville",
+    "new-orleans",
+    "southern",
+    "northern",
+    "dem-la",
+    "nhat-an-tat",
+    "viet-cong",
+)
 MAX_EXTENDS = 32
 
 _PRESET_FOLDER = Path(__file__).with_name("presets")

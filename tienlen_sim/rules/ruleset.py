@@ -23,8 +23,17 @@ from tienlen_sim.rules.kinds import (
 from tienlen_sim.rules.seated import MAX_DECKS, Seated, seat_table
 from tienlen_sim.rules.shapes import MAX_HAND
 
-INSTANT_WINS = ("dragon", "four_twos", "six_pairs", "five_pair_run", "one_colour")
+INSTANT_WINS = (
+    "dragon",
+    "four_twos",
+    "six_pairs",
+    "five_pair_run",
+    "one_colour",
+    "four_threes",
+    "three_triple_run",
+)
 _PRICE = Number(0, 1000)
+_FACTOR = Whole(1, 10)
 
 
 def _setting(kind: Kind, sentence: str) -> Any:
@@ -48,11 +57,24 @@ class Rules:
     twos_in_sequences: bool = _setting(Flag(), "Whether a sequence may end in a 2.")
     pair_runs: bool = _setting(Flag(), "Whether three or more pairs in a row are a combination.")
     twos_in_pair_runs: bool = _setting(Flag(), "Whether a run of pairs may end in 2s.")
+    shortest_sequence: int = _setting(Whole(3, 12), "The fewest cards in a sequence.")
+    triple_runs: bool = _setting(
+        Flag(), "Whether three or more triples in a row, without 2s, are a combination."
+    )
+    quad_runs: bool = _setting(
+        Flag(), "Whether two or more quads in a row, without 2s, are a combination."
+    )
+    suited_lock: bool = _setting(
+        Flag(), "Whether a sequence of one suit can be beaten only by another of one suit."
+    )
     follow_suit: bool = _setting(
         Flag(),
         "Whether a sequence is of one suit, a pair of one colour, and a play in the pile's suits.",
     )
     chops: str | ChopRows = _setting(Chops(), "Which bombs take which plays.")
+    chop_led_bombs: bool = _setting(
+        Flag(), "Whether a bomb can be chopped even if it was not itself played as a chop."
+    )
     pass_locks_out: bool = _setting(
         Flag(), "Whether a seat that passes stays out until the pile clears."
     )
@@ -74,13 +96,18 @@ class Rules:
         "Whether a deal goes on until one seat is left, or stops when first place is taken.",
     )
     finish_on_twos: str = _setting(
-        Choice("allowed", "last_place"), "What happens to a seat whose final play is only 2s."
+        Choice("allowed", "last_place", "forbidden"),
+        "What happens to a seat whose final play is only 2s.",
     )
     instant_wins: tuple[str, ...] = _setting(
         Several(*INSTANT_WINS), "Which dealt hands win without a card being played."
     )
+    instant_win_scores: bool = _setting(
+        Flag(), "Whether an instant win also brings the points of the scoring, or only its price."
+    )
     scoring: str | tuple[float, ...] = _setting(
-        Scoring("places", "winner", "stakes", "cards_left"), "How a deal's result becomes points."
+        Scoring("places", "winner", "stakes", "cards_left", "pot"),
+        "How a deal's result becomes points.",
     )
     chop_payments: bool = _setting(
         Flag(), "Whether the last seat chopped on a pile pays for all that was chopped on it."
@@ -88,8 +115,20 @@ class Rules:
     rotten_payments: bool = _setting(
         Flag(), "Whether a loser pays for the 2s and bombs left in its hand."
     )
+    rotten_bombs: bool = _setting(Flag(), "Whether bombs rot too, or only 2s.")
     frozen: bool = _setting(
         Flag(), "Whether a seat that has played nothing when first place is taken is out, and pays."
+    )
+    frozen_factor: int = _setting(_FACTOR, "What a frozen seat's bill is multiplied by.")
+    three_spades_win_factor: int = _setting(
+        _FACTOR, "What every bill is multiplied by when the winner goes out on the 3♠ alone."
+    )
+    three_spades_loss_factor: int = _setting(
+        _FACTOR, "What the bill of a seat that is left holding the 3♠ is multiplied by."
+    )
+    must_block: bool = _setting(
+        Flag(),
+        "Whether a seat that lets the next one win on a single it could stop pays every bill.",
     )
     cheating: bool = _setting(Flag(), "Whether a seat may try to peek, sneak and pocket.")
     shots: bool = _setting(Flag(), "Whether losers and caught cheats drink.")
@@ -120,6 +159,11 @@ class Rules:
                 "Set decks = 1 or follow_suit = false."
             )
 
+        if self.finish_on_twos == "forbidden" and self.hand_size == 1:
+            raise BadInput(
+                "finish_on_twos = forbidden needs hands of two cards or more, but hand_size is 1."
+            )
+
     def __repr__(self) -> str:
         return f"<Rules {self.name!r}; .settings() lists them>"
 
@@ -135,7 +179,14 @@ class Rules:
 def has_payments(rules: Rules) -> bool:
     """Whether one seat can come to pay another, apart from the scoring."""
     paid_wins = bool(rules.instant_wins and rules.price_instant_win)
-    return rules.chop_payments or rules.rotten_payments or rules.frozen or paid_wins
+    prices = rules.chop_payments or rules.rotten_payments or rules.frozen or paid_wins
+    return prices or (adjusts_bills(rules) and rules.scoring in ("cards_left", "pot"))
+
+
+def adjusts_bills(rules: Rules) -> bool:
+    """Whether a loser's bill can be multiplied, or fall on another seat."""
+    factors = rules.frozen_factor, rules.three_spades_win_factor, rules.three_spades_loss_factor
+    return rules.must_block or max(factors) > 1
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,11 @@ def seat_table(rules: "Rules", players: int) -> Seated:
         )
     pack = DECK_SIZE * decks - (decks - 1)  # only one 3♠ stays in
     hand_size = min(rules.hand_size, pack // players)
+    if rules.finish_on_twos == "forbidden" and hand_size == 1:
+        raise BadInput(
+            f"{rules.name}: finish_on_twos = forbidden needs hands of two cards or more, but "
+            f"{players} players get one each. Raise decks."
+        )
     return Seated(rules, players, decks, hand_size, _place_points(rules, players))
 
 
@@ -82,6 +87,7 @@ def _place_points(rules: "Rules", players: int) -> tuple[float, ...]:
         "places": list(reversed(range(players))),
         "winner": [1] + [0] * (players - 1),
         "stakes": [stake for stake in range(half, -half - 1, -1) if stake or players % 2],
+        "pot": [players - 1] + [-1] * (players - 1),
         "cards_left": [0] * players,  # it pays by the card, not by the place
     }
     return tuple(map(float, named[rules.scoring]))
