@@ -12,7 +12,7 @@ from tienlen_sim.engine.move import Move
 from tienlen_sim.engine.native.functions import entry
 from tienlen_sim.engine.native.structs import Array
 from tienlen_sim.kit.compiler import call_strategy
-from tienlen_sim.kit.guess import Guess
+from tienlen_sim.kit.guess import Guess, guess_for
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.kit.view import View
 
@@ -29,7 +29,7 @@ def appraise(view: View, moves: Sequence[Move], guesses: int, seed: int) -> NDAr
     """
     planner, points = _planner(view._state.rules.words), np.empty((guesses, len(moves)))
     for number in range(guesses):
-        guess = Guess(view._scene, view.seat, chance.branch(seed, number))
+        guess = guess_for(view._scene, view.seat, chance.branch(seed, number))
         for index, move in enumerate(moves):
             points[number, index] = _play_out(view, guess, move, planner.code, planner.values)
     return points

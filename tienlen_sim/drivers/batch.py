@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from sys import getrefcount
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,8 +20,8 @@ from tienlen_sim.engine.native.structs import Array, Byte
 from tienlen_sim.errors import BadInput, StrategyFailed
 from tienlen_sim.kit import local_imports
 from tienlen_sim.kit.entrant import Entrant
-from tienlen_sim.kit.scene import new_scene
-from tienlen_sim.kit.view import View
+from tienlen_sim.kit.scene import new_scene, objects_of
+from tienlen_sim.kit.view import View, expire
 from tienlen_sim.rules import MAX_PLAYERS, Rules
 
 _SECONDS_A_STRETCH = 0.05  # signals wait while compiled code runs
@@ -148,9 +149,18 @@ class Batch:
     def _play_a_stretch(self, loop: Loop) -> int:
         play_on, move = entry_point(run, self._words), NO_MOVE
         views, choosers = self._views, [each.in_python for each in self._contestants]
+        lent = objects_of(self._scene).lent
         try:
             while (status := play_on(loop, move)) >= 0:
-                move = choosers[status // MAX_PLAYERS](views[status % MAX_PLAYERS])
+                seat = status % MAX_PLAYERS
+                # A new view for each turn would cost more than seeing whether this one was kept.
+                holders = getrefcount(views[seat])
+                move = choosers[status // MAX_PLAYERS](views[seat])
+                if getrefcount(views[seat]) != holders:
+                    lent.append(views[seat])
+                    views[seat] = View(self._scene, self._scene.state, seat)
+                if lent:
+                    expire(lent)
                 if type(move) is not Move:
                     break
         except (Exception, SystemExit) as error:

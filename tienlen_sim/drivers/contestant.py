@@ -11,7 +11,8 @@ from tienlen_sim.errors import StrategyFailed
 from tienlen_sim.kit import local_imports
 from tienlen_sim.kit.compiler import ask, values_for
 from tienlen_sim.kit.entrant import Entrant
-from tienlen_sim.kit.view import View
+from tienlen_sim.kit.scene import objects_of
+from tienlen_sim.kit.view import View, expire
 
 _PACKAGE = Path(__file__).parents[1]
 _OWN_LAYERS = {_PACKAGE / name for name in ("drivers", "engine", "engine/native", "kit")}
@@ -30,12 +31,20 @@ class Contestant:
         """The strategy's move, which is legal."""
         with local_imports.enforcing(None):
             try:
-                move = ask(self.code, view, self.values) if self.code else self.in_python(view)
+                move = ask(self.code, view, self.values) if self.code else self._lend(view)
             except (Exception, SystemExit) as error:
                 raise self.raised(view, error) from error
         if refusal(view, move) is not None:
             raise self.returned(view, move)
         return move
+
+    def _lend(self, view: View) -> Move:
+        lent = objects_of(view._scene).lent
+        lent.append(View(view._scene, view._state, view.seat))
+        try:
+            return self.in_python(lent[-1])
+        finally:
+            expire(lent)
 
     def returned(self, view: View, move: object) -> StrategyFailed:
         shown = str(move) or "no cards" if isinstance(move, Move) else repr(move)[:200]

@@ -1,5 +1,7 @@
 """Guessing the hidden hands, and setting up a table on which the guess is true."""
 
+from typing import NoReturn
+
 from tienlen_sim.engine import chance, codes
 from tienlen_sim.engine.cardset import NO_CARDS, TWOS, Cards, faces, only, single
 from tienlen_sim.engine.dealing import shuffle
@@ -15,19 +17,37 @@ from tienlen_sim.kit.scene import Scene
 class Guess(Value):
     """One way that the hidden cards could lie. It is good for the turn on which it was made."""
 
-    __slots__ = ("_key", "_scene", "_seat")
+    __slots__ = ("_key", "_moment", "_scene", "_seat")
+
     _scene: Scene
     _seat: int
     _key: int  # the guess is dealt from this number when it is needed
+    _moment: int
 
-    def __init__(self, scene: Scene, seat: int, key: int) -> None:
-        self._scene, self._seat, self._key = scene, seat, key
+    def __init__(self, scene: Scene, seat: int, key: int, moment: int) -> None:
+        self._scene, self._seat, self._key, self._moment = scene, seat, key, moment
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("A Guess cannot be copied or pickled. Keep the cards of guess.hand(seat).")
 
     @entry
     def hand(self, seat: int) -> Cards:
         """The cards that this guess gives a seat."""
         check_seat(self._scene.state, seat)
         return _dealt_out(self).seats[seat].hand
+
+
+@inlined
+def guess_for(scene: Scene, seat: int, key: int) -> Guess:
+    return Guess(scene, seat, key, _now(scene, seat))
+
+
+@inlined
+def _now(scene: Scene, seat: int) -> int:
+    """A number that changes whenever what the seat knows does."""
+    state = scene.state
+    turn = state.turn_count << 16 ^ state.deal << 8 ^ state.seats[seat].cheats_used
+    return chance.branch(state.digest ^ turn, scene.games)
 
 
 @inlined
@@ -49,8 +69,9 @@ def imagine(guess: Guess) -> None:
 @compiled
 def _dealt_out(guess: Guess) -> State:
     scene, real = guess._scene, guess._scene.state
-    moment = real.digest ^ real.turn_count << 8 ^ real.seats[guess._seat].cheats_used
-    stamp = chance.branch(guess._key, moment)
+    if guess._moment != _now(scene, guess._seat):
+        raise TypeError("This Guess was kept past its turn. Keep the cards of guess.hand(seat).")
+    stamp = chance.branch(guess._key, guess._moment)
     if scene.guess_stamp != stamp:
         scene.guess_stamp = stamp
         copy_state(scene.guessed, real)

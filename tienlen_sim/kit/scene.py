@@ -36,6 +36,7 @@ class Objects:
 
     rules: Rules
     notes: dict[int, tuple[int, dict[Any, Any]]] = field(default_factory=dict)
+    lent: list[Any] = field(default_factory=list)  # the imagined views of this turn
 
 
 class CompiledRules(Struct):

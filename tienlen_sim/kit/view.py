@@ -3,7 +3,7 @@
 Every method here is one definition for plain and compiled strategies alike.
 """
 
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,17 +12,19 @@ from tienlen_sim.engine import chance, codes
 from tienlen_sim.engine.cardset import NO_CARDS, Cards, as_card, as_cards, single
 from tienlen_sim.engine.legality import judge_play
 from tienlen_sim.engine.move import PASS, PEEK, POCKET, SNEAK, Move, cheat, play_of, play_or_pass
-from tienlen_sim.engine.native.functions import compiled, entry, inlined, inlined_entry
-from tienlen_sim.engine.native.machine import window
+from tienlen_sim.engine.native.functions import compiled, entry, inlined, inlined_entry, primitive
+from tienlen_sim.engine.native.machine import lower_identity, window
 from tienlen_sim.engine.native.values import Value
 from tienlen_sim.engine.plays import cheapest_answer, list_legal_plays
 from tienlen_sim.engine.state import State, is_among
 from tienlen_sim.engine.turns import judge_move, step
 from tienlen_sim.kit import knowledge, leads
-from tienlen_sim.kit.guess import Guess, check_seat, imagine
+from tienlen_sim.kit.guess import Guess, check_seat, guess_for, imagine
 from tienlen_sim.kit.scene import MEMORY_SIZE, CompiledRules, Scene, objects_of, rules_of
 from tienlen_sim.kit.split import Split, best_split
 from tienlen_sim.rules import Rules
+
+_WHAT_TO_KEEP = "It shows the live table. Keep what you read from it, such as view.hand or a move."
 
 
 class View(Value):
@@ -39,6 +41,9 @@ class View(Value):
     def __repr__(self) -> str:
         facing = f"to beat {self.pile}" if self.pile else "to lead"
         return f"<View of seat {self.seat}: holding {self.hand}, {facing}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(f"A View cannot be copied or pickled. {_WHAT_TO_KEEP}")
 
     @property
     @inlined
@@ -305,7 +310,7 @@ class View(Value):
         if self._scene.is_imagined:
             raise ValueError("an imagined view cannot guess")
         key = self.random_below(1 << 30) << 30 | self.random_below(1 << 30)
-        return Guess(self._scene, self._seat, key)
+        return guess_for(self._scene, self._seat, key)
 
     @entry
     def rollout(self, guess: Guess, move: Move) -> float:
@@ -320,7 +325,7 @@ class View(Value):
         """Your view at an imagined table where the guess is true. It replaces any earlier one."""
         imagine(guess)
         imagined = guess._scene.imagined
-        return View(imagined, imagined.state, guess._seat)
+        return _lent(View(imagined, imagined.state, guess._seat))
 
     @compiled
     def after(self, move: Move) -> "View":
@@ -329,7 +334,7 @@ class View(Value):
             raise ValueError("only an imagined view can be played on; return the move instead")
         if step(self._state, move) < 0:
             raise ValueError("that move is not legal at the imagined table")
-        return View(self._scene, self._state, self._seat if self.over else self._state.turn)
+        return _lent(View(self._scene, self._state, self._seat if self.over else self._state.turn))
 
     @property
     @inlined
@@ -357,6 +362,32 @@ class View(Value):
     def pocket(self, card: int | str) -> Move:
         """The cheat of keeping a card for the next deal. You then move again."""
         return cheat(POCKET, as_card(card), NO_CARDS)
+
+
+class _ExpiredView(View):
+    """What a view becomes if a strategy keeps it past its turn."""
+
+    __slots__ = ()
+
+    def __getattribute__(self, name: str) -> Any:
+        if name.startswith("__"):
+            return super().__getattribute__(name)
+        raise TypeError(f"This View was kept past its turn. {_WHAT_TO_KEEP}")
+
+    def __repr__(self) -> str:
+        return "<View that was kept past its turn>"
+
+
+def expire(views: list[View]) -> None:
+    """End the use of these views, which would otherwise show the cards of later turns."""
+    while views:
+        views.pop().__class__ = _ExpiredView
+
+
+@primitive(lower_identity)
+def _lent(imagined: View) -> View:
+    objects_of(imagined._scene).lent.append(imagined)
+    return imagined
 
 
 @inlined

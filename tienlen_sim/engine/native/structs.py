@@ -8,7 +8,7 @@ import operator
 import typing
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, NoReturn, Self, TypeVar, cast
 
 import numpy as np
 from llvmlite import ir
@@ -59,6 +59,9 @@ class Memory:
     def __init__(self, address: int, owners: list[object]) -> None:
         self.address = address
         self.owners = owners
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(f"{type(self).__name__} is an address, and cannot be copied or pickled.")
 
     def copy_bytes(self, source: "Memory", count: int) -> None:
         ctypes.memmove(self.address, source.address, count)
