@@ -2,7 +2,6 @@ import shutil
 import subprocess
 import sys
 
-import numba
 import pytest
 
 from tienlen_sim.engine import chance
@@ -56,9 +55,16 @@ def test_a_cache_that_cannot_be_written_is_done_without(cache_folder):
     assert cache.load(chance.advance, "part") is None
 
 
-def test_another_numba_does_not_see_what_this_one_stored(monkeypatch):
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("numba.__version__", "llvmlite.__version__", "tienlen_sim.cards.TWO"),
+        *("tienlen_sim.rules.INSTANT_WINS", "tienlen_sim.rules.shapes.SHAPES"),
+    ],
+)
+def test_another_compiler_or_constant_does_not_see_what_this_one_stored(monkeypatch, name):
     cache.save(chance.advance, "part", ["stored"])
-    monkeypatch.setattr(numba, "__version__", "another")
+    monkeypatch.setattr(name, "another")
     cache._folder.cache_clear()
     assert cache.load(chance.advance, "part") is None
 

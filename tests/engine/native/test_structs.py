@@ -83,6 +83,11 @@ def test_a_struct_keeps_what_it_points_to_alive_and_no_longer():
     assert alive() is None
 
 
+def test_an_object_without_an_address_is_an_error():
+    with pytest.raises(AttributeError, match="address"):
+        change(None)
+
+
 def test_compiled_code_cannot_change_a_struct_that_is_not_writable():
     with pytest.raises(TypingError, match="number cannot be changed"):
         unseal(Sealed.zeros())

@@ -9,17 +9,20 @@ import hashlib
 import os
 import pickle
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import llvmlite
 import numba
 from numba.core.registry import cpu_target
 from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
+from tienlen_sim import cards, rules
 from tienlen_sim.files import write_whole
+from tienlen_sim.rules import shapes
 
 _PACKAGE = Path(__file__).parents[2]
 _LAYERS = ("engine", "kit", "drivers")
@@ -57,12 +60,22 @@ def cache_folder() -> Path:
 def _folder(layer: str) -> Path:
     """Where code from `layer` is kept: it changes with that layer and those below it."""
     machine = cpu_target.target_context.codegen().magic_tuple()
-    digest = hashlib.sha256(repr((sys.version, numba.__version__, machine)).encode())
-    digest.update((_PACKAGE / "rules" / "shapes.py").read_bytes())
+    versions = sys.version, numba.__version__, llvmlite.__version__
+    digest = hashlib.sha256(repr((versions, machine, _constants())).encode())
     for name in _LAYERS[: _LAYERS.index(layer) + 1]:
         for source in sorted((_PACKAGE / name).rglob("*.py")):
             digest.update(source.read_bytes())
     return cache_folder() / "compiled" / f"{layer}-{digest.hexdigest()[:16]}"
+
+
+def _constants() -> list[tuple[str, object]]:
+    """The values from lower layers that compiled code may have built in. Of a mapping, its keys."""
+    return sorted(
+        (name, tuple(value) if isinstance(value, Mapping) else value)
+        for module in (cards, rules, shapes)
+        for name, value in vars(module).items()
+        if name.isupper()
+    )
 
 
 def _path(function: Callable[..., Any], form: str) -> Path:

@@ -304,11 +304,13 @@ def _type_indexing(_template: Any, arguments: Any, _keywords: Any) -> Any:
 
 
 def _unbox(_pointer: PointerType, boxed: Any, unboxer: Any) -> Any:
-    api = unboxer.pyapi
+    api, builder = unboxer.pyapi, unboxer.builder
+    address = cgutils.alloca_once_value(builder, cgutils.voidptr_t(None))
     number = get_attribute(api, boxed, "address")
-    address = api.long_as_voidptr(number)
-    api.decref(number)
-    return NativeValue(address, is_error=api.c_api_error())
+    with cgutils.if_likely(builder, cgutils.is_not_null(builder, number)):
+        builder.store(api.long_as_voidptr(number), address)
+        api.decref(number)
+    return NativeValue(builder.load(address), is_error=api.c_api_error())
 
 
 for _operator in (operator.getitem, operator.setitem):
