@@ -7,12 +7,14 @@ from tienlen_sim.rules import INSTANT_WINS, SETTINGS
 
 TABLE_SIZES = (2, 2, 2, 3, 3, 3, 4, 4, 4, 4, 5, 5, 6, 7, 8, 9, 13)
 SHAPES = ("single", "pair", "triple", "4 of a kind", "5 of a kind", "sequence of 3", "3 pairs")
-TARGETS = (*SHAPES, "2", "22", "222", "2222")
+LONG_SHAPES = ("4 pairs", "3 triples", "2 quads")
+TARGETS = (*SHAPES, "2 quads", "2", "22", "222", "2222")
 
 
 def random_rules(random, players):
     chosen = {key: random.choice(each.choices) for key, each in SETTINGS.items() if each.choices}
     chosen |= {key: random.choice([0, 0.5, 1, 3, 7]) for key in SETTINGS if "price" in key}
+    chosen |= {key: random.choice([1, 1, 2, 3, 10]) for key in SETTINGS if "factor" in key}
     chosen |= {
         "deals_per_game": random.choice([1, 2, 3, 3, 6]),
         "decks": random.choice(["auto", "auto", 1, 2, 3, 13]),
@@ -23,14 +25,17 @@ def random_rules(random, players):
         "courtesy_chance": random.choice([0, 0.3, 0.75, 1]),
         "blunder_chance": random.choice([0, 0.02, 0.15]),
         "follow_suit": random.random() < 0.25,
+        "shortest_sequence": random.choice([3, 3, 3, 4, 5, 12]),
     }
     if chosen["follow_suit"]:
         chosen["decks"] = 1
     if random.random() < 0.4:
-        choppers = (*SHAPES, "4 pairs")
+        choppers = (*SHAPES, *LONG_SHAPES)
         chosen["chops"] = {each: random.sample(choppers, 2) for each in random.sample(TARGETS, 4)}
     if random.random() < 0.2:
         chosen["scoring"] = [random.randint(-6, 6) / 2 for _ in range(players)]
+    if chosen["finish_on_twos"] == "forbidden":
+        chosen["hand_size"] = max(chosen["hand_size"], 2)
     assert chosen.keys() == SETTINGS.keys(), "a setting is never varied"
     return load_rules(**chosen)
 

@@ -97,7 +97,7 @@ class Referee:
             self.reference.play(cards)
         else:
             self.reference.pass_()
-        if is_honest or cards:  # a peek or a pocket leaves the turn where it is
+        if is_honest or cards:  # after a peek or a pocket, nobody new may pass
             self.follow_blunders()
 
     # Chance
@@ -210,5 +210,11 @@ class Referee:
         theirs, ours = tally_of(self.events), tally_of(deal.events)
         assert theirs == ours, f"only the engine: {theirs - ours}; only the rules: {ours - theirs}"
         assert record["points"] == pytest.approx(deal.points)
+        if "bills" in record:
+            assert record["bills"] == sorted(deal.bills, key=lambda bill: bill["seat"])
+        else:
+            assert not any(
+                bill["factors"] or bill["paid_by"] != bill["seat"] for bill in deal.bills
+            )
         drinkers = [event["seat"] for event in deal.events if event["type"] == "shot"]
         assert record["shots"] == [drinkers.count(seat) for seat in deal.seats]

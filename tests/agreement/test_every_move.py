@@ -100,6 +100,9 @@ def test_every_move_under_random_rules_which_reach_every_kind_of_event(mixed_gam
         *((cheat, caught) for cheat in ("peek", "sneak", "pocket") for caught in (False, True)),
         *(("shot", reason) for reason in ("glass", "losses", "caught")),
         *(("payment", reason) for reason in ("chop", "rotten", "frozen", "instant_win")),
+        *(("payment", f"{name}_factor") for name in ("frozen", "three_spades_win")),
+        *(("payment", reason) for reason in ("three_spades_loss_factor", "must_block")),
+        *((kind, None) for kind in ("stuck", "failed_to_block")),
         *(
             (kind, None)
             for kind in ("swap", "courtesy_shot", "blunder", "dragon", "frozen", "instant_win")

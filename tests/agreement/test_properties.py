@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.agreement.mixes import random_move, random_rules
 from tests.agreement.referee import codes, plain
 from tests.reference.game import pack
-from tests.reference.plays import may_play, patterns_in, subsets_of
+from tests.reference.plays import ends_on_forbidden_twos, may_play, patterns_in, subsets_of
 from tienlen_sim import judge, legal_plays
 from tienlen_sim.cards import parse_cards
 from tienlen_sim.drivers.game import Game
@@ -38,7 +38,10 @@ def test_the_move_list_equals_brute_force(position, passed):
     locked_out = passed and rules.pass_locks_out
     table = plain(rules)
     expected = [
-        play for play in subsets_of(hand) if may_play(play, pile, table, locked_out=locked_out)
+        play
+        for play in subsets_of(hand)
+        if may_play(play, pile, table, locked_out=locked_out)
+        and not ends_on_forbidden_twos(play, len(hand) - len(play), table)
     ]
     listed = legal_plays(codes(hand), pile and codes(pile), rules, passed=passed)
     assert sorted(tuple(move.cards) for move in listed) == sorted(expected)

@@ -106,6 +106,7 @@ def test_a_batch_stores_what_happened_under_a_preset(preset):
 
 def test_a_batch_stores_what_happened_under_random_rules_which_reach_every_counter():
     reached = {"play_digest", "game_score"}
+    reached |= check_batch(load_rules(hand_size=17), 3, seed=1, blocks=8)  # for a dragon
     for seed in range(30):
         random = Random(f"batch {seed}")
         players = random.choice(TABLE_SIZES)

@@ -1,8 +1,9 @@
 from tienlen_sim.rules import SETTINGS
 
 
-def test_list_names_the_five_presets(tienlen):
+def test_list_names_the_presets(tienlen):
     presets = ["playpendium", "fayetteville", "new-orleans", "southern", "northern"]
+    presets += ["dem-la", "nhat-an-tat", "viet-cong"]
     assert list(tienlen("rules", "list", "--json").json()) == presets
     assert all(preset in tienlen("rules", "list").out for preset in presets)
 

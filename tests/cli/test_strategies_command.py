@@ -50,7 +50,7 @@ def test_new_refuses_a_file_that_could_not_be_a_strategy(tienlen, tmp_path, file
 def test_check_passes_greedy_and_finds_it_between_random_and_planner(tienlen, tmp_path):
     found = tienlen("strategies", "check", "greedy", "--games", 2000, "--seed", 1, "--json").json()
     assert (found["legal"], found["repeatable"]) == (True, True)
-    assert len({(table["rules"], table["players"]) for table in found["tables"]}) == 5 * 4
+    assert len({(table["rules"], table["players"]) for table in found["tables"]}) == 8 * 4
     alone = {
         each["opponent"]: each["points_per_deal"]
         for each in found["strength"]
@@ -64,7 +64,7 @@ def test_check_finds_the_rules_that_a_strategy_breaks_and_shows_it_again(tienlen
     write_bot(["return PASS if view.rules.follow_suit else view.cheapest()"])
     done = tienlen("strategies", "check", "bot.py", "--games", 1)
     assert done.status == 1
-    assert "failed at 4 of 26 tables" in done.out
+    assert "failed at 4 of 38 tables" in done.out
     failure, _, command = done.out.partition("players:\n")[2].partition("To see it again: tienlen")
     again = tienlen(*shlex.split(command))
     assert again.status == 1
@@ -75,8 +75,9 @@ def test_check_finds_the_rules_that_a_strategy_breaks_and_shows_it_again(tienlen
 def test_check_gives_a_slow_strategy_short_games_that_still_reach_a_second_deal(tienlen):
     write_bot(["assert view.deal == 0", "return view.cheapest()"], "(slow=True)")
     found = json.loads(tienlen("strategies", "check", "bot.py", "--seed", 1, "--json").out)
-    # Under southern an instant win can end the second deal before anyone moves.
-    played_out = [table for table in found["tables"] if table["rules"] != "southern"]
+    # An instant win can end the second deal before anyone moves.
+    may_end_at_once = ("southern", "dem-la", "nhat-an-tat")
+    played_out = [table for table in found["tables"] if table["rules"] not in may_end_at_once]
     assert all("--set deals_per_game=2" in table["failure"] for table in played_out)
     assert all(each["points_per_deal"]["low"] is not None for each in found["strength"])
 

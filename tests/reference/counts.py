@@ -25,8 +25,9 @@ def bomb_kind(width, ranks):
 
 def bomb_fate(deal, seat, width, ranks):
     def uses_it(play):
-        same_family = len(play) >= 4 if len(ranks) == 1 else is_pair_run(play)
-        return same_family and set(map(rank, play)) <= set(ranks)
+        if len(ranks) == 1:
+            return rank_counts(play)[ranks[0]] >= 4
+        return is_pair_run(play) and set(map(rank, play)) <= set(ranks)
 
     uses = [
         turn for turn in deal.turns() if turn.seat == seat and turn.cards and uses_it(turn.cards)
@@ -72,6 +73,8 @@ def row_of(deal, seat):
         "dragon": len(events_of(deal, seat, "dragon")),
         "instant_win": len(events_of(deal, seat, "instant_win")),
         "frozen": int(seat in deal.frozen),
+        "stuck": int(seat in deal.stuck),
+        "failed_to_block": int(seat == deal.failed_to_block),
         "payments": received - paid,
         "shots": len(events_of(deal, seat, "shot")),
         "courtesy_shots": len(events_of(deal, seat, "courtesy_shot")),
@@ -83,7 +86,7 @@ def row_of(deal, seat):
 SUMMED_COLUMNS = (
     *("points", "cards_left", "chops", "chopped", "chops_after_pass", "over_chops"),
     *("twos_dealt", "twos_played", "twos_chopped", "dragon", "instant_win", "frozen"),
-    *("shots", "courtesy_shots", "cheats", "cheats_caught"),
+    *("shots", "courtesy_shots", "cheats", "cheats_caught", "stuck", "failed_to_block"),
 )
 
 

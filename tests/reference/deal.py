@@ -4,7 +4,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tests.reference.hands import INSTANT_WINS, price_of_play, price_of_rotten
-from tests.reference.plays import is_chop, may_play, only_twos, patterns_in, without
+from tests.reference.plays import (
+    ends_on_forbidden_twos,
+    is_chop,
+    may_play,
+    only_twos,
+    patterns_in,
+    without,
+)
+
+THREE_OF_SPADES = 0
 
 
 class Turn(NamedTuple):
@@ -32,13 +41,14 @@ def points_by_place(scoring, players):
 class Deal:
     """`turn` is the seat to move, or None once the deal is over."""
 
-    def __init__(self, rules, hands, opener, must_open_with):
+    def __init__(self, rules, hands, opener, must_open_with, lowest_card_opens):
         self.rules = rules
         self.seats = range(len(hands))
         self.dealt = [tuple(sorted(hand)) for hand in hands]
         self.hands = list(self.dealt)
         self.opener = self.turn = opener
         self.must_open_with = must_open_with
+        self.lowest_card_opens = lowest_card_opens
         self.piles = []
         self.events = []
         self.pile = []  # the plays on the table, without the passes
@@ -47,6 +57,10 @@ class Deal:
         self.places = {}
         self.free_places = [seat + 1 for seat in self.seats]
         self.frozen = []
+        self.stuck = []
+        self.failed_to_block = None
+        self.won_on_three_of_spades = False
+        self.bills = []
         self.points = [0] * len(hands)
         self.won_at_once = False
         self.check_dealt_hands()
@@ -72,6 +86,8 @@ class Deal:
         return bool(self.pile)
 
     def may_play(self, seat, cards):
+        if ends_on_forbidden_twos(cards, len(self.hands[seat]) - len(cards), self.rules):
+            return False
         if not self.pile:
             return self.must_open_with in (None, *cards) and may_play(cards, None, self.rules)
         top, locked_out = self.pile[-1], self.is_locked_out(seat)
@@ -128,6 +144,21 @@ class Deal:
         self.pile, self.passed = [], set()
         in_order = [last, *self.clockwise_after(last)]
         self.turn = next(seat for seat in in_order if seat not in self.places)
+        self.skip_a_stuck_leader()
+
+    def skip_a_stuck_leader(self):
+        seat, hand = self.turn, self.hands[self.turn]
+        if self.pile or len(hand) > 1 or not ends_on_forbidden_twos(hand, 0, self.rules):
+            return
+        self.stuck.append(seat)
+        self.note("stuck", seat)
+        self.take_worst_places([seat])
+        self.must_open_with = None
+        if len(self.still_in()) <= 1:
+            self.end()
+        else:
+            self.turn = next(each for each in self.clockwise_after(seat) if each not in self.places)
+            self.skip_a_stuck_leader()
 
     # Places
 
@@ -137,7 +168,8 @@ class Deal:
                 self.note("dragon", seat)
         for seat in [self.opener, *self.clockwise_after(self.opener)]:
             for name in self.rules.instant_wins:
-                if INSTANT_WINS[name](self.dealt[seat]):
+                counts = name != "four_threes" or self.lowest_card_opens
+                if counts and INSTANT_WINS[name](self.dealt[seat]):
                     self.win_at_once(seat, name)
                     return
 
@@ -155,8 +187,12 @@ class Deal:
             self.take_worst_places([seat])
         else:
             self.take_best_places([seat])
-        if self.rules.frozen and self.places[seat] == 1:
-            self.freeze_idle_seats()
+        if self.places[seat] == 1:
+            self.won_on_three_of_spades = last_play == (THREE_OF_SPADES,)
+            if self.rules.must_block:
+                self.find_who_failed_to_block(seat)
+            if self.rules.frozen:
+                self.freeze_idle_seats()
         first_is_out = self.rules.deal_ends == "first_out" and self.winner() is not None
         if first_is_out or len(self.still_in()) <= 1:
             self.end()
@@ -164,6 +200,15 @@ class Deal:
             self.clear_pile()
         else:
             self.ask_the_next_seat()
+
+    def find_who_failed_to_block(self, winner):
+        if len(self.pile) < 2:
+            return
+        under, last = self.pile[-2:]
+        before = [seat for seat in self.clockwise_after(winner) if seat not in self.places][-1]
+        singles = len(under.cards) == len(last.cards) == 1
+        if singles and under.seat == before and max(self.hands[before]) > last.cards[0]:
+            self.failed_to_block = before
 
     def freeze_idle_seats(self):
         have_played = {turn.seat for turn in self.turns() if turn.cards}
@@ -183,7 +228,11 @@ class Deal:
         points = points_by_place(self.rules.scoring, len(self.seats))
         for seat in seats:
             self.places[seat] = min(places)
-            self.points[seat] += sum(points[place - 1] for place in places) / len(places)
+            if self.is_scored():
+                self.points[seat] += sum(points[place - 1] for place in places) / len(places)
+
+    def is_scored(self):
+        return self.rules.instant_win_scores or not self.won_at_once
 
     def end(self):
         self.turn = None
@@ -192,17 +241,55 @@ class Deal:
         for size in sorted({len(self.hands[seat]) for seat in holding}):
             self.take_best_places([seat for seat in holding if len(self.hands[seat]) == size])
         for seat in self.clockwise_after(self.winner()):
-            if self.rules.scoring == "cards_left":
-                self.points[seat] -= len(self.hands[seat])
-                self.points[self.winner()] += len(self.hands[seat])
-            if self.rules.rotten_payments and self.hands[seat] and not self.won_at_once:
-                price = price_of_rotten(self.hands[seat], self.rules)
-                self.pay(seat, self.paid_for_rotten_cards_of(seat), price, "rotten")
+            if self.is_scored():
+                self.points[seat] -= self.stake_of(seat)
+                self.points[self.winner()] += self.stake_of(seat)
+            if not self.won_at_once:
+                self.settle_bill(seat)
+        if self.failed_to_block is not None:
+            self.note("failed_to_block", self.failed_to_block)
 
     # Payments
 
+    def stake_of(self, seat):
+        if self.rules.scoring == "cards_left":
+            return len(self.hands[seat])
+        return int(self.rules.scoring == "pot")
+
+    def factors_of(self, seat):
+        applies = {
+            "frozen_factor": seat in self.frozen,
+            "three_spades_win_factor": self.won_on_three_of_spades,
+            "three_spades_loss_factor": THREE_OF_SPADES in self.hands[seat],
+        }
+        return {name: getattr(self.rules, name) for name in applies if applies[name]}
+
+    def settle_bill(self, seat):
+        """The stake and the price of freezing have been paid by now."""
+        parts = {"stake": self.stake_of(seat)}
+        if seat in self.frozen:
+            parts["frozen"] = self.rules.price_frozen
+        if self.rules.rotten_payments and self.hands[seat]:
+            price = price_of_rotten(self.hands[seat], self.rules)
+            self.pay(seat, self.paid_for_rotten_cards_of(seat), price, "rotten")
+            if self.paid_for_rotten_cards_of(seat) == self.winner():
+                parts["rotten"] = price
+        total, factors = sum(parts.values()), self.factors_of(seat)
+        for name, factor in factors.items():
+            self.pay(seat, self.winner(), total * factor - total, name)
+            total *= factor
+        payer = seat if self.failed_to_block is None else self.failed_to_block
+        if payer != seat:
+            self.pay(payer, seat, total, "must_block")
+        if total:
+            parts = {name: part for name, part in parts.items() if part}
+            factors = {name: factor for name, factor in factors.items() if factor > 1}
+            self.bills.append(
+                {"seat": seat, "paid_by": payer, "parts": parts, "factors": factors, "total": total}
+            )
+
     def paid_for_rotten_cards_of(self, seat):
-        if self.rules.deal_ends == "first_out" or seat in self.frozen:
+        if self.rules.deal_ends == "first_out" or seat in self.frozen + self.stuck:
             return self.winner()
         (above,) = (other for other in self.seats if self.places[other] == self.places[seat] - 1)
         return above

@@ -8,7 +8,7 @@ from collections import Counter
 from math import ceil
 
 from tests.reference.deal import Deal
-from tests.reference.plays import without
+from tests.reference.plays import ends_on_forbidden_twos, without
 
 
 def pack(rules, players):
@@ -49,7 +49,8 @@ class Game:
         assert Counter(card for hand in hands for card in hand) <= pack(self.rules, len(hands))
         hands = [sorted(hand) for hand in hands]
         swaps = [self.swap_in(seat, card, hands) for seat, card in sorted(self.pockets.items())]
-        if self.deals and self.rules.later_leader == "winner":
+        lowest_card_opens = not self.deals or self.rules.later_leader == "lowest_card"
+        if not lowest_card_opens:
             opener, must_open_with = self.deal.winner(), None
         else:
             lowest = min(map(min, hands))
@@ -58,7 +59,7 @@ class Game:
             assert opener in holders
             must_open_with = lowest if self.rules.opening_includes_lowest else None
         self.pockets, self.tried = {}, set()
-        self.deals.append(Deal(self.rules, hands, opener, must_open_with))
+        self.deals.append(Deal(self.rules, hands, opener, must_open_with, lowest_card_opens))
         self.deal.events += [swap for swap in swaps if swap]
         self.drink_if_over()
 
@@ -82,6 +83,7 @@ class Game:
 
     def pass_(self):
         self.deal.pass_()
+        self.drink_if_over()
 
     def chance_of_blunder(self):
         if not self.deal.may_pass():
@@ -92,7 +94,7 @@ class Game:
         assert self.chance_of_blunder() > 0
         if not self.deal.is_locked_out(self.deal.turn):
             self.deal.note("blunder", self.deal.turn)
-        self.deal.pass_()
+        self.pass_()
 
     # Cheats
 
@@ -114,6 +116,8 @@ class Game:
     def may_sneak(self, cards, card):
         seat = self.deal.turn
         is_legal = cards in self.deal.legal_plays(seat)
+        if ends_on_forbidden_twos(cards, len(self.deal.hands[seat]) - len(cards) - 1, self.rules):
+            return False
         return self.may_try("sneak") and is_legal and card in without(self.deal.hands[seat], cards)
 
     def peek(self, target, caught):
@@ -127,6 +131,8 @@ class Game:
             seat = self.deal.turn
             self.deal.hands[seat] = without(self.deal.hands[seat], [card])
             self.pockets[seat] = card
+            self.deal.skip_a_stuck_leader()
+            self.drink_if_over()
 
     def sneak(self, cards, card, caught):
         assert self.may_sneak(cards, card)

@@ -27,6 +27,10 @@ INSTANT_WINS = {
     "six_pairs": lambda hand: sum(count // 2 for count in rank_counts(hand).values()) >= 6,
     "five_pair_run": lambda hand: any(len(run) >= 5 for run in pair_runs(hand, ACE)),
     "one_colour": lambda hand: len(set(map(is_red, hand))) == 1,
+    "four_threes": lambda hand: rank_counts(hand)[0] >= 4,
+    "three_triple_run": lambda hand: any(
+        all(rank_counts(hand)[low + step] >= 3 for step in range(3)) for low in range(ACE - 1)
+    ),
 }
 
 
@@ -52,11 +56,15 @@ def price_of_play(play, rules):
         return price_of_pairs(len(play) // 2, rules)
     if pattern(play).endswith("of a kind") and len(play) >= 4:
         return rules.price_quad
+    if pattern(play).endswith("quads"):
+        return rules.price_quad
     return 0
 
 
 def price_of_rotten(hand, rules):
     price = price_of_twos([card for card in hand if rank(card) == TWO], rules)
+    if not rules.rotten_bombs:
+        return price
     rest = [card for card in hand if rank(card) != TWO]
     quads = [each for each, count in rank_counts(rest).items() if count >= 4]
     price += rules.price_quad * len(quads)

@@ -29,12 +29,18 @@ def pattern(play):
     counts = Counter(map(rank, play))
     if len(counts) == 1:
         return f"{len(play)} of a kind"
-    if len(counts) < 3 or max(counts) - min(counts) + 1 != len(counts):
+    if max(counts) - min(counts) + 1 != len(counts):
+        return None
+    if set(counts.values()) == {4}:
+        return f"{len(counts)} quads"
+    if len(counts) < 3:
         return None
     if set(counts.values()) == {1}:
         return f"sequence of {len(counts)}"
     if set(counts.values()) == {2}:
         return f"{len(counts)} pairs"
+    if set(counts.values()) == {3}:
+        return f"{len(counts)} triples"
     return None
 
 
@@ -52,13 +58,23 @@ def is_combination(play, rules):
         return False
     has_a_two = rank(play[-1]) == TWO
     if is_sequence(play):
-        return rules.twos_in_sequences or not has_a_two
+        return len(play) >= rules.shortest_sequence and (rules.twos_in_sequences or not has_a_two)
     if is_pair_run(play):
         return rules.pair_runs and (rules.twos_in_pair_runs or not has_a_two)
+    if pattern(play).endswith("triples"):
+        return rules.triple_runs and not has_a_two
+    if pattern(play).endswith("quads"):
+        return rules.quad_runs and not has_a_two
     return True
 
 
+def is_suited_sequence(play):
+    return is_sequence(play) and len(set(map(suit, play))) == 1
+
+
 def suits_are_right(play, pile, rules):
+    if rules.suited_lock and pile and is_suited_sequence(pile) and not is_suited_sequence(play):
+        return False
     if not rules.follow_suit or only_twos(play):
         return True
     suits = set(map(suit, play))
@@ -80,6 +96,11 @@ CHOP_TABLES = {
     },
     "northern": {"2": ["4 of a kind"]},
     "none": {},
+    "viet-cong": {
+        "2": ["4 of a kind", "3 pairs"],
+        "22": ["2 quads", "5 pairs"],
+        "222": ["3 quads", "7 pairs"],
+    },
 }
 SHORT_NAMES = {"1 of a kind": "single", "2 of a kind": "pair", "3 of a kind": "triple"}
 
@@ -96,7 +117,7 @@ def is_chop(play, pile, pile_is_a_chop, rules):
     if pile is None:
         return False
     table = CHOP_TABLES[rules.chops] if isinstance(rules.chops, str) else rules.chops
-    takers = table.get(shape_name(pile), [])
+    takers = table.get(shape_name(pile), []) if rules.chop_led_bombs or pile_is_a_chop else []
     if only_twos(pile):
         takers = takers + table.get("2" * len(pile), [])
     return shape_name(play) in takers or (pile_is_a_chop and is_higher(play, pile))
@@ -122,15 +143,19 @@ def patterns_in(hand):
     for low, cards in by_rank.items():
         for size in range(1, len(cards) + 1):
             found.update(combinations(cards, size))
-        for width in (1, 2):
+        for width in (1, 2, 3, 4):
             runs, high = set(combinations(cards, width)), low + 1
             while runs:  # grow every run by one rank
                 more = set(combinations(by_rank.get(high, []), width))
                 runs = {run + step for run, step in product(runs, more)}
-                if high - low >= 2:
+                if high - low >= (1 if width == 4 else 2):
                     found.update(runs)
                 high += 1
     return found
+
+
+def ends_on_forbidden_twos(play, cards_left, rules):
+    return rules.finish_on_twos == "forbidden" and only_twos(play) and not cards_left
 
 
 def subsets_of(hand):

@@ -21,7 +21,7 @@ from tienlen_sim.rules.kinds import (
     plain_word,
 )
 from tienlen_sim.rules.seated import MAX_DECKS, Seated, seat_table
-from tienlen_sim.rules.shapes import MAX_HAND
+from tienlen_sim.rules.shapes import MAX_HAND, Shape
 
 INSTANT_WINS = (
     "dragon",
@@ -174,6 +174,13 @@ class Rules:
     def for_table(self, players: int) -> Seated:
         """What these rules come to at a table of this size."""
         return seat_table(self, players)
+
+
+def is_combination(shape: Shape, rules: Rules) -> bool:
+    """Whether these rules let that shape be played."""
+    sequences = shape.ranks >= rules.shortest_sequence
+    runs = sequences, rules.pair_runs, rules.triple_runs, rules.quad_runs
+    return shape.ranks == 1 or runs[shape.width - 1]
 
 
 def has_payments(rules: Rules) -> bool:

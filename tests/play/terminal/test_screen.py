@@ -237,7 +237,8 @@ def test_every_card_and_button_fits_80_by_24(rules, players, hand_size):
         assert "▶You" in "".join(lines).replace(" ", "")
         for button in pilot.app.screen.query("KeyButton"):
             assert str(button.label) in lines[button.region.y]
-        await pilot.press("?")
+        await pilot.press("?", "end")  # the longest rules scroll
+        await pilot.wait_for_scheduled_animations()
         assert "tienlen rules show" in await shown(pilot)
 
     drive(session, script)

@@ -26,6 +26,10 @@ _PAYMENT_REASONS = {
     "rotten": "rotten cards",
     "frozen": "being frozen",
     "instant_win": "the instant win",
+    "frozen_factor": "being frozen, which multiplies the bill",
+    "three_spades_win_factor": "the win on the 3♠",
+    "three_spades_loss_factor": "being left with the 3♠",
+    "must_block": "not blocking",
 }
 
 
@@ -136,6 +140,10 @@ def describe_event(event: Record) -> str:
             return f"wins at once with {event['hand'].replace('_', ' ')}"
         case "frozen":
             return "is frozen"
+        case "stuck":
+            return "is stuck with a 2, which it may not go out on"
+        case "failed_to_block":
+            return "could have blocked the winner, and pays every bill"
         case "payment":
             reason = _PAYMENT_REASONS[event["reason"]]
             return f"pays seat {event['to']} {_points(event['amount'])} for {reason}"

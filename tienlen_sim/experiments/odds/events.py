@@ -6,6 +6,7 @@ from tienlen_sim.cards import ACE, TWO
 from tienlen_sim.experiments.odds import patterns
 from tienlen_sim.experiments.odds.patterns import DRAGON, ONE_COLOUR, Pattern, any_of, run
 from tienlen_sim.rules import Rules, Seated
+from tienlen_sim.rules.ruleset import is_combination
 from tienlen_sim.rules.shapes import SHAPES, Shape
 
 _INSTANT_WINS_BY_RANK = {
@@ -13,6 +14,8 @@ _INSTANT_WINS_BY_RANK = {
     "four_twos": patterns.twos(4),
     "six_pairs": patterns.pairs(6),
     "five_pair_run": run(2, 5, top_rank=ACE),
+    "four_threes": run(4, 1, top_rank=0),
+    "three_triple_run": run(3, 3, top_rank=ACE),
 }
 
 
@@ -23,10 +26,10 @@ class HandEvent(NamedTuple):
 
 def hand_events(table: Seated) -> dict[str, HandEvent]:
     rules = table.rules
-    pair_runs = {
-        f"run_of_{shape.ranks}_pairs": HandEvent(f"{shape} in a row", holding(shape, rules))
+    runs = {
+        f"run_of_{shape}".replace(" ", "_"): HandEvent(f"{shape} in a row", holding(shape, rules))
         for shape in SHAPES
-        if shape.width == 2 and shape.ranks > 1
+        if min(shape) > 1 and (shape.width == 2 or is_combination(shape, rules))
     }
     return {
         "dragon": HandEvent("a dragon (3 to A)", DRAGON),
@@ -36,30 +39,33 @@ def hand_events(table: Seated) -> dict[str, HandEvent]:
         "quad": HandEvent("4 of a kind", run(4, 1)),
         "five_of_a_kind": HandEvent("5 of a kind", run(5, 1)),
         "six_of_a_kind": HandEvent("6 of a kind", run(6, 1)),
-        **pair_runs,
+        **runs,
         "six_pairs": HandEvent("any six pairs", _INSTANT_WINS_BY_RANK["six_pairs"]),
         "five_pair_run": HandEvent(
             "5 pairs in a row, no 2s", _INSTANT_WINS_BY_RANK["five_pair_run"]
         ),
         "one_colour": HandEvent("only one colour", ONE_COLOUR),
+        "four_threes": HandEvent("four 3s", _INSTANT_WINS_BY_RANK["four_threes"]),
+        "three_triple_run": HandEvent(
+            "3 triples in a row, no 2s", _INSTANT_WINS_BY_RANK["three_triple_run"]
+        ),
         "instant_win": HandEvent("an instant win", _any_instant_win(rules)),
     }
 
 
 def holding(shape: Shape, rules: Rules) -> Pattern:
     """The ranks for a shape, with 2s only where the rules let them in."""
-    twos_in_runs = rules.twos_in_sequences if shape.width == 1 else rules.twos_in_pair_runs
+    twos_in_runs = {1: rules.twos_in_sequences, 2: rules.twos_in_pair_runs}.get(shape.width)
     return run(shape.width, shape.ranks, TWO if shape.ranks == 1 or twos_in_runs else ACE)
 
 
 def _any_bomb(table: Seated) -> Pattern:
-    choppers = sorted(frozenset[Shape]().union(*table.chop_table.values()))
-    kinds = [shape for shape in choppers if shape.ranks == 1]
-    sequences = [shape for shape in choppers if shape.ranks > 1 and shape.width == 1]
-    pair_runs = [shape for shape in choppers if shape.ranks > 1 and shape.width == 2]
     # A hand with a larger bomb also holds the smallest of that family.
-    smallest = kinds[:1] + sequences[:1] + (pair_runs[:1] if table.rules.pair_runs else [])
-    return any_of([holding(shape, table.rules) for shape in smallest])
+    smallest: dict[int, Shape] = {}
+    for shape in sorted(frozenset[Shape]().union(*table.chop_table.values())):
+        if is_combination(shape, table.rules):
+            smallest.setdefault(shape.width if shape.ranks > 1 else 0, shape)
+    return any_of([holding(shape, table.rules) for shape in smallest.values()])
 
 
 def _any_instant_win(rules: Rules) -> Pattern:

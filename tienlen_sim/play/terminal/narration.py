@@ -14,6 +14,10 @@ _PAYMENT_REASONS = {
     "rotten": "rotten cards",
     "frozen": "being frozen",
     "instant_win": "the instant win",
+    "frozen_factor": "being frozen, which multiplies the bill",
+    "three_spades_win_factor": "the win on the 3♠",
+    "three_spades_loss_factor": "being left with the 3♠",
+    "must_block": "not blocking",
 }
 
 
