@@ -11,12 +11,12 @@ from tienlen_sim.drivers.game import Game
 from tienlen_sim.errors import BadInput
 from tienlen_sim.kit.loader import builtin_names, load_entrant
 from tienlen_sim.play.daily import days
-from tienlen_sim.play.daily.editions import EDITIONS, builtin_scores, daily_seed, daily_table
+from tienlen_sim.play.daily.editions import builtin_scores, daily_seed, daily_table
 from tienlen_sim.play.daily.leaderboard import Leaderboard
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.saves import saved_games
 from tienlen_sim.play.saves.lobby import take_seat
-from tienlen_sim.rules import SETTINGS
+from tienlen_sim.rules import rules_from_settings
 
 PINNED = json.loads((SAMPLES / "daily-pinned.json").read_bytes())
 
@@ -36,11 +36,12 @@ def test_every_move_of_the_opponents_is_fixed_for_good(day):
     assert session.written_deals() == PINNED["games"][day]
 
 
-def test_every_edition_pins_every_setting_and_every_parameter():
-    for edition in tomllib.loads(EDITIONS.read_text(encoding="utf-8"))["edition"]:
-        assert edition["rules"].keys() == SETTINGS.keys()
-        assert edition["parameters"].keys() == load_entrant(edition["opponent"]).values.keys()
-        assert daily_table(edition["first_day"]).opponents[0].values == edition["parameters"]
+def test_the_table_has_every_setting_and_parameter_that_the_first_release_pinned():
+    (pinned,) = tomllib.loads((SAMPLES / "daily-edition-1.toml").read_text("utf-8"))["edition"]
+    table = daily_table(DAY)
+    assert table.rules == rules_from_settings(pinned["rules"])
+    seated = [(each.name, each.spec, each.values) for each in table.opponents]
+    assert seated == [("planner", "planner@1", pinned["parameters"])] * 3
 
 
 def test_no_two_days_of_a_century_share_a_seed():

@@ -174,3 +174,9 @@ def test_a_new_setting_tells_tables_apart_only_away_from_its_default(monkeypatch
         return saved_games.path_for(table("southern"))
 
     assert path_with_jokers(under="no preset") == before != path_with_jokers(under="southern")
+
+
+def test_a_save_names_each_builtins_version_and_a_bare_name_means_the_first():
+    assert json.loads(saved_game().read_bytes())["opponents"][0]["spec"] == "greedy@1"
+    old = saved_games.load(SAMPLES / "free-bbab83f96c24.json")
+    assert {opponent.spec for opponent in old.table.opponents} == {"planner@1"}

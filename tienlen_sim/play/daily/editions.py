@@ -2,7 +2,7 @@
 
 import hashlib
 import tomllib
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -10,20 +10,14 @@ from pathlib import Path
 from tienlen_sim.drivers.game import Game
 from tienlen_sim.kit.loader import builtin_names, load_entrant
 from tienlen_sim.play.game.table import YOU, Table
-from tienlen_sim.rules import rules_from_settings
+from tienlen_sim.rules import load_rules
 
 EDITIONS = Path(__file__).with_name("daily.toml")
 
 
-@dataclass(frozen=True)
-class _Edition:
-    first_day: date
-    table: Table
-
-
 def daily_table(day: date, player: str = "") -> Table:
-    edition = [each for each in _editions() if each.first_day <= day][-1]
-    return replace(edition.table, seed=daily_seed(day), day=day, player=player)
+    table = [table for first_day, table in _editions() if first_day <= day][-1]
+    return replace(table, seed=daily_seed(day), day=day, player=player)
 
 
 def daily_seed(day: date) -> int:
@@ -43,11 +37,11 @@ def builtin_scores(day: date) -> dict[str, float]:
 
 
 @cache
-def _editions() -> list[_Edition]:
+def _editions() -> list[tuple[date, Table]]:
     editions = []
     for written in tomllib.loads(EDITIONS.read_text(encoding="utf-8"))["edition"]:
-        rules = rules_from_settings(written["rules"], written["rules_name"])
-        opponent = load_entrant(written["opponent"]).with_values(written["parameters"])
-        seats = (replace(opponent, name=written["opponent"]),) * (written["players"] - 1)
-        editions.append(_Edition(written["first_day"], Table(rules, (None, *seats))))
+        spec = written["opponent"]
+        opponent = replace(load_entrant(spec), name=spec.partition("@")[0])
+        seats = (None, *[opponent] * (written["players"] - 1))
+        editions.append((written["first_day"], Table(load_rules(written["rules"]), seats)))
     return editions

@@ -10,7 +10,7 @@ from typing import Any
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.files import write_whole
-from tienlen_sim.kit.loader import load_entrant
+from tienlen_sim.kit.loader import load_stored
 from tienlen_sim.play.daily.editions import daily_table
 from tienlen_sim.play.daily.scores import read_name
 from tienlen_sim.play.game.documents import data_folder, document_text, field, read_document, texts
@@ -97,5 +97,5 @@ def _table_of(content: dict[str, Any]) -> Table:
         (field(each, "spec", str), field(each, "name", str))
         for each in field(content, "opponents", list)
     ]
-    loaded = {seat: replace(load_entrant(seat[0]), name=seat[1]) for seat in dict.fromkeys(seats)}
+    loaded = {seat: replace(load_stored(seat[0]), name=seat[1]) for seat in dict.fromkeys(seats)}
     return Table(rules, (None, *(loaded[seat] for seat in seats)), field(content, "seed", int))
