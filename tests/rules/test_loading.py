@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 
 from tienlen_sim.errors import BadInput
@@ -92,6 +94,20 @@ def test_a_preset_is_found_however_it_is_spelled(name):
     assert load_rules(name).name == "new-orleans"
 
 
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+@pytest.mark.parametrize(
+    ("typed", "preset"),
+    [
+        *((typed, "dem-la") for typed in ("đếm lá", "ĐẾM LÁ", "dem la", "demla", "Đếm-Lá")),
+        *(("Nhất Ăn Tất", "nhat-an-tat"), ("Việt Cộng", "viet-cong"), ("Viet Cong", "viet-cong")),
+    ],
+)
+def test_a_preset_is_found_with_or_without_its_accents(write, typed, preset, form):
+    typed = unicodedata.normalize(form, typed)
+    assert load_rules(typed).name == preset
+    assert load_rules(write(f"extends = {typed}")) == load_rules(preset)
+
+
 @pytest.mark.parametrize(
     ("content", "complaint"),
     [
@@ -116,6 +132,9 @@ def test_a_preset_is_found_however_it_is_spelled(name):
         ("[chops]\nfrozen = true", "Other settings go above the table"),
         ("players = 6", "Use --players"),
         ("follow_suit = true\ndecks = 2", "Set decks = 1 or follow_suit = false"),
+        ("finish_on_twos = forbidden\nhand_size = 1", "needs hands of two cards or more"),
+        ("shortest_sequence = 2", "shortest_sequence must be a whole number from 3 to 12"),
+        ("frozen_factor = 1.5", "frozen_factor must be a whole number from 1 to 10"),
         ("frozen = true\nFrozen = false", "frozen is set twice"),
         ("frozen = true\n\nfrozen = false", "Line 3, 'frozen = false', sets something"),
         ("\nfrozen\n", "Line 2, 'frozen', cannot be read"),
@@ -165,6 +184,7 @@ def test_rules_that_are_not_there_are_refused(source, complaint):
         ("chops={22=[quad]}", ("chops", {"22": ["4 of a kind"]})),
         ("instant_wins=four_twos+dragon", ("instant_wins", ["dragon", "four_twos"])),
         ('instant_wins=["dragon"]', ("instant_wins", ["dragon"])),
+        ("chops={22=[Two Quads, three triples]}", ("chops", {"22": ["3 triples", "2 quads"]})),
         ("instant_wins=none", ("instant_wins", [])),
         ("scoring=[3, 1, -4]", ("scoring", [3, 1, -4])),
         ("scoring=3+1+-4", ("scoring", [3, 1, -4])),

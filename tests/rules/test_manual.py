@@ -16,7 +16,7 @@ def markdown(header, rows):
 def settings_table():
     defaults = load_rules().settings()
     rows = [
-        [f"`{key}`", each.sentence, each.kind.values, short_value(defaults[key])]
+        [f"`{key}`", each.explanation, each.kind.values, short_value(defaults[key])]
         for key, each in SETTINGS.items()
     ]
     return markdown(["Setting", "What it decides", "Values", "Default"], rows)

@@ -41,6 +41,35 @@ DEPARTURES = {
         "finish_on_twos": "last_place",
     },
 }
+DEPARTURES["dem-la"] = DEPARTURES["southern"] | {
+    "deal_ends": "first_out",
+    "scoring": "cards_left",
+    "instant_wins": ["dragon", "four_twos", "six_pairs", "five_pair_run", "four_threes"],
+    "instant_win_scores": False,
+    "frozen_factor": 2,
+    "three_spades_win_factor": 3,
+    "three_spades_loss_factor": 3,
+    "must_block": True,
+    "price_frozen": 0,
+}
+DEPARTURES["nhat-an-tat"] = DEPARTURES["dem-la"] | {
+    "scoring": "pot",
+    "price_four_pairs": 5,
+    "price_instant_win": 5,
+}
+DEPARTURES["dem-la"] |= {
+    "price_black_two": 10,
+    "price_red_two": 20,
+    "price_three_pairs": 30,
+    "price_quad": 40,
+    "price_four_pairs": 50,
+    "price_instant_win": 50,
+}
+DEPARTURES["viet-cong"] = NO_TWOS_IN_RUNS | {
+    "quad_runs": True,
+    "chops": "viet-cong",
+    "chop_after_pass": "never",
+}
 HOMEMADE = load_rules(
     "southern",
     chops={"22": ["quad"], "3 pairs": ["4 pairs", "5 of a kind"]},
@@ -106,6 +135,7 @@ def test_there_is_a_deck_for_every_four_players_and_one_three_of_spades(players,
         ("stakes", (2, 1, -1, -2)),
         ("stakes", (2, 1, 0, -1, -2)),
         ("cards_left", (0, 0)),
+        ("pot", (4, -1, -1, -1, -1)),
         ([5, 0.5, -1], (5, 0.5, -1)),
     ],
 )
@@ -127,6 +157,7 @@ def test_fayetteville_bombs_grow_with_the_twos_as_far_as_a_hand_can_hold():
         ({}, 53, "2 to 52 players"),
         ({}, 4.5, "2 to 52 players"),
         ({"follow_suit": True}, 5, "Set decks = 1"),
+        ({"finish_on_twos": "forbidden", "decks": 1}, 27, "27 players get one each"),
         ({"scoring": [3, 2, 1, 0]}, 3, "scoring lists 4 places, but there are 3 players"),
     ],
 )

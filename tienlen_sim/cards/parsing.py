@@ -65,7 +65,7 @@ def _as_text(cards: str | Iterable[str]) -> str:
 
 def _parts(text: str) -> Iterator[_Part]:
     for word in _WORD.findall(text):
-        folded = _fold(word)
+        folded = fold_accents(word)
         if folded == "of":
             continue
         names = _PART.findall(folded)
@@ -74,7 +74,7 @@ def _parts(text: str) -> Iterator[_Part]:
         yield from (_Part(name, word[:40]) for name in names)
 
 
-def _fold(word: str) -> str:
+def fold_accents(word: str) -> str:
     """Drops case, accents, and the invisible marks that make a suit an emoji."""
     letters = unicodedata.normalize("NFKD", word.casefold().replace("đ", "d"))
     return "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))

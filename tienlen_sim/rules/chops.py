@@ -42,7 +42,8 @@ _NAMED_TABLES: dict[str, dict[Shape | Twos, set[Shape]]] = {
 
 _SHAPE_NAMED = {str(shape): shape for shape in SHAPES}
 _TARGET_NAMED = {str(target): target for target in TARGETS}
-_DIGITS = {"three": "3", "four": "4", "five": "5", "six": "6", "seven": "7", "eight": "8"}
+_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight")
+_DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS, 2)}
 _OTHER_NAMES = {
     "1 of a kind": "single",
     "2 of a kind": "pair",

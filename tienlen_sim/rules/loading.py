@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from tienlen_sim.cards.parsing import fold_accents
 from tienlen_sim.errors import BadInput, unknown
 from tienlen_sim.rules.kinds import plain_word
 from tienlen_sim.rules.reading import parse_toml, rules_text
@@ -85,8 +86,9 @@ def _read_settings(written: Mapping[str, object]) -> dict[str, Any]:
 
 
 def _preset_named(source: str | Path) -> str | None:
-    name = plain_word(source).replace("_", "-") if isinstance(source, str) else None
-    return name if name in PRESETS else None
+    """The preset, however it is spaced, capitalised or accented."""
+    letters = plain_word(fold_accents(source)).replace("_", "") if isinstance(source, str) else None
+    return next((name for name in PRESETS if name.replace("-", "") == letters), None)
 
 
 @cache

@@ -56,7 +56,7 @@ def commented_toml(rules: Rules) -> str:
     lines += [f"extends = {toml_value(_base_preset(rules))}"]
     for key, value in rules.settings().items():
         setting = SETTINGS[key]
-        notes = (setting.sentence, f"Values: {setting.kind.values}.")
+        notes = (setting.explanation, f"Values: {setting.kind.values}.")
         lines += ["", *(f"# {line}" for note in notes for line in textwrap.wrap(note, 78))]
         if key == "chops":
             lines += ['# For example: { "2" = ["4 of a kind", "3 pairs"], "22" = ["4 pairs"] }']

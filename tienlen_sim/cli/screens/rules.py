@@ -28,7 +28,7 @@ def show_rules(rules: Rules, seated: Seated | None) -> None:
     table = _table("Setting", "Value", "What it decides")
     for key, value in rules.settings().items():
         shown = "(see below)" if isinstance(value, dict) else _readable(value)
-        table.add_row(key, shown, SETTINGS[key].sentence)
+        table.add_row(key, shown, SETTINGS[key].explanation)
     table.columns[1].max_width = 14
     screen.print("", table)
     if rows := chop_rows(chop_table(rules.chops)):
