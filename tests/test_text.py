@@ -20,6 +20,8 @@ def test_ordinary_text_is_unchanged(text):
         ("a\r\n\tb", r"a\r\n\tb"),
         ("\u202egnp.py", r"\u202egnp.py"),
         ("caf\udce9", r"caf\udce9"),
+        ("b\udcc3\udca0i", "bài"),
+        ("\udcc2\udc9b", r"\x9b"),
         ("\uffff", r"\uffff"),
     ],
 )

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from tienlen_sim.errors import BadInput
@@ -58,7 +59,7 @@ def write_whole(path: Path, content: bytes | str, *, overwrite: bool = True) -> 
             # Claims the name. A hard link would take one step, but some disks have none.
             path.touch(exist_ok=False)
             leftovers.append(path)
-        _replace(draft, path)
+        _patiently(lambda: draft.replace(path))
     except BaseException:
         for leftover in leftovers:
             with contextlib.suppress(OSError):
@@ -78,17 +79,23 @@ def write_new(path: Path, content: bytes | str) -> None:
         raise BadInput(f"{path} cannot be written: {error.strerror}.") from None
 
 
+def remove_file(path: Path) -> None:
+    """Removes a file that is no longer needed. One that a reader will not let go of is left."""
+    with contextlib.suppress(PermissionError):
+        _patiently(lambda: path.unlink(missing_ok=True))
+
+
 def is_draft(name: str) -> bool:
     """Whether a file of this name is what a killed writer left, in this release or an earlier."""
     return name.startswith(".") and name.endswith(_DRAFT_SUFFIX)
 
 
-def _replace(draft: Path, path: Path) -> None:
-    # Windows refuses for as long as a reader, or a virus scanner, holds either file.
+def _patiently(change: Callable[[], object]) -> None:
+    # Windows refuses for as long as a reader, or a virus scanner, holds the file.
     for seconds in _RETRY_SECONDS:
         try:
-            draft.replace(path)
+            change()
             return
         except PermissionError:
             time.sleep(seconds)
-    draft.replace(path)
+    change()

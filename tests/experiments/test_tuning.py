@@ -1,11 +1,14 @@
+import json
 import shutil
 from typing import Annotated
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import tienlen_sim as tl
+from tests.runs.support import forge, stored_files
 from tienlen_sim import PASS, Param
 from tienlen_sim.experiments.common.planning import Conditions
 from tienlen_sim.experiments.tuning.ask import plan_tuning
@@ -123,6 +126,25 @@ class StopsHalfway(Progress):
     def advance(self, done):
         if done > self.total / 2:
             raise KeyboardInterrupt
+
+
+@pytest.mark.parametrize("has_points", [True, False])
+def test_a_search_goes_on_from_its_stored_rounds_with_other_eigenvectors(
+    tienlen, tmp_path, monkeypatch, has_points
+):
+    run = tmp_path / "run"
+    Tuning.play(planned(games=600), Machine(1), run)
+    for number in ("0002", "0003"):
+        shutil.rmtree(run / "rounds" / number)
+    for file in [] if has_points else run.glob("rounds/*/run.json"):  # as 1.0.0 left them
+        forge(file.parent, json.loads(file.read_bytes()) | {"options": {}})
+    kept, eigh = stored_files(run), np.linalg.eigh
+    monkeypatch.setattr(np.linalg, "eigh", lambda matrix: (eigh(matrix)[0], -eigh(matrix)[1]))
+    resumed = tienlen("resume", "run", "--workers=1", "--json").json()
+    assert (resumed["finished"], resumed["generations"]) == (True, 3)
+    assert kept.items() < stored_files(run).items()
+    monkeypatch.setattr(np.linalg, "eigh", eigh)
+    assert tienlen("resume", "run", "--workers=1", "--json").json() == resumed
 
 
 def test_an_interrupted_or_damaged_search_resumes_to_the_unbroken_result(tienlen, tmp_path):

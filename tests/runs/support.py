@@ -16,6 +16,7 @@ from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Entry, Plan, Variant
 from tienlen_sim.runs.runner import Runner
 from tienlen_sim.runs.seating import Lineup
+from tienlen_sim.runs.storage.manifest import checksum
 
 PACKAGE = Path(tienlen_sim.__file__).parent
 
@@ -100,6 +101,11 @@ def snapshot(folder):
 
 def manifest(folder):
     return json.loads((folder / "run.json").read_bytes())
+
+
+def forge(folder, stored):
+    """Write a manifest with a checksum that fits, as someone who knows the format could."""
+    (folder / "run.json").write_text(json.dumps(stored | {"checksum": checksum(stored)}))
 
 
 def wait_until(condition, seconds=120):

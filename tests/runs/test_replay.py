@@ -6,7 +6,7 @@ import shlex
 import polars as pl
 import pytest
 
-from tests.runs.support import BOT, manifest, snapshot, write_bot
+from tests.runs.support import BOT, forge, manifest, snapshot, write_bot
 from tienlen_sim.cli.screens.replay import describe_event
 
 FAILING = """\
@@ -227,7 +227,7 @@ def test_the_stored_copy_runs_only_on_request(play, tienlen, tmp_path):
     tienlen("replay", "run", "--game", 0).refusal()
     stored = manifest(tmp_path / "run")
     stored["entrants"][0]["spec"] = "run/strategies/0-bot.py:bot"
-    (tmp_path / "run" / "run.json").write_text(json.dumps(stored))
+    forge(tmp_path / "run", stored)
     assert "own folder" in tienlen("replay", "run", "--game", 0).refusal()
     assert not (tmp_path / "ran").exists()
 

@@ -40,7 +40,7 @@ def open_run(folder: "Folder") -> "Result":
 
 
 def resume(folder: Path, machine: "Machine", stored_source: bool = False) -> "Result":
-    from tienlen_sim.runs.storage.manifest import read_manifest
+    from tienlen_sim.runs.run import read_store
 
-    plan = read_manifest(folder).plan
+    plan = read_store(folder).plan
     return kind_named(plan.kind).resume(plan, machine, folder, stored_source)

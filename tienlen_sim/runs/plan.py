@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from tienlen_sim.errors import BadInput, unknown
 from tienlen_sim.rules import Rules
 from tienlen_sim.runs.seating import Seating
+from tienlen_sim.text import well_formed
 
 if TYPE_CHECKING:
     from tienlen_sim.kit.entrant import Entrant
@@ -41,6 +42,9 @@ class Entry:
     builtins: tuple[str, ...] = ()  # the versions that it loads
     # None in a plan that was read from a folder.
     loaded: Entrant | None = field(default=None, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", well_formed(self.name))  # tables hold only Unicode
 
     @classmethod
     def of(cls, entrant: Entrant) -> Entry:

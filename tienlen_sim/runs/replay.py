@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import polars as pl
 
 from tienlen_sim.drivers.game import Game
@@ -21,6 +22,7 @@ from tienlen_sim.runs.run import Folder, open_store
 from tienlen_sim.runs.storage.commands import resume_command, round_folder
 from tienlen_sim.runs.storage.sources import with_strategies
 from tienlen_sim.runs.verify import check_repeatable, what_may_differ
+from tienlen_sim.text import well_formed
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,7 @@ class Replay:
     def worst(self, strategy: str, count: int, variant: int | None = None) -> list[BadGame]:
         """The games in which a seat of `strategy` scored least; among equals, kept most cards."""
         names = dict.fromkeys(entry.name for entry in self.plan.entrants)
+        strategy = well_formed(strategy)
         if strategy not in names:
             raise unknown("strategy in this run", strategy, names)
         if self.plan.keep == "totals":
@@ -101,7 +104,7 @@ class Replay:
             wanted &= pl.col("variant") == variant
         worst: list[pl.LazyFrame] = []
         for shard in range(self._store.counted_shards()):  # one at a time: memory stays flat
-            seats = self._store.files.scan([self._store.rows_name(shard)]).filter(wanted)
+            seats = self._store.rows([shard]).filter(wanted)
             sums = seats.group_by("game", "seat").agg(
                 pl.col("points").sum().round(9), pl.col("cards_left").sum()
             )
@@ -148,12 +151,16 @@ class Replay:
         if self.plan.keep == "totals" or not store.has(shard):
             return
         if self._rows_at_hand is None or self._rows_at_hand[0] != shard:
-            rows = store.files.scan([store.rows_name(shard)])
-            self._rows_at_hand = shard, rows.select("game", "seat", "^(place|digest)$").collect()
+            rows = store.rows([shard])
+            self._rows_at_hand = (
+                shard,
+                rows.select("game", "seat", "^(place|points|digest)$").collect(),
+            )
         stored = self._rows_at_hand[1].filter(game=replayed.number)
-        same = not replayed.failure and stored["place"].to_list() == [
-            place for deal in replayed.deals for place in deal["places"]
-        ]
+        same = not replayed.failure and all(
+            np.allclose(stored[column], np.concatenate([deal[key] for deal in replayed.deals]))
+            for column, key in (("place", "places"), ("points", "points"))
+        )
         if same and "digest" in stored.columns:
             same = stored.filter(seat=0)["digest"].to_list() == digests
         if not same:

@@ -18,7 +18,7 @@ from tienlen_sim.runs.run import Folder, Interrupted, Run, folder_path
 from tienlen_sim.runs.runner import Runner, held_store, new_store
 from tienlen_sim.runs.shards import with_shard_size
 from tienlen_sim.runs.storage.commands import round_folder
-from tienlen_sim.runs.storage.manifest import MANIFEST, Manifest
+from tienlen_sim.runs.storage.manifest import MANIFEST, Manifest, read_manifest
 from tienlen_sim.runs.storage.sources import keep_sources, with_strategies
 from tienlen_sim.runs.storage.store import Store
 
@@ -37,10 +37,14 @@ class Rounds:
         """Say how many games all the rounds will play, for the progress that is shown."""
         self._progress.total = games
 
+    def stored_plan(self) -> Plan | None:
+        """That of the next round, if it was begun before."""
+        folder = self._next_folder()
+        return read_manifest(folder).plan if folder and (folder / MANIFEST).exists() else None
+
     def play(self, plan: Plan) -> Run:
         """The next round: read if it is stored, finished if it was begun, and otherwise played."""
-        home = self._store.folder
-        folder = home and round_folder(home, len(self._played))
+        folder = self._next_folder()
         if folder and (folder / MANIFEST).exists():
             run = self._stored_round(with_shard_size(plan), folder)
         else:
@@ -59,12 +63,16 @@ class Rounds:
     def so_far(self) -> Run:
         return Run(self._store, rounds=list(self._played))
 
+    def _next_folder(self) -> Path | None:
+        return self._store.folder and round_folder(self._store.folder, len(self._played))
+
     def _stored_round(self, plan: Plan, folder: Path) -> Run:
         with held_store(folder) as store:
             if _games_of(plan) != _games_of(store.plan):
                 raise BadInput(
                     f"The round in {folder} is not the one that would be played now, so the run "
-                    f"cannot be continued. It was played by tienlen-sim {store.manifest.version}."
+                    f"cannot be continued. If a {MANIFEST} was edited or replaced, put it back. "
+                    "Or remove that round and the later ones, to play them again."
                 )
             store.manifest.plan = plan
             damaged = store.damaged(read_rows=True)

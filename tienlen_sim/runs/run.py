@@ -12,7 +12,8 @@ import polars as pl
 from tienlen_sim.errors import BadInput
 from tienlen_sim.runs.storage.commands import resume_command, round_folder
 from tienlen_sim.runs.storage.files import FolderFiles
-from tienlen_sim.runs.storage.manifest import MANIFEST, read_manifest
+from tienlen_sim.runs.storage.format_1 import disagreements
+from tienlen_sim.runs.storage.manifest import MANIFEST, not_as_written, read_manifest
 from tienlen_sim.runs.storage.store import Store
 
 Folder = str | os.PathLike[str]
@@ -55,7 +56,7 @@ class Run:
             raise BadInput("This run kept only totals. For its rows, play it again keeping rows.")
         if not self._shards:
             raise BadInput("This run has no rows yet: it stopped before its first shard.")
-        return self._store.files.scan([self._store.rows_name(n) for n in range(self._shards)])
+        return self._store.rows(range(self._shards))
 
     @property
     def rounds(self) -> Sequence[Run]:
@@ -85,29 +86,23 @@ def open_folder(folder: Folder) -> Run:
     for _ in range(2):
         try:
             return Run(open_store(folder_path(folder)))
-        except (BadInput, FileNotFoundError):
+        except BadInput:
             continue
     return Run(open_store(folder_path(folder)))
 
 
 def read_store(folder: Path) -> Store:
-    return Store(read_manifest(folder), FolderFiles(folder), folder)
+    store = Store(read_manifest(folder), FolderFiles(folder), folder)
+    if not store.manifest.is_sealed and (cause := next(disagreements(store), None)):
+        raise not_as_written(folder, cause)
+    return store
 
 
 def open_store(folder: Path) -> Store:
     """As `read_store`, but refuses a run that has damaged files."""
     store = read_store(folder)
-    if damaged := store.damaged():
-        raise BadInput(
-            f"The run in {folder} is incomplete. {describe_damage(damaged)} "
-            f"To play those games again: {resume_command(folder)}"
-        )
+    store.refuse_if_any(store.damaged())
     return store
-
-
-def describe_damage(names: Sequence[str]) -> str:
-    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-    return f"Missing or damaged: {', '.join(names[:5])}{more}."
 
 
 def _finished_rounds(folder: Path) -> list[Run]:

@@ -14,14 +14,14 @@ from tienlen_sim.runs.pools.base import Pool
 from tienlen_sim.runs.pools.in_process import InProcess, is_safe_here
 from tienlen_sim.runs.pools.logs import log
 from tienlen_sim.runs.progress import announcing_compilation
-from tienlen_sim.runs.run import Folder, Run, describe_damage, folder_path, read_store
+from tienlen_sim.runs.run import Folder, Run, folder_path, read_store
 from tienlen_sim.runs.shards import SHORTEST_SHARD, block_cost, with_shard_size
 from tienlen_sim.runs.storage.files import FolderFiles
 from tienlen_sim.runs.storage.folder import check_room, check_unused, claim, hold, scratch_files
 from tienlen_sim.runs.storage.manifest import Manifest, read_manifest
 from tienlen_sim.runs.storage.rows import estimated_bytes
 from tienlen_sim.runs.storage.sources import with_strategies
-from tienlen_sim.runs.storage.store import Store
+from tienlen_sim.runs.storage.store import Store, describe_damage
 from tienlen_sim.runs.verify import check_repeatable
 
 # Nominal seconds of play below which starting workers takes longer than they save.

@@ -3,9 +3,13 @@
 from contextlib import closing
 from itertools import islice
 
+import numpy as np
+
 from tienlen_sim.errors import BadInput
 from tienlen_sim.runs.pools.base import Pool
-from tienlen_sim.runs.storage.store import Store
+from tienlen_sim.runs.shards import Shard
+from tienlen_sim.runs.storage.manifest import MANIFEST
+from tienlen_sim.runs.storage.store import Store, points_of
 from tienlen_sim.version import __version__
 
 _MOST_LATER_SHARDS = 7
@@ -18,11 +22,11 @@ def check_repeatable(store: Store, pool: Pool) -> None:
     """
     first = store.manifest.first_digest
     digests = {} if first is None else {store.blocks_of(0): first}
-    if not all(entry.builtin for entry in store.plan.entrants):
+    if not store.manifest.is_sealed or not all(entry.builtin for entry in store.plan.entrants):
         digests = dict(islice(store.latest_digests(), _MOST_LATER_SHARDS)) | digests
     with closing(pool.play(iter(digests), lambda games: None)) as shards:
         for shard in shards:
-            if shard.digest != digests[shard.blocks]:
+            if shard.digest != digests[shard.blocks] or not _scores_the_same(store, shard):
                 raise BadInput(
                     f"The stored games of {store.folder} no longer play out as they did, and nor "
                     f"would the rest. {what_may_differ(store)}"
@@ -30,10 +34,21 @@ def check_repeatable(store: Store, pool: Pool) -> None:
 
 
 def what_may_differ(store: Store) -> str:
-    plug_ins = dict.fromkeys(repr(e.name) for e in store.plan.entrants if not e.builtin)
-    if not plug_ins:
-        return f"It was played by tienlen-sim {store.manifest.version}, and this is {__version__}."
-    return (
-        f"Something that {' or '.join(plug_ins)} imports or reads has changed, or it depends on "
-        "more than its view, such as the random module or a global variable."
-    )
+    if plug_ins := dict.fromkeys(repr(e.name) for e in store.plan.entrants if not e.builtin):
+        cause = (
+            f"Something that {' or '.join(plug_ins)} imports or reads has changed, or it depends "
+            "on more than its view, such as the random module or a global variable."
+        )
+    else:
+        cause = f"It was played by tienlen-sim {store.manifest.version}, and this is {__version__}."
+    if store.manifest.is_sealed:
+        return cause
+    return f"{cause} If its {MANIFEST} was edited, put back the file as it was."
+
+
+def _scores_the_same(store: Store, shard: Shard) -> bool:
+    """An edited price changes the points and not the cards."""
+    if store.manifest.is_sealed or (then := store.points(store.shard_of(shard.blocks[0]))) is None:
+        return True
+    now = points_of(shard)
+    return len(now) == len(then) and np.allclose(now, then)

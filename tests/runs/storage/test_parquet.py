@@ -64,3 +64,18 @@ def test_a_file_may_have_many_columns_and_row_groups(read_back, size):
     for cells in (table, table.T):
         groups = [{f"c{n}": numbers(row[n : n + 1]) for n in range(len(row))} for row in cells]
         assert read_back(*groups).to_numpy().tolist() == cells.tolist()
+
+
+def test_the_footer_has_logical_types_and_sizes_before_compression(tmp_path):
+    path = tmp_path / "file.parquet"
+    group = {
+        "small": numbers(np.zeros(9000, np.int8)),
+        "wide": numbers(np.full(9000, 999, np.int16)),
+        "name": repeated(np.array(["a"], object), 9000),
+    }
+    path.write_bytes(parquet_file([group]))
+    kinds = duckdb.execute("select logical_type from parquet_schema(?)", [str(path)]).fetchall()
+    assert [kind[:3] for (kind,) in kinds[1:]] == ["Int", "Int", "Str"]
+    sizes = "select max(row_group_bytes), sum(total_uncompressed_size) from parquet_metadata(?)"
+    whole, of_columns = duckdb.execute(sizes, [str(path)]).fetchone()
+    assert whole == of_columns > 4 * 9000 > path.stat().st_size

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import polars as pl
 
+from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.common import tables
 from tienlen_sim.experiments.common.metrics import POINTS
 from tienlen_sim.experiments.common.result import Result
 from tienlen_sim.experiments.common.tables import table
 from tienlen_sim.experiments.common.totals import Totals
 from tienlen_sim.experiments.common.wording import counted, figure, series
-from tienlen_sim.experiments.tuning.trials import edge, trials
+from tienlen_sim.experiments.tuning.trials import edge, round_seed, trials
 from tienlen_sim.rules.writing import rules_options
 from tienlen_sim.runs.run import Run
 from tienlen_sim.runs.storage.commands import shell_line
@@ -43,6 +44,12 @@ class Tuning(Result):
         super().__init__(run)
         self._options = options = run.plan.options
         self._start, *self._pool = run.plan.entrants
+        for number, each in enumerate(run.rounds):
+            if each.plan.seed != round_seed(run.plan.seed, number):
+                raise BadInput(
+                    f"The round in {each.folder} does not belong to this run's seed. If a "
+                    "run.json was edited or a round replaced, put it back."
+                )
         self._generations = run.rounds[: options["generations"]]
         self._confirmation = next(iter(run.rounds[options["generations"] :]), None)
         self._trials = trials(len(self._pool), self.players)

@@ -1,7 +1,7 @@
 """Drives the optimiser through the rounds of a tuning run."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,15 +15,21 @@ from tienlen_sim.experiments.tuning.trials import (
     generation_plan,
     round_seed,
 )
-from tienlen_sim.runs.plan import Entry
+from tienlen_sim.runs.plan import Entry, Plan
 from tienlen_sim.runs.rounds import Rounds
 from tienlen_sim.runs.run import Run
+
+Point = list[float]  # the optimiser's coordinate on each axis
 
 _AVERAGED_SHARE = 0.25  # of the generations: the search's centre wanders with the luck of each
 
 
 def search(rounds: Rounds) -> Run:
-    """On resuming, the optimiser starts over from its seed, and is handed the stored rounds."""
+    """On resuming, the optimiser starts over from its seed, and is handed the stored rounds.
+
+    It is told of the candidates that those played, which need not be the ones that it draws now:
+    a draw rests on eigenvectors, and linear algebra libraries choose them differently.
+    """
     plan, options = rounds.plan, rounds.plan.options
     start, opponents = plan.entrants[0], len(plan.entrants) - 1
     axes = axes_of(plan.loaded_entrants()[0], options["parameters"], options["step"])
@@ -39,23 +45,44 @@ def search(rounds: Rounds) -> Run:
         drawn = [optimiser.ask() for _ in range(options["population"] // 2)]
         # Mirrored through the centre, so that what has no effect does not drift as far.
         drawn += [2 * optimiser.mean - point for point in drawn]
-        candidates = [_candidate(start, axes, _positions(axes, point)) for point in drawn]
-        totals = Totals(rounds.play(generation_plan(plan, number, candidates)))
-        optimiser.tell([(x, -edge(totals, [n], opponents).mean) for n, x in enumerate(drawn)])
+        points = [point.tolist() for point in drawn]
+        if stored := rounds.stored_plan():
+            points = _stored_points(stored, axes, points)
+        candidates = [_candidate(start, _values(axes, _positions(axes, each))) for each in points]
+        notes = stored.options if stored else {"points": points}
+        generation = replace(generation_plan(plan, number, candidates), options=notes)
+        totals = Totals(rounds.play(generation))
+        losses = (-edge(totals, [index], opponents).mean for index in range(len(points)))
+        optimiser.tell(list(zip(map(np.array, points), losses, strict=True)))
         centres.append(_positions(axes, optimiser.mean))
     settled = np.mean(centres[-math.ceil(_AVERAGED_SHARE * len(centres)) :], axis=0)
-    tuned = _candidate(start, axes, settled.tolist())
+    stored = rounds.stored_plan()
+    values = stored.entrants[-1].values if stored else _values(axes, settled.tolist())
+    tuned = _candidate(start, values)
     rounds.play(confirmation_plan(plan, tuned))
     return rounds.finish({"strategy": tuned.name, "values": dict(tuned.values)})
+
+
+def _stored_points(stored: Plan, axes: Sequence[Axis], drawn: list[Point]) -> list[Point]:
+    """Where a stored generation's candidates lie. Release 1.0.0 kept only their rounded values."""
+    if "points" in stored.options:
+        return list(stored.options["points"])
+    return [
+        [axis.nearest(entry.values[axis.name], x) for axis, x in zip(axes, point, strict=True)]
+        for entry, point in zip(stored.entrants[-len(drawn) :], drawn, strict=False)
+    ]
 
 
 def _positions(axes: Sequence[Axis], point: Iterable[float]) -> list[float]:
     return [axis.position(float(x)) for axis, x in zip(axes, point, strict=True)]
 
 
-def _candidate(start: Entry, axes: Sequence[Axis], positions: Sequence[float]) -> Entry:
+def _values(axes: Sequence[Axis], positions: Sequence[float]) -> dict[str, float]:
+    return {axis.name: axis.value(at) for axis, at in zip(axes, positions, strict=True)}
+
+
+def _candidate(start: Entry, values: Mapping[str, object]) -> Entry:
     """Not `Entry.of`, which would work out the same fingerprint again for each."""
     assert start.loaded is not None
-    values = {axis.name: axis.value(at) for axis, at in zip(axes, positions, strict=True)}
     loaded = start.loaded.with_values(values)
     return replace(start, name=loaded.name, spec=loaded.spec, values=loaded.values, loaded=loaded)

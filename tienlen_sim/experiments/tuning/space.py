@@ -46,6 +46,12 @@ class Axis:
         travelled = (self.start + coordinate * self.step - low) % (2 * width)
         return low + min(travelled, 2 * width - travelled)
 
+    def nearest(self, value: float, coordinate: float) -> float:
+        """`coordinate` if it gives this value, and otherwise one that does."""
+        if self.value(self.position(coordinate)) == value:
+            return coordinate
+        return (value - self.start) / self.step
+
     def value(self, position: float) -> bool | int | float:
         """The nearest value that is short to type."""
         finest = -math.floor(math.log10((self.high - self.low) / _GRID))

@@ -2,10 +2,19 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
-from tienlen_sim.files import write_whole
+from tienlen_sim.files import remove_file, write_whole
+from tienlen_sim.text import printable
+
+
+class FileState(NamedTuple):
+    """What can be known of a file without reading it."""
+
+    size: int
+    last_change: tuple[int, ...] = ()
 
 
 class FolderFiles:
@@ -27,19 +36,25 @@ class FolderFiles:
         except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
             return None
 
-    def size(self, name: str) -> int | None:
+    def state(self, name: str) -> FileState | None:
         path = self._root / name
-        return path.stat().st_size if path.is_file() else None
+        if not path.is_file():
+            return None
+        found = path.stat()
+        return FileState(found.st_size, (found.st_ino, found.st_mtime_ns, found.st_ctime_ns))
 
     def remove(self, name: str) -> None:
-        (self._root / name).unlink(missing_ok=True)
+        remove_file(self._root / name)
 
     def names(self) -> list[str]:
         """Those of the Parquet files."""
         return [f"{path.parent.name}/{path.name}" for path in self._root.glob("*/*.parquet")]
 
     def scan(self, names: Sequence[str]) -> pl.LazyFrame:
-        return pl.scan_parquet([self._root / name for name in names], glob=False)
+        paths = [self._root / name for name in names]
+        if printable(str(self._root)) != str(self._root):  # Polars takes only a path in Unicode
+            return pl.scan_parquet([path.read_bytes() for path in paths])
+        return pl.scan_parquet(paths, glob=False)
 
 
 class MemoryFiles:
@@ -54,8 +69,8 @@ class MemoryFiles:
     def read(self, name: str) -> bytes | None:
         return self._contents.get(name)
 
-    def size(self, name: str) -> int | None:
-        return len(self._contents[name]) if name in self._contents else None
+    def state(self, name: str) -> FileState | None:
+        return FileState(len(self._contents[name])) if name in self._contents else None
 
     def remove(self, name: str) -> None:
         self._contents.pop(name, None)

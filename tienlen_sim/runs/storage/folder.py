@@ -56,13 +56,23 @@ def check_room(folder: Path | None, needed: int) -> None:
 def claim(folder: Path) -> Iterator[None]:
     """Make a new run's folder, and hold it."""
     check_unused(folder)
+    made = [place for place in (folder, *folder.parents) if not place.exists()]
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise _unwritable(folder, error) from None
-    with hold(folder):
-        check_unused(folder)  # another command may have got in just before the lock
-        yield
+    is_ours = False
+    try:
+        with hold(folder):
+            check_unused(folder)  # another command may have got in just before the lock
+            is_ours = True
+            yield
+    finally:
+        if is_ours and not (folder / MANIFEST).exists():  # the very first write failed
+            with suppress(OSError):
+                (folder / LOCK).unlink(missing_ok=True)
+                for place in made:
+                    place.rmdir()
 
 
 @contextmanager

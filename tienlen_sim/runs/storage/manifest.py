@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tienlen_sim.errors import BadInput
+from tienlen_sim.files import MB, read_text
 from tienlen_sim.kit.versions import FIRST_RELEASE
 from tienlen_sim.rules import rules_from_settings
 from tienlen_sim.runs.plan import Entry, Plan, Variant
@@ -15,6 +16,7 @@ from tienlen_sim.version import __version__
 
 MANIFEST = "run.json"
 FORMAT_VERSION = 2
+MOST_BYTES = 100 * MB
 
 
 @dataclass
@@ -35,16 +37,25 @@ class Manifest:
     merged_shards: int = 0
     # The stamp of every Parquet file that is part of the run.
     files: dict[str, str] = field(default_factory=dict)
+    # Whether a checksum vouches for all this. Format 1 had none.
+    is_sealed: bool = True
 
     def to_json(self) -> bytes:
         state = {name: getattr(self, name) for name in _STATE}
         stored = {"format_version": FORMAT_VERSION, **plan_to_json(self.plan), **state}
+        stored["checksum"] = checksum(json.loads(json.dumps(stored)))  # as a reader will find it
         # A file name need not be valid Unicode; its escape is valid JSON.
         return json.dumps(stored, ensure_ascii=False, indent=1).encode(errors="backslashreplace")
 
 
-_STATE = [each.name for each in fields(Manifest) if each.name != "plan"]
+_STATE = [each.name for each in fields(Manifest) if each.name not in ("plan", "is_sealed")]
 _ENTRY = [each.name for each in fields(Entry) if each.name != "loaded"]
+
+
+def checksum(stored: dict[str, Any]) -> str:
+    """Of what a manifest says, whatever its layout, order of keys and encoding."""
+    said = {key: value for key, value in stored.items() if key != "checksum"}
+    return f"{zlib.crc32(json.dumps(said, sort_keys=True).encode()):08x}"
 
 
 def stamp(content: bytes) -> str:
@@ -86,22 +97,40 @@ def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     if not folder.is_dir():
         raise BadInput(f"There is no run folder at {folder}.")
+    if not path.is_file():
+        raise BadInput(f"{folder} holds no run: it has no {MANIFEST}.")
     try:
-        stored = json.loads(path.read_bytes())
+        text = read_text(path, MOST_BYTES, errors="replace")
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+    try:
+        stored = json.loads(text)
         version = stored["format_version"]
         if version <= FORMAT_VERSION:
-            return _checked(Manifest(_plan(stored), **{name: stored[name] for name in _STATE}))
-    except FileNotFoundError:
-        raise BadInput(f"{folder} holds no run: it has no {MANIFEST}.") from None
-    except OSError as error:
-        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
-        raise BadInput(f"{path} is damaged ({cause}). The run must be played anew.") from None
+            return _manifest(stored)
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as e:
+        raise not_as_written(folder, f"it lacks {e}" if type(e) is KeyError else str(e)) from None
     raise BadInput(
         f"{folder} has format version {version}, from a newer release of tienlen-sim. This one "
         f"({__version__}) reads up to version {FORMAT_VERSION}: upgrade it to open the run."
     )
+
+
+def not_as_written(folder: Path, cause: str) -> BadInput:
+    return BadInput(
+        f"{folder / MANIFEST} is damaged or was edited ({cause.rstrip('.')}). "
+        "Put back the file as it was, or play the run anew."
+    )
+
+
+def _manifest(stored: dict[str, Any]) -> Manifest:
+    is_sealed = stored["format_version"] != 1 or "checksum" in stored
+    if is_sealed and stored["checksum"] != checksum(stored):
+        raise ValueError("it does not match its checksum")
+    plan, state = _plan(stored), {name: stored[name] for name in _STATE}
+    if plan.games_per_block != stored["games_per_block"]:
+        raise ValueError("its seatings do not give its games_per_block")
+    return _checked(Manifest(plan, **state, is_sealed=is_sealed))
 
 
 def _plan(stored: dict[str, Any]) -> Plan:
@@ -148,7 +177,10 @@ def _checked(manifest: Manifest) -> Manifest:
         raise ValueError("a count is out of range")
     if not plan.variants or manifest.merged_shards > plan.blocks:
         raise ValueError("its parts do not agree")
-    names = [each.name for each in plan.entrants] + [each.name for each in plan.variants]
+    if type(manifest.finished) is not bool or type(manifest.outcome) not in (dict, type(None)):
+        raise ValueError("its progress cannot be read")
+    names = [plan.kind, *(each.function_name for each in plan.entrants)]
+    names += [each.name for each in plan.entrants] + [each.name for each in plan.variants]
     if not all(isinstance(name, str) for name in names):
         raise ValueError("a name is not text")
     for variant in plan.variants:

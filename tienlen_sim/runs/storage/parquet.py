@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from zstandard import ZstdCompressor
 
-from tienlen_sim.runs.storage.thrift import I64, Struct, encode, varint
+from tienlen_sim.runs.storage.thrift import I8, I64, Struct, encode, varint
 
 _MAGIC = b"PAR1"
 _INT32, _INT64, _DOUBLE, _BYTE_ARRAY = 1, 2, 5, 6  # Type
@@ -22,6 +22,12 @@ _UTF8, _INT_8, _INT_16 = 0, 15, 16  # ConvertedType
 _PLAIN, _RLE, _RLE_DICTIONARY = 0, 3, 8  # Encoding
 _DATA_PAGE, _DICTIONARY_PAGE = 0, 2  # PageType
 _REQUIRED, _ZSTD = 0, 6
+# The LogicalType of each ConvertedType. Older readers know only the latter.
+_LOGICAL: dict[int | None, Struct] = {
+    _UTF8: {1: {}},
+    _INT_8: {10: {1: I8(8), 2: True}},
+    _INT_16: {10: {1: I8(16), 2: True}},
+}
 
 # For each NumPy type: Parquet's type, what that stands for, and the layout of a value.
 _TYPES = {
@@ -82,13 +88,15 @@ def parquet_file(row_groups: Sequence[Mapping[str, Column]]) -> bytes:
     file = bytearray(_MAGIC)
     groups = []
     for columns in row_groups:
-        start, rows = len(file), next(iter(columns.values())).rows
+        rows = next(iter(columns.values())).rows
         chunks = [_write_chunk(file, name, column) for name, column in columns.items()]
-        groups.append({1: chunks, 2: I64(len(file) - start), 3: I64(rows)})
+        uncompressed = sum(chunk[3][6] for chunk in chunks)
+        groups.append({1: chunks, 2: I64(uncompressed), 3: I64(rows)})
     schema: list[Struct] = [{4: "schema", 5: len(row_groups[0])}]
     for name, column in row_groups[0].items():
         physical, converted, _ = _TYPES[column.values.dtype.name]
-        schema.append({1: physical, 3: _REQUIRED, 4: name, 6: converted})
+        logical = _LOGICAL.get(converted)
+        schema.append({1: physical, 3: _REQUIRED, 4: name, 6: converted, 10: logical})
     rows = sum(next(iter(columns.values())).rows for columns in row_groups)
     footer = encode({1: 1, 2: schema, 3: I64(rows), 4: groups, 6: "tienlen-sim version 1"})
     return bytes(file + footer + struct.pack("<I", len(footer)) + _MAGIC)

@@ -24,7 +24,7 @@ def keep_sources(store: Store) -> None:
         copies = {_copy_name(index, entry): entrant.file.text.encode()}
         copies |= {copy: files[name] for name, copy in _other_copies(index, entry).items()}
         for copy, content in copies.items():
-            if store.files.size(copy) is None:
+            if store.files.state(copy) is None:
                 store.files.write(copy, content)
 
 

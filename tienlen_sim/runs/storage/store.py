@@ -6,15 +6,18 @@ has let go of it. So a run that is killed at any moment has a manifest that tell
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count, takewhile
 from pathlib import Path
 
 import polars as pl
 
+from tienlen_sim.errors import BadInput
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.shards import Shard, blocks_in, shards_for
-from tienlen_sim.runs.storage.files import Files
+from tienlen_sim.runs.storage.commands import resume_command
+from tienlen_sim.runs.storage.files import Files, FileState
 from tienlen_sim.runs.storage.manifest import MANIFEST, Manifest, stamp, stamped_size
 from tienlen_sim.runs.storage.totals import encode_totals, merge_totals, read_totals
 
@@ -27,6 +30,8 @@ class Store:
         self.files = files
         self.folder = folder
         self._last_totals: tuple[int, pl.DataFrame] | None = None
+        # Files that matched their checksums, as they were then.
+        self._checked: dict[str, FileState] = {}
 
     @property
     def plan(self) -> Plan:
@@ -79,11 +84,26 @@ class Store:
             self._last_totals = shards, self._read_totals(shards)
         return self._last_totals[1]
 
+    def rows(self, shards: Iterable[int]) -> pl.LazyFrame:
+        """The rows of these shards, whose files are checked first."""
+        names = [self.rows_name(shard) for shard in shards]
+        self.refuse_if_any(self._spoilt(names))
+        return self.files.scan(names)
+
+    def points(self, shard: int) -> pl.Series | None:
+        """What a shard scored, in an order that `points_of` repeats, if its own files still say."""
+        if self.plan.keep == "rows" and self.is_intact(self.rows_name(shard)):
+            return self.rows([shard]).select("points").collect()["points"]
+        name = self._name("totals", self.blocks_of(shard))
+        if self.plan.keep == "totals" and self.is_intact(name):
+            return _counted_points(self._read(name))
+        return None
+
     def latest_digests(self) -> Iterator[tuple[range, int]]:
         """Of the cards played in each shard that still has its own totals, the latest first."""
         for shard in reversed(range(self.manifest.merged_shards, self.counted_shards())):
             name = self._name("totals", self.blocks_of(shard))
-            if self._intact(name, read_rows=False):
+            if self.is_intact(name):
                 digests = read_totals(self._read(name)).filter(counter="play_digest")["value"]
                 if len(digests):
                     yield self.blocks_of(shard), sum(map(int, digests)) % 2**53
@@ -97,12 +117,41 @@ class Store:
         needed = self._needed_names(
             self.shard_count if self.manifest.finished else self.counted_shards()
         )
-        spoilt = [
-            name
-            for name in listed
-            if _SHARD_FILE.fullmatch(name) and not self._intact(name, read_rows)
+        ours = list(filter(_SHARD_FILE.fullmatch, listed))
+        unread = {name for name in ours if name.startswith("deals/") and not read_rows}
+        return sorted(
+            self._spoilt([name for name in ours if name not in unread])
+            + [name for name in unread if not self._has_its_size(name)]
+            + [name for name in needed if name not in listed]
+        )
+
+    def is_intact(self, name: str) -> bool:
+        """Whether a file is as it was written. It is read again only if it has been touched."""
+        if name not in self.manifest.files or (state := self.files.state(name)) is None:
+            return False
+        if self._checked.get(name) != state:
+            if not self._has_its_size(name) or not self._matches(name, self.files.read(name)):
+                return False
+            self._checked[name] = state
+        return True
+
+    def stray_names(self) -> list[str]:
+        """The files in the manifest that its plan would never have made."""
+        merged = self._name("totals", range(self.blocks_in(self.manifest.merged_shards)))
+        return [
+            match[0]
+            for match in filter(None, map(_SHARD_FILE.fullmatch, self.manifest.files))
+            if match[0] not in (merged, self._name_of_shard_with(match[1], int(match[2])))
         ]
-        return sorted([*spoilt, *(name for name in needed if name not in listed)])
+
+    def refuse_if_any(self, damaged: Sequence[str]) -> None:
+        if damaged and self.folder:
+            raise BadInput(
+                f"The run in {self.folder} is incomplete. {describe_damage(damaged)} "
+                f"To play those games again: {resume_command(self.folder)}"
+            )
+        if damaged:
+            raise BadInput(f"This run's temporary files are spoilt. {describe_damage(damaged)}")
 
     def add(self, shard: Shard) -> None:
         index = self.shard_of(shard.blocks.start)
@@ -179,17 +228,47 @@ class Store:
             self.rows_name(n) for n in range(shards if self.plan.keep == "rows" else 0)
         ]
 
-    def _intact(self, name: str, read_rows: bool) -> bool:
-        if name.startswith("deals/") and not read_rows:
-            return self.files.size(name) == stamped_size(self.manifest.files[name])
-        return stamp(self.files.read(name) or b"") == self.manifest.files[name]
+    def _name_of_shard_with(self, kind: str, block: int) -> str | None:
+        if block >= self.plan.blocks or (kind == "deals" and self.plan.keep == "totals"):
+            return None
+        return self._name(kind, self.blocks_of(self.shard_of(block)))
+
+    def _spoilt(self, names: Sequence[str]) -> list[str]:
+        # Reading and summing both let go of Python's lock.
+        with ThreadPoolExecutor(pl.thread_pool_size()) as threads:
+            verdicts = list(threads.map(self.is_intact, names))
+        return [name for name, is_intact in zip(names, verdicts, strict=True) if not is_intact]
+
+    def _has_its_size(self, name: str) -> bool:
+        state = self.files.state(name)
+        return state is not None and state.size == stamped_size(self.manifest.files[name])
+
+    def _matches(self, name: str, content: bytes | None) -> bool:
+        return content is not None and stamp(content) == self.manifest.files.get(name)
 
     def _read(self, name: str) -> bytes:
         content = self.files.read(name)
-        if content is None:
-            raise FileNotFoundError(f"{name} has vanished")
-        return content
+        self.refuse_if_any([] if self._matches(name, content) else [name])
+        return content or b""
 
     def _write(self, name: str, content: bytes) -> dict[str, str]:
         self.files.write(name, content)
+        if state := self.files.state(name):
+            self._checked[name] = state
         return {name: stamp(content)}
+
+
+def points_of(shard: Shard) -> pl.Series:
+    if shard.rows is None:
+        return _counted_points(shard.totals)
+    return pl.read_parquet(shard.rows, columns=["points"])["points"]
+
+
+def describe_damage(names: Sequence[str]) -> str:
+    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
+    return f"Missing or damaged: {', '.join(names[:5])}{more}."
+
+
+def _counted_points(totals: bytes) -> pl.Series:
+    points = read_totals(totals).filter(counter="points")
+    return points.sort("variant", "bucket", "entrant")["value"]

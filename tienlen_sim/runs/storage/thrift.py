@@ -3,15 +3,20 @@
 from collections.abc import Mapping
 from typing import Any
 
-# Values by field number: int (an i32), I64, str, Struct, or a list of one of these. None is absent.
+# Values by field number: bool, I8, int (an i32), I64, str, Struct, or a list. None is absent.
 Struct = Mapping[int, Any]
+
+
+class I8(int):
+    """A field that is declared with 8 bits."""
 
 
 class I64(int):
     """A field that is declared with 64 bits."""
 
 
-_TYPE_CODES = {int: 5, I64: 6, str: 8, list: 9, dict: 12}
+_TYPE_CODES = {I8: 3, int: 5, I64: 6, str: 8, list: 9, dict: 12}
+_BOOL_CODES = {True: 1, False: 2}  # a bool is told by its type alone
 _LONG_LIST = 15
 
 
@@ -20,7 +25,8 @@ def encode(fields: Struct) -> bytes:
     encoded, previous = bytearray(), 0
     for number, value in sorted(fields.items()):
         if value is not None:
-            encoded.append((number - previous) << 4 | _TYPE_CODES[type(value)])
+            code = _BOOL_CODES[value] if type(value) is bool else _TYPE_CODES[type(value)]
+            encoded.append((number - previous) << 4 | code)
             encoded += _value(value)
             previous = number
     return bytes(encoded) + b"\0"
@@ -36,6 +42,10 @@ def varint(number: int) -> bytes:
 
 
 def _value(value: Any) -> bytes:
+    if isinstance(value, bool):
+        return b""
+    if isinstance(value, I8):
+        return bytes([value])
     if isinstance(value, int):
         return varint(value << 1)  # zigzag, and none of ours is negative
     if isinstance(value, str):
