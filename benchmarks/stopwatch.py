@@ -16,6 +16,8 @@ PR_SET_CHILD_SUBREAPER = 36
 
 
 def main(command: list[str]) -> int:
+    if sys.platform == "win32":
+        raise SystemExit("Measuring a command needs Linux or macOS.")
     if sys.platform == "linux":
         # Only a process that is waited for is counted, so adopt any that the command leaves.
         ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)

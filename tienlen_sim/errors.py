@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+_LEAST_LIKENESS = 0.7  # no hint is better than a far one
+
 
 class BadInput(ValueError):
     """What was asked cannot be done as written. Nothing was changed."""
@@ -33,6 +35,7 @@ def unknown(what: str, given: str, choices: Iterable[str]) -> BadInput:
 def _hint(given: str, names: list[str]) -> str:
     if "," in given and all(part.strip() in names for part in given.split(",")):
         return " Give each one separately, without commas."
-    begun = [name for name in names if name.startswith(given)]
-    nearest = begun if len(begun) == 1 else get_close_matches(given, names, n=1, cutoff=0.5)
+    nearest = [name for name in names if name.startswith(given)]
+    if len(nearest) != 1:
+        nearest = get_close_matches(given, names, n=1, cutoff=_LEAST_LIKENESS)
     return f" Did you mean {nearest[0]!r}?" if nearest else ""

@@ -133,7 +133,8 @@ def test_a_search_goes_on_from_its_stored_rounds_with_other_eigenvectors(
     tienlen, tmp_path, monkeypatch, has_points
 ):
     run = tmp_path / "run"
-    Tuning.play(planned(games=600), Machine(1), run)
+    only = "tempo,hold_twos"
+    tl.tune("planner", only=only, generations=3, games=600, out=run, **SMALL)
     for number in ("0002", "0003"):
         shutil.rmtree(run / "rounds" / number)
     for file in [] if has_points else run.glob("rounds/*/run.json"):  # as 1.0.0 left them

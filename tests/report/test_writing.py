@@ -124,11 +124,16 @@ def test_charts_without_intervals_say_so(reported):
     }
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r=1", "  =1"])
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "  =1"])
 def test_a_spreadsheet_takes_a_name_for_text_and_a_number_for_a_number(text):
     written = csv_of(pl.DataFrame({"strategy": [text, "a=b"], "mean": [-1.5, 2.0]})).decode()
     rows = list(csv.reader(written.split("\n")[1:-1]))
     assert rows == [[f"'{text}", "-1.5"], ["a=b", "2.0"]]
+
+
+def test_controls_in_a_name_are_spelled_out_in_a_csv_file():
+    written = csv_of(pl.DataFrame({"strategy": ["\t=1", "a\x1b[2J\r\n", None]})).decode()
+    assert written.split("\n") == ["strategy", r"\t=1", r"a\x1b[2J\r\n", "", ""]
 
 
 def test_an_unfinished_run_says_so_on_the_page_and_on_each_chart(tmp_path):

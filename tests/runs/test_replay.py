@@ -241,3 +241,8 @@ def test_a_change_in_what_a_strategy_reads_is_caught(play, tienlen, tmp_path, mo
     assert "'bot.py' imports or reads" in tienlen("replay", "run", "--game", 0).refusal()
     next(tmp_path.glob("run/totals/*")).unlink()
     assert "'bot.py' imports or reads" in tienlen("resume", "run", "--workers", 1).refusal()
+
+
+def test_a_long_name_keeps_its_start_and_its_end(tienlen):
+    tienlen("simulate", "planner:hold_twos=false,tempo=0.25", "--games=1", "--out=run")
+    assert "seat 0 planner:hold…,tempo=0.25  " in tienlen("replay", "run", "--game=0").out

@@ -7,15 +7,17 @@ import polars as pl
 from tienlen_sim.experiments.common.tables import ENDS, estimates
 from tienlen_sim.experiments.common.wording import NOTHING, decimals_for
 from tienlen_sim.stats.estimate import Estimate
+from tienlen_sim.text import printable
 
 MOST_ROWS_ON_THE_PAGE = 300
 _FOR_PROGRAMS = ("metric", "is_share", "headline", "scale")  # columns that only the CSV has
-_STARTS_A_FORMULA = r"^(\s*[=+\-@]|[\t\r\n])"
+_STARTS_A_FORMULA = r"^(\s*[=+\-@])"
 
 
 def csv_of(frame: pl.DataFrame) -> bytes:
-    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-    as_text = pl.col(pl.String).str.replace(_STARTS_A_FORMULA, "'$1")
+    """Controls are spelled out, and what a spreadsheet would run gets an apostrophe before it."""
+    shown = pl.col(pl.String).map_elements(printable, pl.String)
+    as_text = shown.str.replace(_STARTS_A_FORMULA, "'$1")
     return frame.with_columns(as_text).write_csv().encode()
 
 

@@ -20,8 +20,14 @@ def plain_word(text: str) -> str:
     return re.sub(r"[\s_\-‐‑–—]+", "_", unicodedata.normalize("NFKC", text).strip().casefold())
 
 
+def without_numpy(value: object) -> object:
+    """Python's own number, text or list for one of NumPy's."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def items_of(value: object) -> list[object]:
     """The entries of a list, which in one word are joined by `+` or commas."""
+    value = without_numpy(value)
     if isinstance(value, str):
         return [item.strip() for item in re.split(r"[+,]", value) if item.strip()]
     return list(value) if isinstance(value, list | tuple | set | frozenset) else [value]

@@ -30,6 +30,8 @@ def rules_text(path: Path) -> str:
     text = read_text(path, MAX_FILE_BYTES, errors="replace")
     if "\0" in text:
         raise BadInput("This is not a text file. Save the rules as plain text.")
+    if not text.translate(_PLAIN).strip():
+        raise BadInput('It is empty. For the default rules, write extends = "playpendium" in it.')
     return text
 
 

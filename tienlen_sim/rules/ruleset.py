@@ -19,6 +19,7 @@ from tienlen_sim.rules.kinds import (
     Several,
     Whole,
     plain_word,
+    without_numpy,
 )
 from tienlen_sim.rules.seated import MAX_DECKS, Seated, seat_table
 from tienlen_sim.rules.shapes import MAX_HAND, Shape
@@ -357,7 +358,7 @@ class Setting:
 
     def read(self, value: object) -> Any:
         """A value as people write it, checked and in the form that `Rules` holds."""
-        return self.kind.read(self.key, value)
+        return self.kind.read(self.key, without_numpy(value))
 
 
 SETTINGS: Mapping[str, Setting] = MappingProxyType(

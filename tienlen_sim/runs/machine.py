@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Self
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any, Self
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.runs.progress import Progress
@@ -30,14 +31,21 @@ class Machine:
     started: tuple["WorkerProcess", ...] = ()
 
     def __post_init__(self) -> None:
-        workers, time_limit = self.workers, self.time_limit
-        if workers is not None and not (isinstance(workers, int) and 1 <= workers <= MOST_WORKERS):
-            raise BadInput(f"The number of workers must be 1 to {MOST_WORKERS}, not {workers!r}.")
-        if time_limit is not None and not 0 < time_limit <= LONGEST_TIME_LIMIT:
-            raise BadInput(
-                f"The time limit must be above 0 and at most {LONGEST_TIME_LIMIT:,} seconds, "
-                f"not {time_limit:g}."
-            )
+        workers: object = self.workers
+        time_limit: Any = self.time_limit
+        if workers is not None:
+            if not (isinstance(workers, Integral) and 1 <= int(workers) <= MOST_WORKERS):
+                raise BadInput(
+                    f"The number of workers must be 1 to {MOST_WORKERS}, not {workers!r:.40}."
+                )
+            object.__setattr__(self, "workers", int(workers))
+        if time_limit is not None:
+            if not (isinstance(time_limit, Real) and 0 < time_limit <= LONGEST_TIME_LIMIT):
+                raise BadInput(
+                    f"The time limit must be above 0 and at most {LONGEST_TIME_LIMIT:,} seconds, "
+                    f"not {time_limit!r:.40}."
+                )
+            object.__setattr__(self, "time_limit", float(time_limit))
 
     @property
     def seconds_a_move(self) -> float:

@@ -75,11 +75,15 @@ def _game_lines(plan: Plan, game: ReplayedGame, remark: str) -> Iterator[Text]:
 def _seat_labels(names: list[str]) -> list[str]:
     shown = [" ".join(safe(name).split()) for name in names]
     width, digits = min(max(map(cell_len, shown)), _WIDEST_NAME), len(str(len(names) - 1))
-    fitted = [
-        set_cell_size(name, width) if cell_len(name) <= width else f"…{name[1 - width :]}"
-        for name in shown
-    ]
-    return [f"seat {seat:<{digits}} {name}" for seat, name in enumerate(fitted)]
+    return [f"seat {seat:<{digits}} {_fitted(name, width)}" for seat, name in enumerate(shown)]
+
+
+def _fitted(name: str, width: int) -> str:
+    """Cut in the middle: a name starts with its strategy, and ends with what tells it apart."""
+    if cell_len(name) <= width:
+        return set_cell_size(name, width)
+    end = set_cell_size(name[::-1], width // 2 - 1)[::-1]
+    return f"{set_cell_size(name, width - width // 2)}…{end}"
 
 
 def _move_lines(deal: Record, seats: list[str]) -> Iterator[Text]:

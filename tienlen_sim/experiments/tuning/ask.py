@@ -94,6 +94,7 @@ def plan_tuning(
     names = choose_parameters(entrants[0].loaded, only, hold, free)
     games = choose_games(asked.games, entrants)
     games_a_block = len(trials(len(entrants) - 1, seated.players)) * seated.players
+    generations = None if generations is None else whole("generations", generations)
     given = {"only": only, "hold": hold, "free": bool(free), "generations": generations}
     options = {
         "asked": given | {"games": games},
@@ -115,12 +116,12 @@ def _budget(games: int, games_a_block: int, axes: int, generations: int | None) 
     each = max(games - 2 * confirming * games_a_block, 1) / population
     if generations is None:
         generations = min(math.ceil((each / _GAMES_FOR_EACH_GENERATION) ** 0.5), MOST_GENERATIONS)
-    elif not 1 <= whole("generations", generations) <= MOST_GENERATIONS:
+    elif not 1 <= generations <= MOST_GENERATIONS:
         raise BadInput(f"generations must be from 1 to {MOST_GENERATIONS:,}, not {generations}.")
     blocks = math.ceil(each / (generations * games_a_block))
     return {
         "population": population,
-        "generations": int(generations),
+        "generations": generations,
         "generation_blocks": blocks,
         "confirmation_blocks": confirming,
         "games": int(generations * population * blocks + 2 * confirming) * games_a_block,
