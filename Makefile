@@ -2,7 +2,7 @@
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 
-.PHONY: demo test lint bench reports
+.PHONY: demo test lint lowest bench reports
 
 demo: .venv/.product  ## Play a million games at a mixed table and write the report
 	$(BIN)/tienlen simulate planner greedy random --games 1M --report
@@ -16,7 +16,16 @@ lint: .venv/.tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
+
+# Name a few tests to save time: make lowest TESTS=tests/test_readme.py
+lowest: .venv/.product  ## Run the tests on the oldest libraries that pyproject.toml allows
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip install --python .venv/lowest --resolution lowest-direct --editable '.[dask]'
+	$(BIN)/uv pip install --python .venv/lowest --quiet duckdb hypothesis playwright psutil pytest
+	$(BIN:.venv/%=.venv/lowest/%)/python -m pytest $(TESTS)
 
 bench: .venv/.peers  ## Measure speed, strength and the calibration of intervals
 	$(BIN)/python -m benchmarks

@@ -33,6 +33,11 @@ def test_the_readmes_python_runs(capsys):
     assert "greedy" in capsys.readouterr().out
 
 
+def test_the_manuals_judge_runs(capsys):
+    exec(python_in((ROOT / "docs/rules.md").read_text(encoding="utf-8")), {})
+    assert "chops" in capsys.readouterr().out
+
+
 def test_the_manuals_strategy_compiles(tmp_path):
     file = tmp_path / "bots.py"
     file.write_text(python_in((ROOT / "docs/strategies.md").read_text(encoding="utf-8")))

@@ -72,3 +72,14 @@ def test_a_pass_can_be_checked_by_name(tienlen):
 
 def test_cards_without_quotes_get_a_hint(tienlen):
     assert "in quotes" in tienlen("rules", "check", "--play", "3S", "3C").refusal()
+
+
+def test_a_plural_is_not_read_as_a_spade(tienlen):
+    refused = tienlen("rules", "check", "--play", "3S 3C 4S 4C 5S 5C", "--pile", "twos").refusal()
+    assert "'twos' does not say which cards" in refused
+
+
+def test_one_card_is_singular(tienlen):
+    table = "--players=52", "--set=decks=1"
+    assert "get 1 card each" in tienlen("rules", "show", *table).out
+    assert "a hand has 1 card:" in tienlen("simulate", "greedy", "--games=1", *table).out

@@ -73,8 +73,8 @@ def test_spelling_does_not_change_the_rules(write, typed):
     assert load_rules(write(typed)) == MEANT
 
 
-def test_an_empty_file_is_the_default_rules(write):
-    assert load_rules(write("")) == load_rules("playpendium")
+def test_a_file_of_comments_alone_is_the_default_rules(write):
+    assert load_rules(write("# frozen = true\n")) == load_rules("playpendium")
 
 
 @pytest.mark.parametrize("path", ["club/base.toml", r"club\base.toml", r"club\\base.toml"])

@@ -88,7 +88,7 @@ def _view(
         players = len(chosen.scoring) if isinstance(chosen.scoring, tuple) else 4
     held, faced = _cards(hand), _cards(pile)
     chosen.for_table(players).check_copies([*held, *faced])
-    view = lone_view(chosen, players, held)
+    view = lone_view(chosen, int(players), held)
     if faced:
         face_pile(view, faced, players - 1, chopped)
         view._state.passed = passed and chosen.pass_locks_out

@@ -65,9 +65,8 @@ def _twos_in_words(twos: Twos) -> str:
 
 
 def _seating_sentence(seated: Seated) -> str:
-    dealt = (
-        f"{seated.players} players get {seated.hand_size} cards each from {seated.decks_in_words}."
-    )
+    cards = f"{seated.hand_size} card{'s' * (seated.hand_size != 1)}"
+    dealt = f"{seated.players} players get {cards} each from {seated.decks_in_words}."
     if seated.rules.scoring == "cards_left":
         return dealt
     return f"{dealt} Points by place: {_readable(list(seated.place_points))}."

@@ -232,8 +232,9 @@ class Result(ABC):
     def _short_hands(self) -> list[str]:
         tables = (variant.rules.for_table(variant.players) for variant in self._plan.variants)
         notes = (
-            f"At {table.players} seats with {table.decks_in_words}, a hand has {table.hand_size} "
-            f"cards: there are too few for {table.rules.hand_size} each."
+            f"At {table.players} seats with {table.decks_in_words}, a hand has "
+            f"{counted(table.hand_size, 'card')}: there are too few for "
+            f"{table.rules.hand_size} each."
             for table in tables
             if table.hand_size < table.rules.hand_size
         )
