@@ -89,7 +89,8 @@ def _as_text(cards: str | Iterable[str]) -> str:
 
 
 def _words(text: str) -> list[_Word]:
-    words, end = [], 0
+    words: list[_Word] = []
+    end = 0
     for found in _WORD.finditer(text):
         after_dash = bool(words and _DASH.fullmatch(text, end, found.start()))
         if (folded := fold_accents(found[0].translate(_SYMBOLS))) and folded not in _FILLERS:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.runs.progress import Progress
@@ -32,7 +32,7 @@ class Machine:
 
     def __post_init__(self) -> None:
         workers: object = self.workers
-        time_limit: Any = self.time_limit
+        time_limit: object = self.time_limit
         if workers is not None:
             if not (isinstance(workers, Integral) and 1 <= int(workers) <= MOST_WORKERS):
                 raise BadInput(
@@ -40,7 +40,7 @@ class Machine:
                 )
             object.__setattr__(self, "workers", int(workers))
         if time_limit is not None:
-            if not (isinstance(time_limit, Real) and 0 < time_limit <= LONGEST_TIME_LIMIT):
+            if not (isinstance(time_limit, Real) and 0 < float(time_limit) <= LONGEST_TIME_LIMIT):
                 raise BadInput(
                     f"The time limit must be above 0 and at most {LONGEST_TIME_LIMIT:,} seconds, "
                     f"not {time_limit!r:.40}."
