@@ -6,6 +6,7 @@ mean stands in for the truth. The tests make the same measurements on fewer game
 
 import math
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from benchmarks.table import Row, scaled
 from tienlen_sim.stats.estimate import ALPHA, Estimate, Ratio
 from tienlen_sim.stats.intervals import difference, estimate
 from tienlen_sim.stats.ratings import Ratings
-from tienlen_sim.stats.verdicts import at_any_time
+from tienlen_sim.stats.verdicts import at_any_time, verdict
 
 RUNS = 1000
 SEED = 20200823
@@ -29,6 +30,9 @@ _COUNTS = {
     "chops after passing": pl.col("chops_after_pass"),
     "dragons": pl.col("dragon"),
 }
+# How many blocks are expected to differ, and the points that one side may gain in such a block.
+_EXPECTED = (1, 3, 5, 8, 20)
+_GAINS = ((1,), (1, 1, 2, 6, 24), (-3, -1, 1, 2, 9))
 
 
 class Rate(NamedTuple):
@@ -82,6 +86,30 @@ def false_winners(
     yield Rate("false winners, ordinary interval", ordinary / runs, least=2 * ALPHA)
 
 
+def rare_differences(blocks: int, runs: int = RUNS) -> Iterator[Rate]:
+    """Of two sides that score the same in all but a few blocks: the worst over `_EXPECTED`."""
+    generator = np.random.default_rng(SEED)
+    deals = np.full(blocks, 20.0)
+    covered, equivalent = [], []
+    for expected, gains in product(_EXPECTED, _GAINS):
+        truth = float(expected / blocks * np.mean(gains) / deals[0])
+        found = []
+        for _ in range(runs):
+            usual = generator.integers(10, 50, blocks).astype(float)
+            gained = (generator.random(blocks) < expected / blocks) * generator.choice(
+                gains, blocks
+            )
+            sides = (Ratio(points, deals, blocks) for points in (usual + gained, usual))
+            found.append(difference(*sides, span=3))
+        covered.append(float(np.mean([_covers(each, truth) for each in found])))
+        # The hardest margin: one that the true difference only just exceeds.
+        verdicts = [verdict(each, 0.999 * abs(truth)) for each in found]
+        equivalent.append(verdicts.count("equivalent") / runs)
+    events = f"{_EXPECTED[0]} to {_EXPECTED[-1]} of {blocks:,} blocks differ"
+    yield Rate(f"least covered, {events}", min(covered), least=1 - ALPHA)
+    yield Rate(f"most false equivalents, {events}", max(equivalent), most=ALPHA)
+
+
 def planted_ratings(runs: int, blocks: int = 60) -> Iterator[Rate]:
     """Of ratings fitted to finishing orders drawn from a known Plackett-Luce model."""
     planted = np.array([0.9, 0.3, -0.3, -0.9])
@@ -120,6 +148,8 @@ def measure(scale: float) -> Iterator[Row]:
     for rate in (
         *coverage(blocks=10, runs=runs),
         *coverage(blocks=100, runs=runs),
+        *rare_differences(blocks=50, runs=runs),
+        *rare_differences(blocks=1000, runs=runs),
         *false_winners(blocks=200, every=2, players=4, runs=runs),
         *planted_ratings(runs=scaled(200, scale)),
     ):

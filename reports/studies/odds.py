@@ -26,7 +26,8 @@ def study(lab: Lab) -> Page:
             _written(larger.hand[event]),
         ]
         for event, chance in odds.hand.items()
-        if chance.probability
+        # Where no run of pairs may hold 2s, this is the plain run of five again.
+        if chance.probability and (event != "five_pair_run" or odds.seated.rules.twos_in_pair_runs)
     )
     return Page(
         "How rare is a dragon?",

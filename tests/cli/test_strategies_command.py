@@ -60,6 +60,11 @@ def test_check_passes_greedy_and_finds_it_between_random_and_planner(tienlen, tm
     assert not list(tmp_path.iterdir())
 
 
+def test_check_gives_every_table_an_interval_however_few_games_are_asked_for(tienlen):
+    found = tienlen("strategies", "check", "greedy", "--games", 1, "--workers", 1, "--json").json()
+    assert all(table["points_per_deal"]["low"] is not None for table in found["tables"])
+
+
 def test_check_finds_the_rules_that_a_strategy_breaks_and_shows_it_again(tienlen):
     write_bot(["return PASS if view.rules.follow_suit else view.cheapest()"])
     done = tienlen("strategies", "check", "bot.py", "--games", 1)

@@ -1,5 +1,7 @@
 """The formulas of docs/statistics.md, applied to a run's rows with none of the product's code."""
 
+from math import hypot
+
 import polars as pl
 import pytest
 from scipy import stats
@@ -31,6 +33,10 @@ def _students(mean, residuals, n):
     return _as_estimate(mean, mean - half, mean + half)
 
 
+def _gamma(q, m, v):
+    return stats.gamma.ppf(q, m * m / v, scale=v / m)
+
+
 def interval(rows, amount, base=None):
     y, x, blocks = bucket_sums(rows, amount, base)
     mean, residuals, n = _spread(y, x)
@@ -40,18 +46,25 @@ def interval(rows, amount, base=None):
     variance = n / (n - 1) * (residuals**2).sum()
     trials = min(blocks, x.sum()) if x.all() else n
     clump = max(y.max() / x.sum(), 1 / (trials * (1 + seen)))
-
-    def quantile(q, m, v):
-        return stats.gamma.ppf(q, m * m / v, scale=v / m)
-
-    low = quantile(0.025, mean, variance) if seen else 0
-    return _as_estimate(mean, low, quantile(0.975, mean + clump, variance + clump**2))
+    low = _gamma(0.025, mean, variance) if seen else 0
+    return _as_estimate(mean, low, _gamma(0.975, mean + clump, variance + clump**2))
 
 
-def paired(rows_a, rows_b, amount):
-    a, residuals_a, n = _spread(*bucket_sums(rows_a, amount)[:2])
-    b, residuals_b, _ = _spread(*bucket_sums(rows_b, amount)[:2])
-    return _students(a - b, residuals_a - residuals_b, n)
+def paired(rows_a, rows_b, amount, span=1):
+    (ya, xa, blocks), (yb, xb, _) = bucket_sums(rows_a, amount), bucket_sums(rows_b, amount)
+    (a, residuals_a, n), (b, residuals_b, _) = _spread(ya, xa), _spread(yb, xb)
+    gaps = ya / xa - yb / xb
+    added = gaps[abs(gaps) > 1e-9] / n
+    if not 0 < len(added) <= min(n / 2, 100):
+        return _students(a - b, residuals_a - residuals_b, n)
+    clump = max(abs(added).max(), span / (blocks * (1 + len(added)) ** 0.5))
+    less, more = {}, {}
+    for sign in (1, -1):
+        events = abs(added[sign * added > 0])
+        total, variance = events.sum(), (events**2).sum()
+        less[sign] = total - _gamma(0.025, total, variance) if total else 0
+        more[sign] = _gamma(0.975, total + clump, variance + clump**2) - total
+    return _as_estimate(a - b, a - b - hypot(less[1], more[-1]), a - b + hypot(more[1], less[-1]))
 
 
 def row_of(table, **where):

@@ -1,6 +1,6 @@
 """The measurements of benchmarks/calibration.py, on fewer games."""
 
-from benchmarks.calibration import coverage, false_winners, planted_ratings
+from benchmarks.calibration import coverage, false_winners, planted_ratings, rare_differences
 
 
 def missed(rates):
@@ -11,6 +11,10 @@ def missed(rates):
 
 def test_intervals_of_a_thousand_short_runs_cover_the_long_runs_value():
     assert missed(coverage(blocks=12, workers=1)) == []
+
+
+def test_a_difference_in_few_blocks_is_covered_and_not_called_equivalent():
+    assert missed(rare_differences(blocks=100, runs=300)) == []
 
 
 def test_watching_two_random_sides_names_a_winner_at_most_one_time_in_twenty():

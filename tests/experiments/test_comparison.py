@@ -55,6 +55,16 @@ def test_a_strategy_without_randomness_equals_itself_exactly():
     assert summary["verdict"] == "equivalent"
 
 
+def test_sides_that_never_differed_are_told_so_and_how_many_games_would_settle_it():
+    # Where nobody may cheat, cheater plays as planner does.
+    short = compare("cheater", "planner", games=200)
+    assert short.verdict == "undecided"
+    assert "never differed" in short.notes()[0]
+    needed = short.summary()["games_to_decide"]
+    assert needed < 20_000
+    assert compare("cheater", "planner", games=needed, keep="totals").verdict == "equivalent"
+
+
 def test_two_random_sides_draw_apart_and_are_told_how_many_games_would_decide():
     run = compare("random", "random", field="greedy")
     summary = run.summary()

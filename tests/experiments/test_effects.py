@@ -111,7 +111,7 @@ def test_another_scoring_leaves_play_alone_and_makes_points_incomparable():
     winner, same, paying = by_name(result).values()
     assert winner["came_into_play"]
     assert not winner["points_comparable"]
-    assert all(each == ZERO for each in winner["effects"].values())
+    assert {name for name, each in winner["effects"].items() if each != ZERO} == {"skill"}
     assert "points_per_deal:greedy" not in winner["effects"]
     assert same["effects"]["points_per_deal:greedy"] == ZERO
     assert paying["effects"]["chops_per_deal"] == ZERO
@@ -176,6 +176,12 @@ def test_skill_is_the_lead_of_seat_over_seat_whatever_the_size_of_the_table():
     rows = result.deals.collect()
     leads = [meetings(rows.filter(variant=n)).select(LEAD.mean()).item() for n in range(3)]
     assert levels.to_list() == pytest.approx(leads)
+
+
+def test_skill_ignores_places_that_pay_nothing():
+    rules = tl.load_rules(scoring="winner")
+    result = measure(["greedy", "random"], rules=rules, vary="deal_ends")
+    assert by_name(result)["deal_ends=first_out"]["effects"]["skill"]["mean"] == 0
 
 
 def test_an_impossible_variant_is_skipped_with_its_reason():

@@ -255,3 +255,26 @@ def test_a_note_says_when_the_cards_do_not_stretch_to_the_hand_size():
     assert run.notes() == [
         "At 4 seats with one deck, a hand has 13 cards: there are too few for 17 each."
     ]
+
+
+def test_an_exact_tie_is_called_a_tie():
+    # Where nobody may cheat, cheater plays as planner does.
+    first, second, *_ = tl.simulate(["cheater", "planner"], games=200, seed=1).findings()
+    assert first.startswith("cheater and planner tie, with 1.5")
+    assert "least" not in second
+
+
+def test_points_that_can_be_negative_have_an_interval_on_both_sides_of_zero():
+    rules = tl.load_rules(scoring="stakes")
+    run = tl.simulate(["cheater", "planner"], rules=rules, games=200, seed=1)
+    points = run.summary()["strategies"][0]["points_per_deal"]
+    assert points["mean"] == 0 < points["high"] == -points["low"]
+
+
+def test_a_whole_tables_places_are_not_certain_where_seats_could_tie():
+    rules = tl.load_rules(instant_wins="dragon")
+    first, second, *_ = tl.simulate(rules=rules, games=10, seed=1).summary()["strategies"][0][
+        "places"
+    ]
+    assert first["low"] == first["high"] == 0.25
+    assert second["low"] < second["mean"] == 0.25 < second["high"]

@@ -1,4 +1,5 @@
 import numpy as np
+import polars as pl
 import pytest
 from polars import col
 
@@ -18,7 +19,7 @@ def meetings(played):
     """A row for each ordered pair of seats in each deal."""
     rows = played.deals.collect()
     pairs = rows.join(rows, on=["block", "game", "deal"]).filter(col("seat") != col("seat_right"))
-    ahead = (col("place") < col("place_right")) + (col("place") == col("place_right")) / 2
+    ahead = ((col("points") - col("points_right")).round(6).sign() + 1) / 2
     return pairs.with_columns(ahead=ahead)
 
 
@@ -53,6 +54,36 @@ def test_ratings_expect_as_many_finishes_ahead_as_there_were(played, meetings):
     chance = 1 / (1 + np.exp(ratings[None, :] - ratings[:, None]))
     assert ((wins + wins.T) * chance).sum(axis=1) == pytest.approx(wins.sum(axis=1))
     assert ratings.sum() == pytest.approx(0, abs=1e-9)
+
+
+def test_where_only_the_winner_scores_the_lower_places_change_no_rating():
+    def ratings(deal_ends):
+        rules = tl.load_rules(scoring="winner", deal_ends=deal_ends, deals_per_game=1)
+        run = tl.tournament(["random", "greedy", "planner"], rules=rules, games=600, seed=1)
+        return run.tables()["ratings"]
+
+    assert ratings("first_out").equals(ratings("last_player"))
+
+
+def test_under_fayetteville_the_ranks_follow_the_points():
+    names = ["random", "greedy", "planner", "cheater"]
+    run = tl.tournament(names, rules="fayetteville", games=2000, seed=1, workers=1)
+    points = [each["points_per_deal"]["mean"] for each in run.summary()["strategies"]]
+    assert points == sorted(points, reverse=True)
+
+
+def test_copies_without_randomness_have_ratings_that_hold_zero():
+    run = tl.tournament(["greedy"] * 5, games=200, seed=2, workers=1)
+    for each in run.summary()["strategies"]:
+        assert each["rating"]["low"] <= each["rating"]["mean"] == 0 <= each["rating"]["high"]
+
+
+def test_a_large_field_stores_a_bounded_number_of_totals(tmp_path):
+    rules = tl.load_rules(deals_per_game=1)
+    tl.tournament(["greedy"] * 64, rules=rules, games=64 * 130, seed=1, workers=1, out=tmp_path)
+    totals = pl.read_parquet(tmp_path / "totals")
+    assert totals["bucket"].n_unique() == 65  # 130 blocks are too many for 128 buckets of one
+    assert totals.height <= 65 * 64 * (64 + 8)
 
 
 def test_fewer_strategies_than_seats_still_fill_the_table():

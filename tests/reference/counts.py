@@ -100,8 +100,8 @@ def totals_of(game, seat, entrants):
             totals["repeat_chances", 0] += 1
             totals["repeat_wins", 0] += deal.winner() == seat
         for other in deal.clockwise_after(seat):
-            ours, theirs = deal.places[seat], deal.places[other]
-            totals["ahead_of", entrants[other]] += (ours < theirs) + (ours == theirs) / 2
+            ours, theirs = (round(deal.points[each], 6) for each in (seat, other))
+            totals["outscored", entrants[other]] += (ours > theirs) + (ours == theirs) / 2
     return totals
 
 

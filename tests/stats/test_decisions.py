@@ -2,14 +2,16 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tienlen_sim.stats.estimate import MIN_BLOCKS, Estimate
+from tienlen_sim.stats.estimate import MIN_BLOCKS, Estimate, Ratio
+from tienlen_sim.stats.intervals import difference
 from tienlen_sim.stats.multiplicity import holm
 from tienlen_sim.stats.ratings import Ratings, circles, fit
 from tienlen_sim.stats.verdicts import at_any_time, growth_to_decide, verdict
 
 
 def around(mean, error):
-    return Estimate(mean, mean - 1.96 * error, mean + 1.96 * error, error, 10**6)
+    half = float(stats.t.ppf(0.975, 10**6)) * error
+    return Estimate(mean, mean - half, mean + half, error, 10**6)
 
 
 @pytest.mark.parametrize(
@@ -68,6 +70,18 @@ def test_equal_sides_share_a_tier():
     scores = np.array([0, 1, 0, -1]) + np.random.default_rng(2).gumbel(size=(50, 20, 4))
     ahead = (scores[..., :, None] > scores[..., None, :]).sum(axis=1).astype(float)
     assert [sorted(tier) for tier in Ratings(ahead, seed=1).tiers()] == [[1], [0, 2], [3]]
+
+
+def test_sides_that_never_differed_have_ratings_around_zero_and_share_a_tier():
+    ratings = Ratings(np.full((40, 3, 3), 10.0), seed=1)
+    assert ratings.rating(0).low < -0.1 < ratings.rating(0).mean == 0 < 0.1 < ratings.rating(0).high
+    assert ratings.tiers() == [[0, 1, 2]]
+
+
+def test_four_blocks_that_differ_one_way_are_not_a_finding():
+    deals = np.ones(1000)
+    gain = difference(*(Ratio(1.0 * (np.arange(1000) < n), deals, 1000) for n in (4, 0)))
+    assert holm([gain]) == [False]  # four heads in a row come one time in eight, either way
 
 
 def test_rock_paper_scissors_is_one_circle_and_a_ladder_is_none():

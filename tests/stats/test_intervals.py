@@ -66,6 +66,25 @@ def test_only_what_cannot_vary_has_no_width():
     assert unseen.high == pytest.approx(1.5 + 3 * (1 - 0.025 ** (1 / 50)))
 
 
+def test_what_could_be_negative_has_both_ends_though_all_it_saw_was_zero():
+    found = estimate(Ratio(np.zeros(50), np.ones(50), 50, signed=True), span=4)
+    assert -found.low == found.high == pytest.approx(4 * (1 - 0.025 ** (1 / 50)))
+
+
+@pytest.mark.parametrize("paired", [True, False])
+def test_one_differing_point_leaves_room_for_a_block_of_another_kind(paired):
+    found = difference(ratio([31] + [30] * 49, 20), ratio([30] * 50, 20), paired=paired, span=3)
+    clump = 3 / (50 * 2**0.5)
+    assert found.mean == pytest.approx(0.001)
+    assert (found.low, found.high) == pytest.approx((-3.69 * clump, 3.69 * clump), abs=0.005)
+
+
+def test_a_score_that_left_par_once_is_as_uncertain_as_its_difference_from_par():
+    once, par = ratio([31] + [30] * 49, 20), ratio([30] * 50, 20)
+    found, gap = estimate(once, span=3), difference(once, par, span=3)
+    assert (found.low - 1.5, found.high - 1.5) == pytest.approx((gap.low, gap.high))
+
+
 def test_a_paired_difference_is_students_paired_interval():
     found = difference(ratio(SAMPLE), ratio(OTHER))
     expected = stats.ttest_rel(SAMPLE, OTHER).confidence_interval()

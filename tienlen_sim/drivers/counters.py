@@ -72,7 +72,8 @@ CHEAT_TRIED = _counter("cheat_tried", len(CHEATS))
 CHEAT_CAUGHT = _counter("cheat_caught", len(CHEATS))
 PLACE = _counter("place", MAX_PLAYERS)  # by place - 1
 GAME_PLACE = _counter("game_place", MAX_PLAYERS)
-AHEAD_OF = _counter("ahead_of", MAX_ENTRANTS)  # by the other entrant; a tie counts a half
+# By the other entrant; equal points count a half. Release 1.0.0 stored "ahead_of", by place.
+OUTSCORED = _counter("outscored", MAX_ENTRANTS)
 OPENER_DEALS = _counter("opener_deals", _MOST_DEALS)  # by deal
 OPENER_POINTS = _counter("opener_points", _MOST_DEALS)
 OPENER_WINS = _counter("opener_wins", _MOST_DEALS)

@@ -132,10 +132,11 @@ def _count_seat(tally: Tally, state: State, index: int) -> None:
 def _count_meetings(tally: Tally) -> None:
     seats, players = tally.state.seats, tally.state.rules.players
     for seat in range(players):
-        place = seats[seat].place
+        points = seats[seat].points
         for other in range(players):
-            halves = (place < seats[other].place) + (place <= seats[other].place) - (other == seat)
-            _count(tally, seat, counters.AHEAD_OF + seats[other].entrant, halves / 2)
+            lead = points - seats[other].points
+            halves = (lead > _SAME_SCORE) + (lead > -_SAME_SCORE) - (other == seat)
+            _count(tally, seat, counters.OUTSCORED + seats[other].entrant, halves / 2)
 
 
 @compiled

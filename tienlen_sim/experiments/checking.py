@@ -124,11 +124,14 @@ def check_strategy(
     # A slow strategy plays short games: two deals to meet a later lead, and one for its strength.
     short, shortest = ({"deals_per_game": deals} if entry.slow else {} for deals in (2, 1))
     each_table = games // (4 * len(PRESETS) * len(TABLE_SIZES))
-    tables = [
+    repeats = [
         _plan((entry, usual), load_rules(preset, **short), players, True, each_table, seed)
         for preset in PRESETS
         for players in TABLE_SIZES
     ]
+    # Enough for an interval, except where that would take minutes.
+    fewest = 1 if entry.slow else MIN_BLOCKS
+    tables = [replace(plan, blocks=max(plan.blocks, fewest)) for plan in repeats]
     each_match = max(games // (4 * len(RIVALS)), MIN_BLOCKS * _SEATS)
     matches = [
         _plan(
@@ -138,13 +141,13 @@ def check_strategy(
         for alone in (True, False)
     ]
     overall = OverallProgress(machine.progress)
-    overall.total = sum(plan.games for plan in [*tables, *tables, *matches])
+    overall.total = sum(plan.games for plan in [*tables, *repeats, *matches])
     with Runner(replace(machine, progress=overall)) as runner:
         return Check(
             entry,
             seed,
-            [_trial(plan, _runs(runner, plan, 2, overall)) for plan in tables],
-            [_trial(plan, _runs(runner, plan, 1, overall)) for plan in matches],
+            [_trial(runner, overall, *plans) for plans in zip(tables, repeats, strict=True)],
+            [_trial(runner, overall, plan) for plan in matches],
         )
 
 
@@ -158,23 +161,24 @@ def _plan(
     return Plan("check", seed, entrants, variants, blocks, "totals", {"alone": alone})
 
 
-def _runs(runner: Runner, plan: Plan, times: int, progress: OverallProgress) -> Iterator[Run]:
-    done = progress.before + times * plan.games
+def _runs(runner: Runner, progress: OverallProgress, *plans: Plan) -> Iterator[Run]:
+    done = progress.before + sum(plan.games for plan in plans)
     try:
-        for _ in range(times):
+        for plan in plans:
             yield runner.execute(plan)
             progress.before += plan.games
     finally:
         progress.before = done
 
 
-def _trial(plan: Plan, runs: Iterator[Run]) -> Tryout:
+def _trial(runner: Runner, progress: OverallProgress, plan: Plan, *repeat: Plan) -> Tryout:
+    """Play `plan`, and then its first blocks again if there is a `repeat`."""
     (variant,), alone = plan.variants, plan.options["alone"]
     points = variant.rules.for_table(variant.players).place_points
     rival = plan.entrants[alone].name
     table = variant.name, variant.players, rival, alone, sum(points) / len(points)
     try:
-        run, *again = runs
+        run, *again = _runs(runner, progress, plan, *repeat)
     except StrategyFailed as error:
         return Tryout(*table, Estimate(None), failure=_with_command(str(error), plan))
     deals = run.games * variant.rules.deals_per_game
@@ -182,12 +186,16 @@ def _trial(plan: Plan, runs: Iterator[Run]) -> Tryout:
         *table,
         POINTS.estimate(Totals(run).of([0])),
         deals / run.seconds if run.seconds else None,
-        _cards_played(run).equals(_cards_played(again[0])) if again else None,
+        _same_cards(run, again[0]) if again else None,
     )
 
 
-def _cards_played(run: Run) -> pl.DataFrame:
-    return run.totals().filter(counter="play_digest").sort("bucket", "entrant")
+def _same_cards(run: Run, again: Run) -> bool:
+    wanted = (pl.col("counter") == "play_digest") & (pl.col("bucket") < again.blocks)
+    first, second = (
+        each.totals().filter(wanted).sort("bucket", "entrant") for each in (run, again)
+    )
+    return first.equals(second)
 
 
 def _with_command(failure: str, plan: Plan) -> str:

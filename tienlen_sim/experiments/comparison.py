@@ -249,6 +249,11 @@ class Comparison(Result):
         return [f"{mix} {outcome}" for mix, outcome in decided.items()]
 
     def _notes(self) -> list[str]:
+        if self._lead.mean == self._lead.error == 0 and self._lead.unseen:
+            return [
+                f"{self.a} and {self.b} never differed: they scored the same in every block. "
+                "The interval allows for a difference too rare to have come up yet."
+            ]
         if outcomes := series(self._disagreement()):
             return [f"The mixes disagree, so which is better depends on the table: {outcomes}."]
         return []

@@ -1,6 +1,7 @@
 """How do these strategies rank, when there may be more than a table holds?"""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from itertools import combinations, permutations
 from pathlib import Path
@@ -11,21 +12,26 @@ import polars as pl
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.common import tables
+from tienlen_sim.experiments.common.metrics import POINTS
 from tienlen_sim.experiments.common.planning import Conditions, StrategyLike, enter, listed
 from tienlen_sim.experiments.common.result import Result
 from tienlen_sim.experiments.common.tables import table
 from tienlen_sim.experiments.common.wording import figure, series
 from tienlen_sim.rules import DEFAULT_PRESET, Rules
 from tienlen_sim.runs.machine import Machine
-from tienlen_sim.runs.plan import Plan, Variant
+from tienlen_sim.runs.plan import MOST_BUCKETS, Plan, Variant
 from tienlen_sim.runs.run import Folder
 from tienlen_sim.runs.seating import Schedule
 from tienlen_sim.stats.estimate import Estimate, Floats, Ratio
 from tienlen_sim.stats.intervals import difference, estimate
 from tienlen_sim.stats.multiplicity import holm
-from tienlen_sim.stats.ratings import RESAMPLES, Ratings, circles
+from tienlen_sim.stats.ratings import RESAMPLES, Ratings, circles, tiers
 
 _MOST_CIRCLES_NAMED = 3
+# Every bucket holds a total for each pair. So that a large field stays small in memory, it keeps
+# only the counters that are read, in fewer buckets.
+_COUNTERS = ("deals", "games", "points", "place", "outscored", "cheats", "play_digest")
+_MOST_PAIR_TOTALS = 2**19
 
 
 def tournament(
@@ -52,7 +58,9 @@ def plan_tournament(strategies: Iterable[StrategyLike], asked: Conditions) -> Pl
         raise BadInput("A tournament needs two or more strategies, such as: greedy random")
     seated = asked.table()
     variant = Variant("base", seated.rules, Schedule(tuple(range(len(named))), seated.players))
-    return asked.plan("tournament", enter(named), [variant])
+    plan = asked.plan("tournament", enter(named), [variant])
+    buckets = min(MOST_BUCKETS, _MOST_PAIR_TOTALS // len(named) ** 2)
+    return replace(plan, counters=_COUNTERS, buckets=buckets)
 
 
 class Tournament(Result):
@@ -62,9 +70,9 @@ class Tournament(Result):
     _CAPTIONS: ClassVar = {
         **tables.CAPTIONS,
         "ratings": "Plackett–Luce ratings, with a mean of 0. A lead of 1 means finishing ahead "
-        "73% of the time. Strategies that the games cannot separate share a rank.",
-        "head_to_head": "How often a strategy finished ahead of an opponent at the same table. "
-        "A tie counts half.",
+        "on points 73% of the time. Strategies that the games cannot separate share a rank.",
+        "head_to_head": "How often a strategy finished a deal ahead of an opponent, on points. "
+        "Equal points count half.",
     }
     _SHOWN_IN_NOTEBOOKS = ("ratings", "points")
 
@@ -74,9 +82,9 @@ class Tournament(Result):
 
     @cached_property
     def _ahead(self) -> Floats:
-        """[bucket, i, j]: how often a seat of i finished ahead of a seat of j."""
+        """[bucket, i, j]: how often a seat of i scored more than a seat of j."""
         sides = self._sides.values()
-        counts = [[tally.sum("ahead_of", other) for other in range(len(sides))] for tally in sides]
+        counts = [[tally.outscored(other) for other in range(len(sides))] for tally in sides]
         return np.array(counts).transpose(2, 0, 1)
 
     def _meetings(self, side: int, other: int) -> Ratio:
@@ -85,11 +93,22 @@ class Tournament(Result):
 
     @cached_property
     def _ratings(self) -> Ratings:
-        return Ratings(self._ahead, self.seed)
+        return Ratings(self._ahead if self._is_rated else self._ahead[:0], self.seed, self.blocks)
+
+    @cached_property
+    def _is_rated(self) -> bool:
+        return self._totals.of().knows_who_outscored
 
     @cached_property
     def _tiers(self) -> list[list[int]]:
-        return self._ratings.tiers()
+        if self._is_rated:
+            return self._ratings.tiers()
+        points = [POINTS.ratio(tally) for tally in self._sides.values()]
+        span = self._totals.of().points_span
+        return tiers(
+            np.array([each.mean for each in points]),
+            lambda a, b: difference(points[a], points[b], span=span),
+        )
 
     @cached_property
     def _circles(self) -> list[list[str]]:
@@ -139,12 +158,14 @@ class Tournament(Result):
 
     def _findings(self) -> list[str]:
         names = self.strategies
-        top, *rest = tiers = [[names[side] for side in tier] for tier in self._tiers]
+        top, *rest = ranks = [[names[side] for side in tier] for tier in self._tiers]
         if not rest:
             return [f"These games cannot separate {series(top)}."]
-        order = " > ".join(" = ".join(tier) for tier in tiers)
+        order = " > ".join(" = ".join(tier) for tier in ranks)
         if len(top) > 1:
             return [f"{series(top)} share first rank.", f"The order is {order}."]
+        if not self._is_rated:
+            return [f"{top[0]} ranks first, by points per deal.", f"The order is {order}."]
         ahead = estimate(self._meetings(self._tiers[0][0], self._tiers[1][0]), share=True)
         return [
             f"{top[0]} ranks first. It finishes ahead of the next, {rest[0][0]}, in "
@@ -159,6 +180,12 @@ class Tournament(Result):
         ]
         if more := self._circles[_MOST_CIRCLES_NAMED:]:
             notes.append(f"There are {len(more)} more such circles.")
+        if not self._is_rated:
+            notes.append(
+                "This run cannot give ratings or head-to-head figures: an older release counted "
+                "who finished ahead by place, and under these rules points do not follow places. "
+                f"Its ranks go by points per deal. For the rest, play it again: {self.command}"
+            )
         return notes
 
     def _method(self) -> list[str]:
@@ -166,7 +193,7 @@ class Tournament(Result):
             "Each block stands the strategies in a random circle and seats every stretch of "
             f"{self.players} neighbours, so each plays every seat's cards once. A circle smaller "
             "than the table goes round again.",
-            "Each deal's finishing order is broken into all its pairs, and Plackett–Luce "
+            "Each deal's seats are compared in pairs by their points, and Plackett–Luce "
             f"strengths are fitted to those. Their intervals come from {RESAMPLES} resamples of "
             "the buckets. Ranks differ only where every strategy above is rated higher than every "
             "one below, with Holm's correction over all pairs.",

@@ -18,7 +18,7 @@ from tienlen_sim.text import printable
 from tienlen_sim.version import __version__
 
 # A figure with its interval, as experiments.common.wording writes it.
-_FIGURE = re.compile(r"(?<![^\s(])([+-]?\d+\.\d+%?)( ±[\d.]+\d| \(-?[\d.]+–-?[\d.]+\))")
+_FIGURE = re.compile(r"(?<![^\s(])([+-]?\d+\.\d+%?)( ±[\d.]+\d| \(-?[\d.]+(?:–| to )-?[\d.]+\))")
 
 
 def page_of(result: Result, sections: Sequence[Section], pictures: Mapping[str, Picture]) -> str:

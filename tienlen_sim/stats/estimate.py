@@ -1,7 +1,7 @@
 """An estimate, and the ratio of sums over buckets of blocks that it is made from."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -18,7 +18,8 @@ class Estimate:
     """A mean with its interval.
 
     `low` and `high` are None with too few blocks, and `mean` too when there was nothing to
-    average. `error` is the standard error, on `freedom` degrees of freedom.
+    average. `error` is the standard error, on `freedom` degrees of freedom. Where few blocks
+    differ from the rest, `unseen` is how much further the interval reaches than that error asks.
     """
 
     mean: float | None
@@ -26,6 +27,7 @@ class Estimate:
     high: float | None = None
     error: float | None = None
     freedom: float = math.inf
+    unseen: float = 0.0
 
     @property
     def sign(self) -> int:
@@ -36,7 +38,7 @@ class Estimate:
 
     def __neg__(self) -> "Estimate":
         mean, low, high = (None if x is None else -x for x in (self.mean, self.high, self.low))
-        return Estimate(mean, low, high, self.error, self.freedom)
+        return replace(self, mean=mean, low=low, high=high)
 
     def within(self, margin: float) -> bool:
         """Whether the whole interval lies within `margin` of zero."""
@@ -55,6 +57,7 @@ class Ratio:
     amounts: Floats
     bases: Floats
     blocks: int
+    signed: bool = False  # whether an amount could be negative, even if none is
 
     @property
     def base(self) -> float:
@@ -79,6 +82,11 @@ class Ratio:
         return min(self.blocks, self.base) if self.bases.all() else self.buckets
 
     @property
+    def values(self) -> Floats:
+        """Each bucket's own ratio, or NaN."""
+        return self.amounts / np.where(self.bases, self.bases, np.nan)
+
+    @property
     def residuals(self) -> Floats:
         """How far each bucket pulls the mean, to first order."""
         return (self.amounts - self.mean * self.bases) / self.base
@@ -89,4 +97,4 @@ class Ratio:
 
     def first(self, buckets: int, blocks: int) -> Self:
         """The ratio as it stood after the first `buckets`, which held `blocks`."""
-        return type(self)(self.amounts[:buckets], self.bases[:buckets], blocks)
+        return type(self)(self.amounts[:buckets], self.bases[:buckets], blocks, self.signed)

@@ -2,7 +2,7 @@
 
 Deals within a block share cards and are not independent; buckets of whole blocks are. `span` is
 how far one block of a kind never yet seen could differ from the rest. It gives an interval its
-width when no bucket differs from another, and 0 declares that none can.
+width when few buckets or none differ from the rest, and 0 declares that none can.
 """
 
 import math
@@ -13,6 +13,8 @@ from scipy.special import gammaincinv, stdtrit
 from tienlen_sim.stats.estimate import ALPHA, MIN_BLOCKS, Estimate, Floats, Ratio
 
 _ROUNDING = 1e-12  # sums of split points leave residuals this small where there are none
+_SAME_VALUE = 1e-9
+_FEW = 100  # with more buckets that differ, their spread speaks for itself
 
 
 def estimate(
@@ -23,17 +25,18 @@ def estimate(
         return Estimate(None)
     if ratio.buckets < MIN_BLOCKS:
         return Estimate(ratio.mean)
-    error = standard_error(ratio.residuals, ratio.buckets)
+    mean, freedom = ratio.mean, ratio.buckets - 1
+    error, unseen = standard_error(ratio.residuals, ratio.buckets), 0.0
     if (share or span) and _is_rare(ratio):
         low, high = _gamma_interval(ratio, error, alpha)
     elif share and _is_rare(rest := ratio.complement()):
         high, low = (1 - end for end in _gamma_interval(rest, error, alpha))
     else:
-        half = _half_width(error, ratio.buckets - 1, span, ratio.trials, alpha)
-        low, high = ratio.mean - half, ratio.mean + half
+        half = students_t(freedom, alpha) * error
+        low, high, unseen = _ends(mean, half, _own_departures(ratio), span, ratio.trials, alpha)
     if share:
         low, high = max(low, 0.0), min(high, 1.0)
-    return Estimate(ratio.mean, low, high, error, ratio.buckets - 1)
+    return Estimate(mean, low, high, error, freedom, unseen)
 
 
 def difference(
@@ -42,37 +45,89 @@ def difference(
     """`a` minus `b`. They are `paired` if bucket for bucket they played the same shuffles."""
     if not (a.buckets and b.buckets):
         return Estimate(None)
-    mean = _tidy(a.mean - b.mean)
+    mean = tidy(a.mean - b.mean)
     buckets = min(a.buckets, b.buckets)
     if buckets < MIN_BLOCKS:
         return Estimate(mean)
     if paired:
-        error = standard_error(a.residuals - b.residuals, buckets)
+        pulls, weights = a.residuals - b.residuals, (a.bases / a.base + b.bases / b.base) / 2
+        error = standard_error(pulls, buckets)
+        departures = _departures(mean, a.values - b.values, pulls, weights)
     else:
         error = math.hypot(*(standard_error(side.residuals, side.buckets) for side in (a, b)))
-    half = _half_width(error, buckets - 1, span, min(a.trials, b.trials), alpha)
-    return Estimate(mean, mean - half, mean + half, error, buckets - 1)
+        ours, theirs = _own_departures(a), _own_departures(b)
+        departures = None if ours is None or theirs is None else np.concatenate([ours, -theirs])
+    half = students_t(buckets - 1, alpha) * error
+    low, high, unseen = _ends(mean, half, departures, span, min(a.trials, b.trials), alpha)
+    return Estimate(mean, low, high, error, buckets - 1, unseen)
 
 
 def standard_error(residuals: Floats, buckets: int) -> float:
-    return _tidy(math.sqrt(float(np.square(residuals).sum()) * buckets / (buckets - 1)))
+    return tidy(math.sqrt(float(np.square(residuals).sum()) * buckets / (buckets - 1)))
 
 
-def _tidy(value: float) -> float:
+def students_t(freedom: float, alpha: float = ALPHA) -> float:
+    """How many standard errors an ordinary interval reaches to each side."""
+    return float(stdtrit(freedom, 1 - alpha / 2))
+
+
+def tidy(value: float) -> float:
+    """Zero for what is only rounding."""
     return 0.0 if abs(value) < _ROUNDING else value
 
 
-def _half_width(error: float, freedom: int, span: float, trials: float, alpha: float) -> float:
-    if error:
-        return float(stdtrit(freedom, 1 - alpha / 2)) * error
-    # The likeliest that a different block could be, and still have stayed away this long.
-    return span * -math.expm1(math.log(alpha / 2) / trials)
+def _ends(
+    mean: float, half: float, departures: Floats | None, span: float, trials: float, alpha: float
+) -> tuple[float, float, float]:
+    """`mean` ± `half`, widened if all that varies is a few `departures`; and by how much."""
+    below = above = half
+    if departures is not None:
+        below, above = (max(half, end) for end in _reach(departures, span, trials, alpha))
+    return mean - below, mean + above, max(below, above) - half
+
+
+def _own_departures(ratio: Ratio) -> Floats | None:
+    return _departures(ratio.mean, ratio.values, ratio.residuals, ratio.bases / ratio.base)
+
+
+def _departures(mean: float, values: Floats, pulls: Floats, weights: Floats) -> Floats | None:
+    """What each unusual bucket adds to the mean. None unless most buckets have one same value."""
+    known = np.sort(values[~np.isnan(values)])
+    if not len(known):
+        return None
+    usual = known[len(known) // 2]
+    differs = (weights > 0) & ~(np.abs(values - usual) < _SAME_VALUE)
+    if np.count_nonzero(differs) > min(np.count_nonzero(weights) / 2, _FEW):
+        return None
+    return np.asarray((pulls + (mean - usual) * weights)[differs])
+
+
+def _reach(departures: Floats, span: float, trials: float, alpha: float) -> tuple[float, float]:
+    """How far below and above its mean the truth may lie.
+
+    The gains and the losses are each a sum of rare events, with a gamma interval. Their ends are
+    joined by Zou and Donner's rule (MOVER).
+    """
+    if not len(departures):
+        # The likeliest that a different block could be, and still have stayed away this long.
+        half = span * -math.expm1(math.log(alpha / 2) / trials)
+        return half, half
+    clump = max(float(np.abs(departures).max()), span / (trials * math.sqrt(1 + len(departures))))
+
+    def room(events: Floats) -> tuple[float, float]:
+        total = float(events.sum())
+        low, high = _gamma_ends(total, float(events @ events), clump, alpha)
+        return total - low, high - total
+
+    fewer_gains, more_gains = room(departures[departures > 0])
+    fewer_losses, more_losses = room(-departures[departures < 0])
+    return math.hypot(fewer_gains, more_losses), math.hypot(more_gains, fewer_losses)
 
 
 def _is_rare(ratio: Ratio) -> bool:
     """Whether this counts something that at least half of the buckets never saw."""
     seen = int(np.count_nonzero(ratio.amounts))
-    return 2 * seen <= ratio.buckets and bool((ratio.amounts >= 0).all())
+    return 2 * seen <= ratio.buckets and not ratio.signed and bool((ratio.amounts >= 0).all())
 
 
 def _gamma_interval(ratio: Ratio, error: float, alpha: float) -> tuple[float, float]:
@@ -83,8 +138,14 @@ def _gamma_interval(ratio: Ratio, error: float, alpha: float) -> tuple[float, fl
     """
     seen = int(np.count_nonzero(ratio.amounts))
     clump = max(float(ratio.amounts.max()) / ratio.base, 1 / (ratio.trials * (1 + seen)))
-    low = _gamma_quantile(ratio.mean, error**2, alpha / 2) if error else ratio.mean
-    return low, _gamma_quantile(ratio.mean + clump, error**2 + clump**2, 1 - alpha / 2)
+    return _gamma_ends(ratio.mean, error**2, clump, alpha)
+
+
+def _gamma_ends(total: float, variance: float, clump: float, alpha: float) -> tuple[float, float]:
+    low = _gamma_quantile(total, variance, alpha / 2) if variance else total
+    if not clump:
+        return low, total
+    return low, _gamma_quantile(total + clump, variance + clump**2, 1 - alpha / 2)
 
 
 def _gamma_quantile(mean: float, variance: float, quantile: float) -> float:

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from scipy.special import stdtr
 
 from tienlen_sim.stats.estimate import ALPHA, Estimate
+from tienlen_sim.stats.intervals import students_t
 
 
 def p_value(difference: Estimate) -> float:
     """The two-sided chance of a difference this large, were the true one zero."""
     if difference.mean is None or difference.error is None:
         return 1.0
-    if not difference.error:
+    error = difference.error + difference.unseen / students_t(difference.freedom)
+    if not error:
         return 0.0 if difference.sign else 1.0
-    return 2 * float(stdtr(difference.freedom, -abs(difference.mean) / difference.error))
+    return 2 * float(stdtr(difference.freedom, -abs(difference.mean) / error))
 
 
 def holm(differences: Sequence[Estimate], alpha: float = ALPHA) -> list[bool]:

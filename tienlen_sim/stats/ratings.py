@@ -1,22 +1,24 @@
-"""Ratings from who finished ahead of whom, and the ranks and circles among them."""
+"""Ratings from who outscored whom, and the ranks and circles among them."""
 
+from collections.abc import Callable
 from itertools import combinations, permutations
 
 import choix
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
-from tienlen_sim.stats.estimate import ALPHA, MIN_BLOCKS, Estimate, Floats
+from tienlen_sim.stats.estimate import MIN_BLOCKS, Estimate, Floats, Ratio
+from tienlen_sim.stats.intervals import estimate, students_t, tidy
 from tienlen_sim.stats.multiplicity import holm
 
 RESAMPLES = 200
 # Half a win each way for every pair, so that a side that never wins has a finite rating.
 _PRIOR_WINS = 0.5
+_RATING_PER_LEAD = 2  # near even, the log-odds of a meeting grow twice as fast as wins less losses
 
 
 def fit(ahead: Floats) -> Floats:
-    """Plackett-Luce log-strengths with mean 0, from `ahead[i, j]`: how often i finished before j.
+    """Plackett-Luce log-strengths with mean 0, from `ahead[i, j]`: how often i outscored j.
 
     Under that model i precedes j with odds of their strengths, whoever else is at the table, so
     breaking each finishing order into all its pairs estimates the same strengths.
@@ -29,7 +31,7 @@ def fit(ahead: Floats) -> Floats:
 class Ratings:
     """Ratings from `ahead[bucket, i, j]`, with errors from resampling the buckets."""
 
-    def __init__(self, ahead: Floats, seed: int) -> None:
+    def __init__(self, ahead: Floats, seed: int, blocks: int | None = None) -> None:
         self._buckets = len(ahead)
         self._strengths = fit(ahead.sum(axis=0))
         self._resampled: Floats | None = None
@@ -37,6 +39,7 @@ class Ratings:
             even = np.full(self._buckets, 1 / self._buckets)
             draws = np.random.default_rng(seed).multinomial(self._buckets, even, RESAMPLES)
             self._resampled = np.array([fit(sample) for sample in np.tensordot(draws, ahead, 1)])
+            self._unseen = _unseen(ahead, blocks or self._buckets)
 
     def rating(self, side: int) -> Estimate:
         return self._contrast(np.eye(len(self._strengths))[side])
@@ -46,28 +49,41 @@ class Ratings:
         return self._contrast(unit[a] - unit[b])
 
     def tiers(self) -> list[list[int]]:
-        """The sides, best first, split only where all above are surely better than all below."""
-        order = [int(side) for side in np.argsort(-self._strengths.round(9), kind="stable")]
-        pairs = list(combinations(order, 2))
-        apart = dict(zip(pairs, holm([self.gap(a, b) for a, b in pairs]), strict=True))
-        tiers: list[list[int]] = []
-        for cut, side in enumerate(order):
-            if all(apart[above, below] for above in order[:cut] for below in order[cut:]):
-                tiers.append([])
-            tiers[-1].append(side)
-        return tiers
+        return tiers(self._strengths, self.gap)
 
     def _contrast(self, weights: Floats) -> Estimate:
         if not self._buckets:
             return Estimate(None)
-        mean = float(self._strengths @ weights)
+        mean = tidy(float(self._strengths @ weights))
         if self._resampled is None:
             return Estimate(mean)
         freedom = self._buckets - 1
         # Resampling n buckets understates their variance by (n - 1) / n.
         error = float((self._resampled @ weights).std(ddof=1) * (self._buckets / freedom) ** 0.5)
-        half = float(stdtrit(freedom, 1 - ALPHA / 2)) * error
-        return Estimate(mean, mean - half, mean + half, error, freedom)
+        unseen = float(self._unseen @ np.abs(weights))
+        half = students_t(freedom) * error + unseen
+        return Estimate(mean, mean - half, mean + half, tidy(error), freedom, unseen)
+
+
+def tiers(strengths: Floats, gap: Callable[[int, int], Estimate]) -> list[list[int]]:
+    """The sides, best first, split only where all above are surely better than all below."""
+    order = [int(side) for side in np.argsort(-strengths.round(9), kind="stable")]
+    pairs = list(combinations(order, 2))
+    apart = dict(zip(pairs, holm([gap(a, b) for a, b in pairs]), strict=True))
+    found: list[list[int]] = []
+    for cut, side in enumerate(order):
+        if all(apart[above, below] for above in order[:cut] for below in order[cut:]):
+            found.append([])
+        found[-1].append(side)
+    return found
+
+
+def _unseen(ahead: Floats, blocks: int) -> Floats:
+    """Each side's allowance for blocks unlike any yet played, which resampling cannot draw."""
+    own = np.diagonal(ahead, axis1=1, axis2=2)
+    won, lost = (ahead.sum(axis=2) - own).T, (ahead.sum(axis=1) - own).T
+    leads = (Ratio(w - x, w + x, blocks, signed=True) for w, x in zip(won, lost, strict=True))
+    return np.array([_RATING_PER_LEAD * estimate(lead).unseen for lead in leads])
 
 
 def circles(beats: NDArray[np.bool_]) -> list[tuple[int, int, int]]:

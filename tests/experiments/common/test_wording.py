@@ -18,6 +18,7 @@ from tienlen_sim.stats.estimate import Estimate
         (Estimate(0.002, 0.001, 0.003), {"decimals": 2}, "0.00 (0.00–0.01)"),
         (Estimate(1.5, 1.5, 1.5), {}, "1.50"),
         (Estimate(-0.0001), {}, "0.00"),
+        (Estimate(0.1, -0.045, 0.6), {"signed": True}, "+0.10 (-0.05 to 0.60)"),
         (Estimate(None), {}, "–"),
     ],
 )

@@ -98,4 +98,7 @@ def _by_rival(matches: Sequence[Tryout], width: int) -> Iterator[Table]:
 def _cell(trial: Tryout) -> str:
     if trial.failure:
         return "failed"
-    return "unrepeatable" if trial.repeats is False else figure(trial.above_par, signed=True)
+    if trial.repeats is False:
+        return "unrepeatable"
+    # A figure from too few games for an interval would be noise.
+    return "legal" if trial.points.low is None else figure(trial.above_par, signed=True)

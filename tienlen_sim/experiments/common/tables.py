@@ -57,10 +57,21 @@ def places(sides: Sides, counter: str = "place", per: str = "deals") -> pl.DataF
     rows = (
         (name, key + 1, estimate(tally.per(counter, per, key), share=True, span=span))
         for name, tally in sides.items()
-        for span in [0.0 if tally.whole_table else 1.0]
         for key in range(tally.table.players)
+        for span in [0.0 if _is_fixed(tally, counter, key) else 1.0]
     )
     return table(rows, strategy=str, place=int)
+
+
+def _is_fixed(tally: Sums, counter: str, key: int) -> bool:
+    """Whether the rules fix this share: a whole table takes each place once, unless seats tie."""
+    rules = tally.table.rules
+    cut_short = rules.deal_ends == "first_out" or rules.finish_on_twos == "forbidden"
+    can_tie = cut_short or rules.frozen or bool(rules.instant_wins)
+    if counter == "place":
+        return tally.whole_table and (key == 0 or not can_tie)
+    one_deal = rules.deals_per_game == 1 and tally.points_follow_places
+    return tally.whole_table and one_deal and (key == 0 or not can_tie)
 
 
 def metrics(sides: Sides) -> pl.DataFrame:

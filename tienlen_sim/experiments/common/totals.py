@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
-from tienlen_sim.rules import Seated
+from tienlen_sim.rules import Seated, has_payments
 from tienlen_sim.runs.run import Run
 from tienlen_sim.stats.estimate import Floats, Ratio
 
@@ -67,10 +68,36 @@ class Sums:
         return sum(self.table.place_points) / self.table.players
 
     @property
+    def can_lose_points(self) -> bool:
+        rules = self.table.rules
+        paying = rules.scoring == "cards_left" or has_payments(rules)
+        return paying or min(self.table.place_points) < 0
+
+    @property
     def points_span(self) -> float:
         """From the worst place's points to the best's."""
         points = self.table.place_points
         return max(points) - min(points) or self.table.hand_size
+
+    @property
+    def points_follow_places(self) -> bool:
+        """Whether a better place always scores more, and an equal place the same."""
+        falling = all(a > b for a, b in pairwise(self.table.place_points))
+        return falling and not has_payments(self.table.rules)
+
+    @property
+    def knows_who_outscored(self) -> bool:
+        """Release 1.0.0 counted who finished ahead, which only some rules pay for."""
+        return self.points_follow_places or self.totals.rows("ahead_of").is_empty()
+
+    def outscored(self, other: int) -> Floats:
+        """How often a seat of these scored more in a deal than a seat of the entrant `other`.
+
+        Equal points count a half. All zeros where that is not known.
+        """
+        if not self.knows_who_outscored:
+            return np.zeros(self.totals.buckets)
+        return self.sum("outscored", other) + self.sum("ahead_of", other)
 
     def by_key(self, counter: str) -> dict[int, Floats]:
         """The sums for each key that occurred, in the order of the keys."""
@@ -90,9 +117,11 @@ class Sums:
         wanted = sums if keys is None else [keys] if isinstance(keys, int) else keys
         return sum((sums[key] for key in wanted if key in sums), np.zeros(self.totals.buckets))
 
-    def ratio(self, amounts: Floats, bases: Floats) -> Ratio:
-        return Ratio(amounts, bases, self.totals.run.blocks)
+    def ratio(self, amounts: Floats, bases: Floats, *, signed: bool = False) -> Ratio:
+        """It is `signed` if an amount could be negative, as a lead over par can."""
+        return Ratio(amounts, bases, self.totals.run.blocks, signed)
 
     def per(self, counter: str, base: str, keys: int | Iterable[int] | None = None) -> Ratio:
         """`counter` for each one of `base`: `tally.per("chops", "deals")`."""
-        return self.ratio(self.sum(counter, keys), self.sum(base))
+        signed = counter == "points" and self.can_lose_points
+        return self.ratio(self.sum(counter, keys), self.sum(base), signed=signed)

@@ -46,7 +46,8 @@ def figure(
         return f"{mean} ±{max(longer, step):.{places}f}"
     # Rounded outward, so that a rare event's interval never looks like none.
     low, high = math.floor(found.low * scale / step), math.ceil(found.high * scale / step - 1e-9)
-    return f"{mean} ({low * step:z.{places}f}–{high * step:z.{places}f})"
+    between = " to " if low < 0 else "–"  # a dash beside a minus sign is hard to read
+    return f"{mean} ({low * step:z.{places}f}{between}{high * step:z.{places}f})"
 
 
 def ordinal(place: int) -> str:

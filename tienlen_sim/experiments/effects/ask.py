@@ -26,7 +26,7 @@ MIXED_TABLE = ("planner", "greedy")
 
 # A run of many variants stays small by storing only the totals that its measures read.
 _COUNTERS = (
-    *("deals", "games", "points", "place", "ahead_of", "turns", "play_digest"),
+    *("deals", "games", "points", "place", "outscored", "turns", "play_digest"),
     *("chops", "bomb_fate", "twos_played", "twos_chopped"),
     *("opener_deals", "opener_places", "repeat_chances", "repeat_wins"),
     *("instant_win", "frozen", "paid", "shots", "courtesy_shots", "cheats"),

@@ -65,9 +65,9 @@ def _opener_edge(played: VariantSums) -> Ratio:
 
 def _skill(strongest: int, weakest: int, played: VariantSums) -> Ratio:
     """Seat against seat: a gap in mean places would shrink as the table grew, skill or no."""
-    ahead = played.entrants[strongest].sum("ahead_of", weakest)
-    behind = played.entrants[weakest].sum("ahead_of", strongest)
-    return played.table.ratio(ahead - behind, ahead + behind)
+    ahead = played.entrants[strongest].outscored(weakest)
+    behind = played.entrants[weakest].outscored(strongest)
+    return played.table.ratio(ahead - behind, ahead + behind, signed=True)
 
 
 def _of_table(name: str, label: str) -> Measure:

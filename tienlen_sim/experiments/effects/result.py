@@ -181,6 +181,12 @@ class Effects(Result):
         if not self.blocks:
             return notes
         notes += sentences.caveats(self._outcomes, self.blocks)
+        played = (self._totals.of(None, [n]) for n in range(len(self._plan.variants)))
+        if not all(each.knows_who_outscored for each in played):
+            notes.append(
+                "This run cannot say how much skill counts where points do not follow places: an "
+                f"older release counted by place. To measure it, play it again: {self.command}"
+            )
         if only_mixed := self._in_play_only_when_mixed():
             notes.append(f"At the mixed table, {series(only_mixed)} did come into play.")
         if len(set(self._lineup)) > 1:
@@ -209,6 +215,6 @@ class Effects(Result):
         yield (
             "A scaled place runs from 1 for first to 0 for last. The opener's edge is the "
             "opener's scaled place minus the table's mean. How much skill counts is the share of "
-            "meetings in which the strongest strategy finishes ahead of the weakest, minus the "
-            "share in which it finishes behind."
+            "meetings in which the strongest strategy scores more than the weakest, minus the "
+            "share in which it scores less."
         )

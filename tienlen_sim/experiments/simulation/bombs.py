@@ -40,7 +40,8 @@ def tables(sides: Sides) -> dict[str, pl.DataFrame]:
 
 def worth(tally: Sums, held: str, keys: int | range) -> Ratio:
     """Points per deal with these hands. `held` is "twos" or "bomb"."""
-    return tally.ratio(tally.sum(f"{held}_points", keys), tally.sum(f"{held}_deals", keys))
+    points, deals = (tally.sum(f"{held}_{counter}", keys) for counter in ("points", "deals"))
+    return tally.ratio(points, deals, signed=tally.can_lose_points)
 
 
 def fate_share(tally: Sums, kind: str, fate: str) -> Ratio:

@@ -6,11 +6,13 @@ from math import comb
 from tienlen_sim.experiments.common.metrics import FIRST_PLACES, METRICS, POINTS
 from tienlen_sim.experiments.common.tables import Sides
 from tienlen_sim.experiments.common.totals import Sums
-from tienlen_sim.experiments.common.wording import figure
+from tienlen_sim.experiments.common.wording import figure, series
 from tienlen_sim.experiments.simulation import bombs
 from tienlen_sim.experiments.simulation.positions import opener_edge, opener_wins
 from tienlen_sim.stats.estimate import ALPHA, Ratio
 from tienlen_sim.stats.intervals import difference, estimate
+
+_EXACT = 9  # decimals: split points differ in their last bits
 
 
 def findings(sides: Sides, everyone: Sums, *, alike: bool) -> list[str]:
@@ -19,7 +21,9 @@ def findings(sides: Sides, everyone: Sums, *, alike: bool) -> list[str]:
 
 
 def _standings(sides: Sides, par: float) -> Iterator[str]:
-    best, second, *_ = ranked = sorted(sides, key=lambda name: -POINTS.ratio(sides[name]).mean)
+    scores = {name: round(POINTS.ratio(tally).mean, _EXACT) for name, tally in sides.items()}
+    best, second, *_ = ranked = sorted(scores, key=lambda name: -scores[name])
+    top, bottom = ([n for n in ranked if scores[n] == scores[end]] for end in (best, ranked[-1]))
     # These two were picked for being on top, so the test allows for every pair.
     lead = difference(
         POINTS.ratio(sides[best]),
@@ -28,12 +32,16 @@ def _standings(sides: Sides, par: float) -> Iterator[str]:
         alpha=ALPHA / comb(len(sides), 2),
     )
     points = f"{figure(POINTS.estimate(sides[best]))} points per deal, where par is {par:g}"
-    if lead.sign:
+    if len(top) > 1:
+        yield f"{series(top)} tie, with {points}."
+    elif lead.sign:
         wins = figure(FIRST_PLACES.estimate(sides[best]), percent=True)
         yield f"{best} does best: {points}. It wins {wins} of its deals."
     else:
         yield f"{best} is ahead with {points}, but these games cannot tell it from {second}."
-    yield f"{ranked[-1]} scores least: {figure(POINTS.estimate(sides[ranked[-1]]))} per deal."
+    if bottom != top:
+        least = figure(POINTS.estimate(sides[ranked[-1]]))
+        yield f"{series(bottom)} {'score' if bottom[1:] else 'scores'} least: {least} per deal."
 
 
 def _opener(everyone: Sums) -> Iterator[str]:

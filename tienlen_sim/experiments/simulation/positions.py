@@ -20,7 +20,7 @@ CAPTIONS = {
 def opener_edge(tally: Sums, deal: int | None = None) -> Ratio:
     """The opener's points above par, in one deal of the game or in all."""
     opened = tally.sum("opener_deals", deal)
-    return tally.ratio(tally.sum("opener_points", deal) - tally.par * opened, opened)
+    return tally.ratio(tally.sum("opener_points", deal) - tally.par * opened, opened, signed=True)
 
 
 def opener_wins(tally: Sums, deal: int | None = None) -> Ratio:

@@ -83,7 +83,7 @@ def edge(totals: Totals, variants: Iterable[int], opponents: int) -> Ratio:
     chosen = list(variants)
     own: Sums = totals.of(range(opponents, len(totals.run.plan.entrants)), chosen)
     deals = totals.of(None, chosen).sum("deals") / own.table.players
-    return own.ratio(own.sum("points") - own.par * own.sum("deals"), deals)
+    return own.ratio(own.sum("points") - own.par * own.sum("deals"), deals, signed=True)
 
 
 def round_seed(seed: int, number: int) -> int:

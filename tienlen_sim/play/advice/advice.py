@@ -56,7 +56,7 @@ def play_out(view: View, moves: Sequence[Move], seed: int, play_outs: int = PLAY
 
 
 def mean_of(samples: Floats) -> Estimate:
-    return estimate(Ratio(samples, np.ones_like(samples), len(samples)))
+    return estimate(Ratio(samples, np.ones_like(samples), len(samples), signed=True))
 
 
 def _within_the_rules(view: View, found: Estimate) -> Estimate:

@@ -148,7 +148,7 @@ class _Charts:
             self._captions["positions"],
             [Series("", points_of(self._tables["positions"], "position"))],
             Across("Seats after the opener"),
-            Scale("Mean place; lower is better"),
+            Scale("Mean place; 1 is first"),
         )
 
     def _game_scores(self) -> Plot:

@@ -50,7 +50,10 @@ def encode_counts(plan: Plan, counted: Sequence[Columns]) -> bytes:
     totals = {name: np.concatenate([each[name] for each in counted]) for name in counted[0]}
     totals["variant"] = np.repeat(range(len(counted)), [len(each["value"]) for each in counted])
     names = np.array([counter.name for counter in COUNTERS], object)
-    wanted = np.array([plan.counters is None or name in plan.counters for name in names])
+    kept = {*names} if plan.counters is None else {*plan.counters}
+    if "ahead_of" in kept:  # a run of release 1.0.0 goes on with the counter that replaced it
+        kept.add("outscored")
+    wanted = np.array([name in kept for name in names])
     order = np.argsort(totals["bucket"], kind="stable")
     order = order[wanted[totals["counter"][order]]]
 
