@@ -5,6 +5,7 @@ import hashlib
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -37,9 +38,14 @@ def _names(function: FunctionType) -> list[str]:
     return sorted({name for code in _codes(function.__code__) for name in code.co_names})
 
 
+@lru_cache(maxsize=4096)  # asked for every entrant of every variant, and slow
+def _global_names(code: CodeType) -> list[str]:
+    steps = (step for each in _codes(code) for step in dis.get_instructions(each))
+    return sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"})
+
+
 def _globals_used(function: FunctionType) -> dict[str, Any]:
-    steps = (step for code in _codes(function.__code__) for step in dis.get_instructions(code))
-    names = sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"})
+    names = _global_names(function.__code__)
     return {name: function.__globals__[name] for name in names if name in function.__globals__}
 
 
