@@ -38,6 +38,7 @@ _HOMES = {
     "open_run": "experiments.registry",
     "simulate": "experiments.simulation.ask",
     "tournament": "experiments.tournament",
+    "train": "experiments.training.ask",
     "tune": "experiments.tuning.ask",
     "write_report": "report.writing",
 }
@@ -62,6 +63,7 @@ if TYPE_CHECKING:
     from tienlen_sim.experiments.registry import open_run as open_run
     from tienlen_sim.experiments.simulation.ask import simulate as simulate
     from tienlen_sim.experiments.tournament import tournament as tournament
+    from tienlen_sim.experiments.training.ask import train as train
     from tienlen_sim.experiments.tuning.ask import tune as tune
     from tienlen_sim.kit.guess import Guess as Guess
     from tienlen_sim.kit.loader import load_strategy as load_strategy

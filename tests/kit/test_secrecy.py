@@ -11,7 +11,7 @@ from tienlen_sim.drivers.game import Game
 from tienlen_sim.engine.cardset import cards_of
 from tienlen_sim.kit.loader import load_entrant
 
-HONEST = ["random", "greedy", "planner", "search:rollouts=30"]
+HONEST = ["random", "greedy", "planner", "search:rollouts=30", "champion", "master:guesses=4"]
 ABOUT_SEATS = ["cards_left", "has_passed", "place", "points", "score", "shots", "played_by"]
 
 

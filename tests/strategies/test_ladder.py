@@ -52,7 +52,9 @@ def test_a_rollout_is_greedys_play():
 @pytest.mark.parametrize("players", [2, 3, 4, 9, 52])
 def test_every_built_in_finishes_under_every_preset_and_table_size(preset, players):
     for name in builtin_names():
-        spec = "search:rollouts=10,tries=1" if name == "search" else name
+        spec = {"search": "search:rollouts=10,tries=1", "master": "master:guesses=1"}.get(
+            name, name
+        )
         rules = tl.load_rules(preset, deals_per_game=2)
         places = rows_of([spec, *["greedy"] * 8][:players], rules, players, games=1)["place"]
         assert (places.reshape(2, players).min(axis=1) == 1).all()

@@ -1,43 +1,60 @@
-"""What each move is worth, measured as `search` measures it."""
+"""What each move is worth: `champion` plays the deal out, on guesses that fit the play so far."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tienlen_sim.drivers.contestant import Contestant
 from tienlen_sim.engine import chance
 from tienlen_sim.engine.move import Move
-from tienlen_sim.engine.native.functions import entry
+from tienlen_sim.engine.native.functions import entry_point, long_entry
 from tienlen_sim.engine.native.structs import Array
-from tienlen_sim.kit.compiler import call_strategy
-from tienlen_sim.kit.guess import Guess, guess_for
-from tienlen_sim.kit.loader import load_entrant
+from tienlen_sim.kit.guess import guess_for
 from tienlen_sim.kit.view import View
+from tienlen_sim.learning.network import Model
+from tienlen_sim.learning.reading import fit_guess, new_reading, read_table
+from tienlen_sim.learning.search import TO_THE_END, play_on
+from tienlen_sim.learning.shipped import fitting_model
 
-
-@cache
-def _planner(words: int) -> Contestant:
-    return Contestant(load_entrant("planner"), words)
+_TRADES = 40
 
 
 def appraise(view: View, moves: Sequence[Move], guesses: int, seed: int) -> NDArray[np.float64]:
-    """The seat's points for the deal, by guess and by legal move, with `planner` in every seat.
+    """The seat's points for the deal, by guess and by legal move."""
+    return outcomes(view, moves, guesses, seed)[0]
+
+
+def outcomes(
+    view: View, moves: Sequence[Move], guesses: int, seed: int
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """As `appraise`, and then 1 wherever the seat came first.
 
     The seat's own random stream is left alone, so that asking changes no game.
     """
-    planner, points = _planner(view._state.rules.words), np.empty((guesses, len(moves)))
+    listed, found = Array.zeros(Move, len(moves)), np.zeros((guesses, len(moves), 2))
+    for index, move in enumerate(moves):
+        listed[index] = move
+    play_out = entry_point(_play_out, view._state.rules.words)
+    play_out(view, fitting_model(view), listed, len(moves), guesses, seed, Array.over(float, found))
+    return found[..., 0], found[..., 1]
+
+
+@long_entry
+def _play_out(
+    view: View,
+    model: Model,
+    moves: Array[Move],
+    count: int,
+    guesses: int,
+    seed: int,
+    found: Array[float],
+) -> None:
+    reading = new_reading()
+    read_table(view, model, reading)
     for number in range(guesses):
         guess = guess_for(view._scene, view.seat, chance.branch(seed, number))
-        for index, move in enumerate(moves):
-            points[number, index] = _play_out(view, guess, move, planner.code, planner.values)
-    return points
-
-
-@entry
-def _play_out(view: View, guess: Guess, move: Move, policy: int, values: Array[float]) -> float:
-    imagined = view.imagine(guess).after(move)
-    while not imagined.is_settled(view.seat):
-        imagined = imagined.after(call_strategy(policy, imagined, values))
-    return imagined.points(view.seat)
+        fit_guess(view, model, reading, guess, _TRADES)
+        for index in range(count):
+            end = play_on(view.imagine(guess).after(moves[index]), model, view.seat, TO_THE_END)
+            cell = 2 * (number * count + index)
+            found[cell], found[cell + 1] = end.points(view.seat), end.place(view.seat) == 1

@@ -57,7 +57,7 @@ class Batch:
     def prepare(self) -> None:
         """Compile the loop and the strategies, or load them from the cache."""
         if not self._contestants:
-            self._contestants = [Contestant(each, self._words) for each in self._entrants]
+            self._contestants = [Contestant(each, self._scene) for each in self._entrants]
         entry_point(run, self._words)
 
     def heartbeat(self) -> Heartbeat:

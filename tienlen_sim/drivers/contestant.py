@@ -9,9 +9,10 @@ from tienlen_sim.engine.move import Move
 from tienlen_sim.engine.native.structs import Array
 from tienlen_sim.errors import StrategyFailed
 from tienlen_sim.kit import local_imports
+from tienlen_sim.kit.code_hash import reaches
 from tienlen_sim.kit.compiler import ask, values_for
 from tienlen_sim.kit.entrant import Entrant
-from tienlen_sim.kit.scene import objects_of
+from tienlen_sim.kit.scene import Scene, objects_of
 from tienlen_sim.kit.view import View, expire
 
 _PACKAGE = Path(__file__).parents[1]
@@ -19,9 +20,13 @@ _OWN_LAYERS = {_PACKAGE / name for name in ("drivers", "engine", "engine/native"
 
 
 class Contestant:
-    def __init__(self, entrant: Entrant, words: int) -> None:
+    def __init__(self, entrant: Entrant, scene: Scene) -> None:
         self.entrant = entrant
-        self.code = entrant.prepare(words)
+        self.code = entrant.prepare(scene.state.rules.words)
+        if self.code and reaches(entrant.strategy._function, "tienlen_sim.learning.shipped"):
+            from tienlen_sim.learning.shipped import equipped
+
+            equipped(scene)
         self.in_python = entrant.in_python()
         self.values = (
             values_for(entrant.strategy, entrant.values) if self.code else Array.zeros(float, 1)
@@ -86,4 +91,4 @@ def describe_position(view: View) -> str:
 
 def contestant_at(view: View, entrant: Entrant) -> Contestant:
     """The entrant, made ready for the table of this view."""
-    return Contestant(entrant, view._state.rules.words)
+    return Contestant(entrant, view._scene)

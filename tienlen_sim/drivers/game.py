@@ -40,8 +40,7 @@ class Game:
         self._scene = new_scene(rules, self.players)
         self._state = self._scene.state
         self._names = [entrant.name if entrant else "" for entrant in seats]
-        words = self._state.rules.words
-        ready = {entrant: Contestant(entrant, words) for entrant in set(seats) if entrant}
+        ready = {entrant: Contestant(entrant, self._scene) for entrant in set(seats) if entrant}
         self._contestants = [ready[entrant] if entrant else None for entrant in seats]
         self._views = [View(self._scene, self._state, seat) for seat in range(self.players)]
         for seat, entrant in enumerate([] if entrant_ids is None else entrant_ids):

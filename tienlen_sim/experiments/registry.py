@@ -18,6 +18,7 @@ KINDS = {
     "tournament": "tournament:Tournament",
     "effects": "effects.result:Effects",
     "tune": "tuning.result:Tuning",
+    "train": "training.result:Training",
 }
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from tienlen_sim.engine.native.cache import source_hash
 from tienlen_sim.engine.native.tables import is_table
 from tienlen_sim.kit.strategy import Strategy
 
@@ -87,6 +88,12 @@ def functions_reached(function: FunctionType) -> list[FunctionType]:
     return found
 
 
+def reaches(function: FunctionType, package: str) -> bool:
+    """Whether the function, or a helper of it, uses anything from this package."""
+    values = (value for each in functions_reached(function) for value in _values_used(each))
+    return any(str(getattr(value, "__module__", "")).startswith(package) for value in values)
+
+
 def _describe(value: Any, with_tables: bool = True) -> str:
     if isinstance(value, np.ndarray):
         if not with_tables and is_table(value):
@@ -101,6 +108,8 @@ def _describe(value: Any, with_tables: bool = True) -> str:
         return f"{value.__name__}{members}{list(getattr(value, '__members__', {}).values())}"
     if isinstance(value, CodeType):
         return value.co_name
+    if isinstance(value, FunctionType) and "native" in vars(value):
+        return f"{value.__name__} {source_hash(value)}"
     if callable(value) or isinstance(value, ModuleType):
         return f"{getattr(value, '__name__', type(value).__name__)}"
     # Containers that can change are the state of a plain strategy, not its code.

@@ -34,7 +34,7 @@ class Guess(Value):
     def hand(self, seat: int) -> Cards:
         """The cards that this guess gives a seat."""
         check_seat(self._scene.state, seat)
-        return _dealt_out(self).seats[seat].hand
+        return dealt_out(self).seats[seat].hand
 
 
 @inlined
@@ -60,14 +60,14 @@ def check_seat(state: State, seat: int) -> None:
 def imagine(guess: Guess) -> None:
     """Reset the imagined scene to the present position, with the guessed hands."""
     imagined = guess._scene.imagined
-    copy_state(imagined.state, _dealt_out(guess))
+    copy_state(imagined.state, dealt_out(guess))
     copy_turns(imagined.state, guess._scene.state)
     imagined.remembering = 0
     imagined.games += 1
 
 
 @compiled
-def _dealt_out(guess: Guess) -> State:
+def dealt_out(guess: Guess) -> State:
     scene, real = guess._scene, guess._scene.state
     if guess._moment != _now(scene, guess._seat):
         raise TypeError("This Guess was kept past its turn. Keep the cards of guess.hand(seat).")
@@ -114,6 +114,17 @@ def _known_cards(real: State, seat: int, other: int, pool: Cards) -> Cards:
     if whole_deck and other == real.opener and real.lowest_dealt == 0 and 0 not in known:
         known += single(0)
     return known - (known - pool)
+
+
+@compiled
+def movable_cards(guess: Guess) -> Cards:
+    """The unseen cards that could be in any hand."""
+    real, seat = guess._scene.state, guess._seat
+    pool = unseen_by(real, seat).above(_lowest_possible(real, seat) - 1)
+    for other in range(real.rules.players):
+        if other != seat and not is_among(real.stuck, other):
+            pool -= _known_cards(real, seat, other, pool)
+    return pool
 
 
 @compiled

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, cast
 from tienlen_sim.engine.move import Move
 from tienlen_sim.engine.native.functions import primitive
 from tienlen_sim.engine.native.machine import lower_identity
-from tienlen_sim.engine.native.structs import Array, Struct
+from tienlen_sim.engine.native.structs import Array, Byte, Struct
 from tienlen_sim.engine.plays import MOST_PLAYS
 from tienlen_sim.engine.setup import Setup, set_up
 from tienlen_sim.engine.state import State, new_state
@@ -24,6 +24,8 @@ class Scene(Struct):
     remembering: int  # the seats that have used their memory in this game
     games: int  # begun so far
     is_imagined: bool
+    weights: Array[Byte]  # of the network that fits the rules; see `learning.shipped`
+    rules_key: int  # 0 until there are weights
     # Only a real scene has these.
     guessed: State  # the latest guess, dealt out
     guess_stamp: int

@@ -20,6 +20,7 @@ from tienlen_sim.kit import local_imports
 from tienlen_sim.kit.strategy import Strategy
 from tienlen_sim.kit.versions import BUILTINS
 
+WEIGHTS_SUFFIX = ".npz"
 MOST_CODE_BYTES = MB
 MOST_DATA_BYTES = 200 * MB
 
@@ -52,16 +53,22 @@ class Source:
     @classmethod
     def read(cls, path: Path) -> "Source":
         if not path.is_file():
-            nearby = sorted(file.name for file in path.parent.glob("*.py"))
+            nearby = sorted(file.name for file in path.parent.glob(f"*{path.suffix}"))
             raise unknown("strategy file", path.name, nearby)
+        if path.suffix.lower() == WEIGHTS_SUFFIX:  # it is all data, which `_execute` gives code
+            return cls("# Trained weights\n", str(path.resolve()))
         _read_noted(path, MOST_CODE_BYTES)
         with _naming(path):
             text = read_text(path, MOST_CODE_BYTES)
         return cls(re.sub(r"\r\n?", "\n", text), str(path.resolve()))
 
+    @property
+    def is_weights(self) -> bool:
+        return self.filename.lower().endswith(WEIGHTS_SUFFIX)
+
     def load(self, name: str | None) -> tuple[str, Strategy, "Source"]:
         """The strategy of that name, or the file's only one: its name, itself, and its source."""
-        reads = self._run()
+        reads, name = self._run(), name or ("champion" if self.is_weights else None)
         module = sys.modules[reads.module]
         found = {key: value for key, value in vars(module).items() if isinstance(value, Strategy)}
         own = [key for key, value in found.items() if value.__module__ == module.__name__]
@@ -116,11 +123,12 @@ class Source:
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = self.filename
         # Tracebacks quote the text that ran, even if the file has changed or is on another machine.
-        lines = self.text.splitlines(keepends=True)
-        linecache.cache[self.filename] = (len(self.text), None, lines, self.filename)
+        text = Source.read(BUILTINS / "_trained.py").text if self.is_weights else self.text
+        lines = text.splitlines(keepends=True)
+        linecache.cache[self.filename] = (len(text), None, lines, self.filename)
         own = local_imports.LocalImports(folder, self.text) if folder else None
         try:
-            code = compile(self.text, self.filename, "exec", dont_inherit=True)
+            code = compile(text, self.filename, "exec", dont_inherit=True)
             with local_imports.enforcing(own), redirect_stdout(sys.stderr):  # stdout is for results
                 exec(code, vars(module))
         except BaseException as error:
@@ -130,6 +138,8 @@ class Source:
             raise BadInput(self._explain(error)) from None
 
     def _explain(self, error: BaseException) -> str:
+        if self.is_weights:
+            return f"{self.filename}: {error}"
         frames = traceback.extract_tb(error.__traceback__)
         line = next((f.lineno for f in reversed(frames) if f.filename == self.filename), None)
         reason = str(error) if isinstance(error, BadInput) else f"{type(error).__name__}: {error}"

@@ -108,6 +108,20 @@ class Split(Value):
         return Split(left, self._runs >> _RUN_BITS, self._follow_suit)
 
 
+@inlined
+def plays_apart(before: Split, loose: Cards, after: Split) -> tuple[Split, Split]:
+    """Two splits without most of the plays that they share. `loose` is that of the first."""
+    loose_after = after.loose
+    changed = 15 * ranks_with(loose - loose_after + (loose_after - loose), 1)
+    gone, new = only(loose, changed), only(loose_after, changed)
+    if before._runs == after._runs:
+        return Split(gone, 0, before._follow_suit), Split(new, 0, after._follow_suit)
+    return (
+        Split(before._cards - loose + gone, before._runs, before._follow_suit),
+        Split(after._cards - loose_after + new, after._runs, after._follow_suit),
+    )
+
+
 class _Answer(Struct):
     counts: int
     runs: int

@@ -40,6 +40,7 @@ class Entry:
     # Its helpers and data, by path from that file; None from 1.0.0, which did not keep them.
     files: tuple[str, ...] | None = None
     builtins: tuple[str, ...] = ()  # the versions that it loads
+    trained_for: Mapping[str, Any] | None = None  # the purpose of a weights file, as JSON
     # None in a plan that was read from a folder.
     loaded: Entrant | None = field(default=None, compare=False, repr=False)
 
@@ -61,8 +62,18 @@ class Entry:
             path=plug_in.filename if plug_in else None,
             files=tuple(plug_in.files or ()) if plug_in else (),
             builtins=plug_in.builtins if plug_in else (),
+            trained_for=_trained_for(entrant),
             loaded=entrant,
         )
+
+
+def _trained_for(entrant: Entrant) -> dict[str, Any] | None:
+    if not (entrant.file and entrant.file.is_weights):
+        return None
+    from tienlen_sim.learning.fit import purpose_in
+
+    (content,) = (entrant.file.files or {}).values()
+    return purpose_in(content).as_json()
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,15 @@ class Rounds:
         """The plan of the whole, with its strategies loaded."""
         return self._store.plan
 
+    @property
+    def folder(self) -> Path | None:
+        return self._store.folder
+
+    def count(self, games: int) -> None:
+        """Show as played some games that are in no round."""
+        self._progress.before += games
+        self._progress.advance(0)
+
     def expect(self, games: int) -> None:
         """Say how many games all the rounds will play, for the progress that is shown."""
         self._progress.total = games
@@ -84,7 +93,10 @@ class Rounds:
 
 def _games_of(plan: Plan) -> bytes:
     """A plan, less what identifies its strategies' code: that is checked for the whole run."""
-    bare = (replace(entry, fingerprint="", files=(), builtins=()) for entry in plan.entrants)
+    bare = (
+        replace(entry, spec=None, path=None, fingerprint="", files=(), builtins=())
+        for entry in plan.entrants
+    )
     return Manifest(replace(plan, entrants=tuple(bare))).to_json()
 
 

@@ -48,7 +48,7 @@ def _ranking(shown: list[tuple[int, Advised]]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, border_style="dim")
     table.add_column("", justify="right")
     table.add_column("Move")
-    for heading in ("Points", "95% interval", "Behind the best"):
+    for heading in ("Points", "95% interval", "Behind the best", "Comes first"):
         table.add_column(heading, justify="right", no_wrap=True)
     for rank, each in shown:
         points, behind = each.points, each.shortfall
@@ -59,6 +59,7 @@ def _ranking(shown: list[tuple[int, Advised]]) -> Table:
             f"{points.mean:z.2f}",
             Text(f"{points.low:z.2f} to {points.high:z.2f}", "dim"),
             "" if rank == 1 else f"{behind.mean:z.2f} ±{spread:.2f}",
+            f"{each.first_place.mean:.0%}",
         )
     return table
 

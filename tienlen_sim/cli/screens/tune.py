@@ -30,5 +30,9 @@ def draw(result: Tuning, width: int) -> Iterator[RenderableType]:
     rows.append(("Edge over the pool", *figures(estimates(made["edges"])[:2], signed=True)))
     yield from grids(["Points per deal", "Start", "Tuned"], rows, width)
 
-    # Segments are not wrapped, so the strategy can be copied in one piece however long it is.
-    yield Segments([Segment("Use "), Segment(safe(result.best), Style(bold=True)), Segment.line()])
+    yield strategy_to_use(result.best)
+
+
+def strategy_to_use(best: str) -> Segments:
+    """Segments are not wrapped, so the strategy can be copied in one piece however long it is."""
+    return Segments([Segment("Use "), Segment(safe(best), Style(bold=True)), Segment.line()])

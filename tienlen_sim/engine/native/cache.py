@@ -25,7 +25,7 @@ from tienlen_sim.files import write_whole
 from tienlen_sim.rules import shapes
 
 _PACKAGE = Path(__file__).parents[2]
-_LAYERS = ("engine", "kit", "drivers")
+_LAYERS = ("engine", "kit", "learning", "drivers")
 
 _listeners: list[Callable[[], None]] = []
 _compilations_under_way = 0
@@ -76,6 +76,11 @@ def _constants() -> list[tuple[str, object]]:
         for name, value in vars(module).items()
         if name.isupper()
     )
+
+
+def source_hash(function: Callable[..., Any]) -> str:
+    """Changes with all that one of the package's compiled functions can call."""
+    return _folder(function.__module__.split(".")[1]).name
 
 
 def _path(function: Callable[..., Any], form: str) -> Path:

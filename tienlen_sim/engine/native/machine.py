@@ -1,7 +1,8 @@
 """What the processor does in an instruction or two, and Numba has no words for."""
 
 import ctypes
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import numpy as np
 from llvmlite import ir
@@ -11,7 +12,9 @@ from numpy.typing import NDArray
 
 from tienlen_sim.engine.native.functions import primitive
 from tienlen_sim.engine.native.linking import emit_uses_word
-from tienlen_sim.engine.native.structs import Array
+from tienlen_sim.engine.native.structs import WORD, Array, Struct
+
+S = TypeVar("S", bound=Struct)
 
 _WORD = ir.IntType(64)
 _FALSE = ir.IntType(1)(0)
@@ -32,6 +35,12 @@ def lowest_bit(bits: int) -> int:
 def highest_bit(bits: int) -> int:
     """The position of the highest set bit; -1 if there is none."""
     return bits.bit_length() - 1
+
+
+@primitive(lambda _, builder, sig, args: builder.and_(args[0], builder.sub(args[0], _WORD(1))))
+def without_lowest_bit(bits: int) -> int:
+    """Also where that bit is the sign, for which Numba's own `- 1` is undefined."""
+    return bits & bits - 1
 
 
 @primitive(lambda context, builder, sig, arguments: builder.lshr(*arguments))
@@ -88,6 +97,21 @@ def lower_call(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:
     with cgutils.if_unlikely(builder, status.is_error):
         convention.return_status_propagate(builder, status)
     return result
+
+
+def on_stack(struct: type[S]) -> Callable[[], S]:
+    """A function that gives room for a struct, not zeroed, which lasts until its caller returns."""
+
+    def lower(_context: Any, builder: Any, _sig: Any, _arguments: Any) -> Any:
+        with builder.goto_entry_block():
+            room = builder.alloca(ir.ArrayType(_WORD, struct.size // WORD))
+        return builder.bitcast(room, cgutils.voidptr_t)
+
+    def room() -> S:
+        return struct.zeros()
+
+    room.__annotations__["return"] = struct
+    return primitive(lower)(room)
 
 
 def _lower_window(context: Any, builder: Any, sig: Any, arguments: Any) -> Any:

@@ -51,6 +51,12 @@ else:
             return types.int8
 
 
+class Lanes:
+    """32-bit floats side by side, as an element or a field. `vectors` has the kinds."""
+
+    lanes: ClassVar[int]
+
+
 class Memory:
     """An address, and the Python objects that keep the memory there alive."""
 
@@ -170,6 +176,8 @@ def size_of(element: Any) -> int:
         return int(element.size)
     if issubclass(element, Value):
         return WORD * len(field_hints(element))
+    if issubclass(element, Lanes):
+        return 4 * int(element.lanes)
     return 1 if element is Byte else WORD
 
 
@@ -193,6 +201,9 @@ def _read(hint: Any, address: int, owners: list[object]) -> Any:
         return Array(typing.get_args(hint)[0], address, owners)
     if issubclass(hint, Struct):
         return hint(address, owners)
+    if issubclass(hint, Lanes):
+        lanes = np.frombuffer(ctypes.string_at(address, size_of(hint)), np.float32)
+        return lanes if hint.lanes > 1 else float(lanes[0])
     return (hint._rebuild or hint)(*_words(hint).from_address(address))
 
 
@@ -202,6 +213,8 @@ def _write(hint: Any, address: int, value: Any, owners: list[object]) -> None:
     elif isinstance(value, Memory):
         ctypes.c_int64.from_address(address).value = value.address
         owners.append(value.owners)
+    elif issubclass(hint, Lanes):
+        ctypes.memmove(address, np.asarray(value, np.float32).tobytes(), size_of(hint))
     else:
         _words(hint).from_address(address)[:] = [getattr(value, name) for name in field_hints(hint)]
 
@@ -219,6 +232,10 @@ def _cell(context: Any, builder: Any, address: Any, value_type: Any) -> Any:
     return builder.bitcast(address, context.get_data_type(value_type).as_pointer())
 
 
+def _alignment(value_type: Any) -> int | None:
+    return getattr(value_type, "alignment", None)
+
+
 def _words_in_use(builder: Any, value_type: Any) -> list[Any]:
     """A condition for each field of a value that is made of words; none for any other type."""
     if not (isinstance(value_type, ValueType) and value_type.cls._is_words):
@@ -228,7 +245,8 @@ def _words_in_use(builder: Any, value_type: Any) -> list[Any]:
 
 
 def _load(context: Any, builder: Any, value_type: Any, address: Any) -> Any:
-    value = context.unpack_value(builder, value_type, _cell(context, builder, address, value_type))
+    cell, alignment = _cell(context, builder, address, value_type), _alignment(value_type)
+    value = context.unpack_value(builder, value_type, cell, alignment)
     for index, in_use in enumerate(_words_in_use(builder, value_type)):
         word = builder.extract_value(value, index)
         value = builder.insert_value(value, builder.select(in_use, word, word.type(0)), index)
@@ -238,7 +256,7 @@ def _load(context: Any, builder: Any, value_type: Any, address: Any) -> Any:
 def _store(context: Any, builder: Any, value_type: Any, value: Any, address: Any) -> None:
     cell, words = _cell(context, builder, address, value_type), _words_in_use(builder, value_type)
     if not words:
-        context.pack_value(builder, value_type, value, cell)
+        context.pack_value(builder, value_type, value, cell, _alignment(value_type))
     for index, in_use in enumerate(words):
         with builder.if_then(in_use):
             word = cgutils.gep_inbounds(builder, cell, 0, index)

@@ -13,6 +13,7 @@ import polars as pl
 from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.common.tables import ENDS
 from tienlen_sim.experiments.common.totals import Sums, Totals
+from tienlen_sim.experiments.common.untrained import untrained
 from tienlen_sim.experiments.common.wording import counted, series
 from tienlen_sim.rules import Rules
 from tienlen_sim.rules.writing import rules_label, rules_options
@@ -111,7 +112,7 @@ class Result(ABC):
             )
         if assumed := self._assumed_chances():
             notes.append(f"These figures rest on assumed chances: {series(assumed)}.")
-        return notes + self._short_hands() + self._notes()
+        return notes + self._short_hands() + untrained(self._plan) + self._notes()
 
     def method(self) -> list[str]:
         """How the games were played and the intervals made, in paragraphs."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tienlen_sim.drivers.advice import appraise
+from tienlen_sim.drivers.advice import appraise, outcomes
 from tienlen_sim.engine.move import Move
 from tienlen_sim.kit.view import View
 from tienlen_sim.rules import has_payments
@@ -19,11 +19,12 @@ _FEWEST_GUESSES, _MOST_GUESSES = 16, 4_000
 
 @dataclass(frozen=True)
 class Advised:
-    """A move's expected points for the deal, and how far they fall short of the best move's."""
+    """A move's expected points for the deal, how far short of the best, and its chance of first."""
 
     move: Move
     points: Estimate
     shortfall: Estimate
+    first_place: Estimate
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Advice:
 
 def advise(view: View, seed: int) -> Advice:
     moves = view.legal_moves()
-    points = play_out(view, moves, seed)
+    points, firsts = outcomes(view, moves, _guesses(view, len(moves), PLAY_OUTS), seed)
     order = np.argsort(-points.mean(axis=0), kind="stable")
     best = points[:, order[0]]
     ranked = [
@@ -42,21 +43,27 @@ def advise(view: View, seed: int) -> Advice:
             moves[index],
             _within_the_rules(view, mean_of(points[:, index])),
             mean_of(best - points[:, index]) if index != order[0] else Estimate(0.0, 0.0, 0.0),
+            mean_of(firsts[:, index], share=True),
         )
         for index in order
     ]
     return Advice(ranked, len(points))
 
 
-def play_out(view: View, moves: Sequence[Move], seed: int, play_outs: int = PLAY_OUTS) -> Floats:
-    """The seat's points, by guess and move. A play-out at a larger table costs more of them."""
-    cost = len(moves) * max(1, view.players / 4) ** 1.5
-    guesses = min(max(int(play_outs / cost), _FEWEST_GUESSES), _MOST_GUESSES)
-    return np.asarray(appraise(view, list(moves), guesses, seed), np.float64)
+def play_out(view: View, moves: Sequence[Move], seed: int, play_outs: int) -> Floats:
+    """The seat's points, by guess and move."""
+    return appraise(view, moves, _guesses(view, len(moves), play_outs), seed)
 
 
-def mean_of(samples: Floats) -> Estimate:
-    return estimate(Ratio(samples, np.ones_like(samples), len(samples), signed=True))
+def _guesses(view: View, moves: int, play_outs: int) -> int:
+    """A play-out at a larger table costs more."""
+    cost = moves * max(1, view.players / 4) ** 1.5
+    return min(max(int(play_outs / cost), _FEWEST_GUESSES), _MOST_GUESSES)
+
+
+def mean_of(samples: Floats, *, share: bool = False) -> Estimate:
+    ratio = Ratio(samples, np.ones_like(samples), len(samples), signed=not share)
+    return estimate(ratio, share=share)
 
 
 def _within_the_rules(view: View, found: Estimate) -> Estimate:

@@ -103,7 +103,7 @@ class PositionAdvice:
         """What `--json` prints."""
         moves = [
             {"play": _codes(each.move), "points": each.points.as_json()}
-            | {"behind_best": each.shortfall.as_json()}
+            | {"behind_best": each.shortfall.as_json(), "first_place": each.first_place.as_json()}
             for each in self.advice.moves
         ]
         choices = [

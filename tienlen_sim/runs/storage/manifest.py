@@ -163,6 +163,7 @@ def _entry(stored: dict[str, Any], format_version: int) -> Entry:
         stored = stored | versioned | {"files": (), "builtins": ()}
     elif format_version == 1:
         stored = stored | {"files": None, "builtins": FIRST_RELEASE}
+    stored = {"trained_for": None, **stored}
     entry = Entry(**{key: stored[key] for key in _ENTRY})
     files = None if entry.files is None else tuple(entry.files)
     return replace(entry, files=files, builtins=tuple(entry.builtins))

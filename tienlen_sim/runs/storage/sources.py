@@ -80,7 +80,7 @@ def _is_unchanged(entrant: Entrant, entry: Entry, copy: Source | None) -> bool:
 
 
 def _is_in_the_run(spec: str, store: Store) -> bool:
-    file = re.match(r"(?is)(.+?\.py)(:|$)", spec.strip())
+    file = re.match(r"(?is)(.+?\.(?:py|npz))(:|$)", spec.strip())
     if not file or not store.folder:
         return False
     return Path(file[1]).expanduser().resolve().is_relative_to(store.folder.resolve())

@@ -1,0 +1,140 @@
+"""`champion` and `master`: their weights, their guesses, and what is said of them."""
+
+import json
+import os
+import pickle
+import subprocess
+import sys
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import tienlen_sim as tl
+from tests.positions import move_of, rows_of
+from tienlen_sim.drivers.game import Game
+from tienlen_sim.kit.loader import load_entrant
+from tienlen_sim.learning import fit, policy
+from tienlen_sim.learning.reading import fit_guess, new_reading, read_table
+from tienlen_sim.learning.shipped import fitting, fitting_model
+from tienlen_sim.learning.weights import read_weights
+
+
+def views(strategy="champion", deals=1, **settings):
+    game = Game(tl.load_rules(deals_per_game=deals, **settings), [load_entrant(strategy)] * 4, 1)
+    while not game.over:
+        game.start_deal()
+        while not game.deal_over:
+            yield game, game.view
+            game.step(game.decide())
+
+
+def test_plain_python_makes_the_moves_of_the_compiled_network():
+    for game, view in views():
+        assert policy.best_move.__wrapped__(view, fitting_model(view)) == game.decide()
+
+
+def test_the_games_are_the_same_on_a_processor_without_wide_vectors(tmp_path):
+    code = (
+        "from tests.positions import rows_of\n"
+        "print(rows_of(['champion'] * 4, games=100)['place'].tolist())"
+    )
+    generic = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    root = Path(__file__).parents[2]
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=root, env=generic)
+    assert json.loads(printed) == rows_of(["champion"] * 4, games=100)["place"].tolist()
+
+
+def test_the_shipped_weights_fit_in_8_mb_and_are_named_for_their_tables():
+    files = sorted(fit.SHIPPED.glob("*.npz"))
+    assert 0 < sum(file.stat().st_size for file in files) < 8_000_000
+    for file in files:
+        purpose = read_weights(file.read_bytes()).purpose
+        assert file.stem == f"{purpose.rules.name}-{purpose.players}"
+        assert purpose.rules == tl.load_rules(purpose.rules.name)
+
+
+def test_a_result_says_when_the_weights_are_for_other_rules():
+    def notes(**settings):
+        rules = tl.load_rules(**settings)
+        return " ".join(tl.simulate("champion", rules=rules, games=8, workers=1).notes())
+
+    assert notes() == notes(deals_per_game=3) == ""
+    assert "its weights are for playpendium at 4 seats" in notes(chops="none")
+    assert "tienlen train --set chops=none --players 4" in notes(chops="none")
+
+
+def test_a_weights_file_plays_as_the_champion_that_it_came_from(tmp_path):
+    (tmp_path / "copy.npz").write_bytes(fitting(tl.load_rules(), 4).content())
+    ours, theirs = (rows_of([name] * 4, games=20) for name in (tmp_path / "copy.npz", "champion"))
+    assert np.array_equal(ours["place"], theirs["place"])
+    assert load_entrant(f"{tmp_path / 'copy.npz'}:master:guesses=8").slow
+
+
+def saved(**arrays):
+    file = BytesIO()
+    np.savez(file, **arrays)
+    return file.getvalue()
+
+
+def altered(content, **changes):
+    with np.load(BytesIO(content)) as stored:
+        return saved(**dict(stored) | changes)
+
+
+def about(content, **changes):
+    with np.load(BytesIO(content)) as stored:
+        text = json.dumps(json.loads(stored["about"].tobytes()) | changes)
+    return altered(content, about=np.frombuffer(text.encode(), np.uint8))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda content: b"", "damaged"),
+        (lambda content: content[:-100], "damaged"),
+        (lambda content: content[:9000] + bytes([content[9000] ^ 1]) + content[9001:], "damaged"),
+        (lambda content: pickle.dumps({"weights": 1}), "damaged"),
+        (lambda content: saved(w=np.zeros(3)), "not a weights file"),
+        (lambda content: saved(about=np.array([{}], object)), "damaged"),
+        (lambda content: saved(about=np.zeros(5_000_000, np.uint8)), "not a weights file"),
+        (lambda content: altered(content, policy_bias=np.full(32, np.nan)), "damaged"),
+        (lambda content: altered(content, policy_rows=np.zeros((3, 64))), "damaged"),
+        (lambda content: about(content, format_version=2), "newer tienlen"),
+        (lambda content: about(content, unit=0), "damaged"),
+    ],
+)
+def test_a_damaged_or_foreign_weights_file_gets_a_plain_message(tienlen, tmp_path, spoil, message):
+    (tmp_path / "w.npz").write_bytes(spoil((fit.SHIPPED / "playpendium-4.npz").read_bytes()))
+    refusal = " ".join(tienlen("simulate", "w.npz", "--games", 4).refusal().split())
+    assert "w.npz: It " in refusal
+    assert message in refusal
+
+
+@tl.strategy(compiled=True)
+def guesser(view):
+    """Keeps in its memory the hands of the next seat in 100 fair guesses, and in 100 fitted."""
+    model, table, rival = fitting_model(view), new_reading(), (view.seat + 1) % 4
+    read_table(view, model, table)
+    view.memory[:] = 0
+    for _ in range(100):
+        guess = view.guess()
+        for fitted in range(2):
+            fit_guess(view, model, table, guess, 40 * fitted)
+            cards = guess.hand(0) + guess.hand(1) + guess.hand(2) + guess.hand(3) - view.hand
+            if cards != view.unseen or len(guess.hand(rival)) != view.cards_left(rival):
+                raise ValueError("a guess does not fit the table")
+            for card in guess.hand(rival):
+                view.memory[52 * fitted + card] += 1
+    return view.cheapest()
+
+
+def test_guesses_fitted_to_the_play_hold_more_of_the_true_cards():
+    found = np.zeros(2)
+    for game, view in views(deals=5):
+        move_of(guesser, view)
+        found += (
+            view.memory[:104].reshape(2, 52)[:, list(game.hand((view.seat + 1) % 4))].sum(axis=1)
+        )
+    assert found[1] > 1.02 * found[0]

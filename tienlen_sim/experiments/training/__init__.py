@@ -1,0 +1,1 @@
+"""Training `champion` for a rule set, and checking what it gained."""

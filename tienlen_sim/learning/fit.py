@@ -1,0 +1,98 @@
+"""What weights were trained for, and which of those that ship fit a table best.
+
+This imports no compiler, so that a stored run can be described without one.
+"""
+
+import json
+import math
+import zlib
+from dataclasses import dataclass
+from functools import cache
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+
+from tienlen_sim.kit.versions import BUILTINS
+from tienlen_sim.rules import Rules, rules_from_settings
+
+SHIPPED = BUILTINS / "weights"
+
+# How much a difference in each setting changes good play, roughly. The others count for little.
+_IMPORTANCE = {
+    "follow_suit": 12.0,
+    "scoring": 4.0,
+    "deal_ends": 3.0,
+    "pass_locks_out": 3.0,
+    "finish_on_twos": 3.0,
+    "rotten_payments": 2.0,
+    "twos_in_sequences": 1.0,
+    "after_going_out": 1.0,
+}
+_LITTLE = 0.2
+_TWICE_THE_SEATS = 6.0
+# The network does not cheat, drink or watch a clock, and plays each deal alike.
+_IRRELEVANT = (
+    *("cheating", "catch_chance", "shots", "courtesy_chance"),
+    *("auto_knock_seconds", "deals_per_game"),
+)
+
+
+@dataclass(frozen=True)
+class Purpose:
+    """The rules and the size of table that weights are for."""
+
+    rules: Rules
+    players: int
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Purpose":
+        rules = rules_from_settings(dict(stored["rules"]), str(stored["rules_name"]))
+        return cls(rules, rules.for_table(stored["players"]).players)
+
+    def as_json(self) -> dict[str, Any]:
+        rules = {"rules_name": self.rules.name, "rules": self.rules.settings()}
+        return {**rules, "players": self.players}
+
+    @property
+    def par(self) -> float:
+        return sum(self.rules.for_table(self.players).place_points) / self.players
+
+    @property
+    def key(self) -> int:
+        """The same for two purposes that call for the same play."""
+        return zlib.crc32(json.dumps([self.players, self._settings()]).encode())
+
+    def distance(self, other: "Purpose") -> float:
+        """Zero if weights for one are just what the other needs."""
+        ours, theirs = self._settings(), other._settings()
+        differences = sum(_IMPORTANCE.get(key, _LITTLE) for key in ours if ours[key] != theirs[key])
+        seats = _TWICE_THE_SEATS * abs(math.log2(self.players / other.players))
+        return round(differences + seats, 6)
+
+    def _settings(self) -> dict[str, Any]:
+        settings = self.rules.settings() | {"decks": self.rules.for_table(self.players).decks}
+        return {key: value for key, value in settings.items() if key not in _IRRELEVANT}
+
+
+@cache
+def shipped_purposes() -> dict[str, Purpose]:
+    """By the name of the file."""
+    return {path.name: purpose_in(path.read_bytes()) for path in sorted(SHIPPED.glob("*.npz"))}
+
+
+def purpose_in(content: bytes) -> Purpose:
+    """Of a weights file that is known to be whole."""
+    with np.load(BytesIO(content)) as stored:
+        return Purpose.from_json(json.loads(stored["about"].tobytes()))
+
+
+@cache
+def nearest_shipped(purpose: Purpose) -> str:
+    purposes = shipped_purposes()
+    return min(purposes, key=lambda name: purposes[name].distance(purpose))
+
+
+def is_network(version: str) -> bool:
+    """Whether a built-in, given as `champion@1`, plays by the shipped weights."""
+    return version.partition("@")[0] in ("champion", "master")

@@ -1,0 +1,200 @@
+"""A training: its schedule, and the state that lets it stop and go on."""
+
+import math
+from dataclasses import dataclass, replace
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+
+from tienlen_sim.engine import codes
+from tienlen_sim.engine.dealing import start_deal, start_game
+from tienlen_sim.engine.native.functions import entry, entry_point
+from tienlen_sim.engine.native.structs import Array, size_of
+from tienlen_sim.engine.native.vectors import Wide, aligned_zeros
+from tienlen_sim.engine.state import State
+from tienlen_sim.engine.turns import step
+from tienlen_sim.kit.leads import quick_move
+from tienlen_sim.kit.scene import new_scene
+from tienlen_sim.learning import selfplay
+from tienlen_sim.learning.fit import Purpose
+from tienlen_sim.learning.network import NETWORKS, Model, Network
+from tienlen_sim.learning.weights import (
+    Trained,
+    arrays_of,
+    model_of,
+    new_memory,
+    read_weights,
+    refusing_damage,
+)
+from tienlen_sim.rules import Rules
+
+_SAVED = ("model", "means", "squares")
+_WARM_UP_STEPS = 30
+_PRIOR_DEALS = 2_000  # for which the opener is taken to have had no edge
+
+
+@dataclass(frozen=True)
+class Pace:
+    """The rate and the curiosity fall in a straight line, from the first game to the last."""
+
+    first_rate: float
+    first_curiosity: float
+    last_rate: float = 7e-5
+    last_curiosity: float = 0.012
+    decay: float = 0.02
+    trace: float = 0.6
+    least_slope: float = 0.01
+    deals_a_step: int = 100
+
+
+FROM_SCRATCH = Pace(first_rate=2.5e-3, first_curiosity=0.05)
+FROM_TRAINED = Pace(first_rate=1.2e-3, first_curiosity=0.03)
+
+
+def train_weights(
+    rules: Rules, players: int, *, start: bytes | None, games: int, seed: int
+) -> bytes:
+    """The weights file that so many games of self-play make of another, or of none."""
+    trainer = Trainer(Purpose(rules, players), (start and read_weights(start)) or None, games, seed)
+    while not trainer.is_done:
+        trainer.step()
+    return trainer.trained().content()
+
+
+class Trainer:
+    """The same arguments give the same weights, however often it is saved and restored.
+
+    With an `opponent`, one seat learns to beat a table of those weights.
+    """
+
+    def __init__(
+        self,
+        purpose: Purpose,
+        start: Trained | None,
+        games: int,
+        seed: int,
+        *,
+        opponent: Trained | None = None,
+        schedule: Pace | None = None,
+    ) -> None:
+        self._purpose, self._seed, self.games = purpose, seed, games
+        self._schedule = schedule or _schedule_for(start, games * purpose.rules.deals_per_game)
+        self._games_a_step = -(-self._schedule.deals_a_step // purpose.rules.deals_per_game)
+        self._games_before = start.games if start else 0
+        self._memories = {name: new_memory() for name in ("model", "gradient", "means", "squares")}
+        self.games_played = 0
+        if start:
+            self._memories["model"][:] = start.memory
+        else:
+            _scatter(arrays_of(self._memories["model"]), seed)
+        self._lesson = self._new_lesson(opponent)
+
+    @property
+    def is_done(self) -> bool:
+        return self.games_played == self.games
+
+    def step(self) -> None:
+        """Play a few games, and change the weights by what they teach."""
+        schedule, lesson, done = self._schedule, self._lesson, self.games_played / self.games
+        steps = self.games_played // self._games_a_step + 1
+        games = min(self._games_a_step, self.games - self.games_played)
+        lesson.curiosity = _between(schedule.first_curiosity, schedule.last_curiosity, done)
+        lesson.model.lead_worth = self._lead_worth()
+        practise = entry_point(selfplay.practise, lesson.scene.state.rules.words)
+        practise(lesson, self._seed, self.games_played, games)
+
+        rate = _between(schedule.first_rate, schedule.last_rate, done)
+        rate *= min(steps / _WARM_UP_STEPS, 1)
+        # Adam's running means start at zero, which this makes up for.
+        unbiasing = math.sqrt(1 - selfplay.SQUARE_MOMENTUM**steps) / (1 - selfplay.MOMENTUM**steps)
+        weights, gradient, means, squares = (Array.over(Wide, m) for m in self._memories.values())
+        count, kept = NETWORKS * Network.size // size_of(Wide), 1 - rate * schedule.decay
+        selfplay.follow_gradient(weights, gradient, means, squares, count, rate * unbiasing, kept)
+        self.games_played += games
+
+    def trained(self) -> Trained:
+        """The weights as they are now."""
+        memory = new_memory()
+        memory[:] = self._memories["model"]
+        return Trained(memory, self._purpose, self._games_before + self.games_played)
+
+    def saved(self) -> bytes:
+        file, lesson = BytesIO(), self._lesson
+        progress = np.array([self.games_played, lesson.later_deals, lesson.opener_edge])
+        arrays: dict[str, Any] = {name: self._memories[name] for name in _SAVED}
+        np.savez(file, progress=progress, **arrays)
+        return file.getvalue()
+
+    def restore(self, saved: bytes) -> None:
+        """Go on from what `saved` gave. If that is damaged, nothing is changed."""
+        with refusing_damage(), np.load(BytesIO(saved), allow_pickle=False) as stored:
+            played, later_deals, opener_edge = stored["progress"]
+            arrays = {name: stored[name].reshape(Model.size) for name in _SAVED}
+        self.games_played = int(played)
+        self._lesson.later_deals, self._lesson.opener_edge = later_deals, opener_edge
+        for name, array in arrays.items():
+            self._memories[name][:] = array
+
+    def _new_lesson(self, opponent: Trained | None) -> selfplay.Lesson:
+        rules, players, lesson = self._purpose.rules, self._purpose.players, selfplay.Lesson.zeros()
+        lesson.scene = new_scene(rules, players)
+        lesson.model = model_of(self._memories["model"])
+        lesson.gradient = model_of(self._memories["gradient"])
+        if opponent:
+            lesson.opponent, lesson.has_opponent = model_of(opponent.memory), True
+        decisions = aligned_zeros(selfplay.MOST_DECISIONS * selfplay.Decision.size)
+        options = aligned_zeros(selfplay.MOST_OPTIONS * selfplay.Option.size)
+        lesson.decisions = Array.over(selfplay.Decision, decisions)
+        lesson.options = Array.over(selfplay.Option, options)
+        lesson.trace, lesson.least_slope = self._schedule.trace, self._schedule.least_slope
+        lesson.model.par = self._purpose.par
+        lesson.model.unit = _spread_of_points(lesson.scene.state, lesson.model.par) or 1.0
+        lesson.model.rules_key = self._purpose.key
+        return lesson
+
+    def _lead_worth(self) -> float:
+        """The opener's edge over the other seats, in the deals that have a next one."""
+        lesson, players, deals = (
+            self._lesson,
+            self._purpose.players,
+            self._purpose.rules.deals_per_game,
+        )
+        edge = lesson.opener_edge / (lesson.later_deals + _PRIOR_DEALS)
+        return edge * players / (players - 1) * (deals - 1) / deals
+
+
+def _schedule_for(start: Trained | None, deals: int) -> Pace:
+    """A long training can afford to average over more deals at each step."""
+    schedule = FROM_TRAINED if start else FROM_SCRATCH
+    return replace(schedule, deals_a_step=max(schedule.deals_a_step, math.isqrt(deals) // 10))
+
+
+def _between(first: float, last: float, share: float) -> float:
+    return first + (last - first) * share
+
+
+def _scatter(
+    arrays: dict[str, np.ndarray[tuple[int, ...], np.dtype[np.float32]]], seed: int
+) -> None:
+    """Random weights to start from."""
+    random = np.random.default_rng(seed)
+    for name, array in arrays.items():
+        if not name.endswith("bias"):
+            spread = math.sqrt(2 / Wide.lanes) if name.endswith("mixing") else 0.05
+            array[:] = random.normal(0, spread, array.shape)
+
+
+@entry
+def _spread_of_points(state: State, par: float) -> float:
+    """The standard deviation of a seat's points in a played deal, among greedy players."""
+    squares, count = 0.0, 0
+    for game in range(2_000):
+        start_game(state, 0, game, 0)
+        start_deal(state)
+        while state.turn != codes.NOBODY:
+            step(state, quick_move(state))
+        for seat in range(state.rules.players if state.turn_count else 0):
+            squares += (state.seats[seat].points - par) ** 2
+            count += 1
+    return math.sqrt(squares / max(count, 1))

@@ -1,0 +1,125 @@
+"""Weights files: NumPy's zip of plain arrays, with a note of what they were trained for.
+
+Nothing in one is a pickle. The rows of features are nearly all of it, and are stored in 128ths.
+"""
+
+import json
+import math
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tienlen_sim.engine.native.vectors import Narrow, Wide, aligned_zeros, bytes_of
+from tienlen_sim.errors import BadInput
+from tienlen_sim.files import MB
+from tienlen_sim.learning.features import (
+    CRITIC_FEATURES,
+    DESCRIBED_SEATS,
+    POLICY_FEATURES,
+    READER_FEATURES,
+)
+from tienlen_sim.learning.fit import Purpose
+from tienlen_sim.learning.network import CRITIC, POLICY, READER, Model, Network, model_in
+
+FORMAT, FORMAT_VERSION = "tienlen-weights", 1
+_STEPS = 128
+_MOST_UNPACKED_BYTES = 4 * MB
+
+
+def new_memory() -> NDArray[np.uint8]:
+    """Room for a `Model`, all zeros."""
+    return aligned_zeros(Model.size)
+
+
+def model_of(memory: NDArray[np.uint8]) -> Model:
+    return model_in(bytes_of(memory))
+
+
+def arrays_of(memory: NDArray[np.uint8]) -> dict[str, NDArray[np.float32]]:
+    """The weights of a model by name, sharing its memory."""
+    arrays = {}
+    for name, index, features, outputs in (
+        ("policy", POLICY, POLICY_FEATURES, 1),
+        ("critic", CRITIC, CRITIC_FEATURES, DESCRIBED_SEATS),
+        ("reader", READER, READER_FEATURES, 1),
+    ):
+        shapes = {
+            "rows": (features, Wide.lanes),
+            "mixing": (Wide.lanes, Narrow.lanes),
+            "bias": (Narrow.lanes,),
+            "outputs": (outputs, Narrow.lanes),
+        }
+        for part, shape in shapes.items():
+            start = index * Network.size + Network.fields[part].offset
+            arrays[f"{name}_{part}"] = np.ndarray(shape, np.float32, memory, start)
+    return arrays
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """A model, and how it came to be."""
+
+    memory: NDArray[np.uint8]
+    purpose: Purpose
+    games: int  # of self-play, counting those of the weights that it started from
+
+    def content(self) -> bytes:
+        """The weights file."""
+        model = model_of(self.memory)
+        about = {"format": FORMAT, "format_version": FORMAT_VERSION, **self.purpose.as_json()}
+        about |= {"games": self.games, "unit": model.unit, "lead_worth": model.lead_worth}
+        stored: dict[str, Any] = {"about": np.frombuffer(json.dumps(about).encode(), np.uint8)}
+        for name, array in arrays_of(self.memory).items():
+            in_steps = np.rint(array * _STEPS).clip(-(2**15), 2**15 - 1).astype("<i2")
+            stored[name] = in_steps if name.endswith("rows") else array.astype("<f4")
+        file = BytesIO()
+        np.savez_compressed(file, **stored)
+        return file.getvalue()
+
+
+def read_weights(content: bytes) -> Trained:
+    """The model in a weights file. A refusal says "It", for the caller to name the file."""
+    with refusing_damage():
+        with zipfile.ZipFile(BytesIO(content)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > _MOST_UNPACKED_BYTES:
+                raise KeyError("about")
+        with np.load(BytesIO(content), allow_pickle=False) as stored:
+            return _unpacked(stored)
+
+
+@contextmanager
+def refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except BadInput:
+        raise
+    except KeyError:
+        raise BadInput("It is not a weights file from 'tienlen train'.") from None
+    except Exception:  # zipfile, zlib, NumPy and json have a dozen kinds between them
+        raise BadInput("It is damaged, or is not a weights file from 'tienlen train'.") from None
+
+
+def _unpacked(stored: Any) -> Trained:
+    about = json.loads(stored["about"].tobytes())
+    if about["format"] != FORMAT:
+        raise KeyError("format")
+    if about["format_version"] > FORMAT_VERSION:
+        raise BadInput("It was written by a newer tienlen. Upgrade to use it.")
+    memory = new_memory()
+    for name, array in arrays_of(memory).items():
+        found = stored[name]
+        if found.shape != array.shape or not np.isfinite(found).all():
+            raise ValueError(name)
+        array[:] = found / _STEPS if name.endswith("rows") else found
+    model, purpose = model_of(memory), Purpose.from_json(about)
+    model.unit, model.lead_worth = float(about["unit"]), float(about["lead_worth"])
+    if not (0 < model.unit < math.inf and math.isfinite(model.lead_worth)):
+        raise ValueError("unit")
+    model.par, model.rules_key = purpose.par, purpose.key
+    return Trained(memory, purpose, int(about["games"]))
