@@ -5,7 +5,18 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median_low
 
-from benchmarks.commands import Cost, Simulated, fresh_run, long_run, report, timed, tries_for
+from benchmarks.commands import (
+    SEED,
+    Cost,
+    Simulated,
+    fresh_run,
+    long_run,
+    new_folder,
+    report,
+    tienlen,
+    timed,
+    tries_for,
+)
 from benchmarks.machine import cores
 from benchmarks.table import Row, scaled, short
 
@@ -24,6 +35,7 @@ def measure(scale: float) -> Iterator[Row]:
     yield _second_worker(small, "rows", least=1.7)
     yield _second_worker(large, "totals", least=1.85)
     yield from _memory(small, large)
+    yield from _tournament_memory(small // 4, 2 * small)
     for keep, workers in (("rows", 2), ("totals", 1)):
         before, after = (_greedy(games, keep, workers).cost.cpu for games in (small, large))
         label = f"CPU time for ten times the games, `--keep {keep}`"
@@ -61,6 +73,18 @@ def _memory(small: int, large: int) -> Iterator[Row]:
             yield Row.at_most(label, peak, 1024, "{:,.0f} MiB")
         growth = peaks[large] / peaks[small] - 1
         yield Row.at_most(f"Growth of that peak, {stage}", growth, 0.3, "{:+.0%}")
+
+
+def _tournament_memory(small: int, large: int) -> Iterator[Row]:
+    """The most that a table of four takes: every entrant there can be, all in one process."""
+    peaks = {}
+    for games in (small, large):
+        size = "--games", games, "--seed", SEED, "--workers", 1, "--out", new_folder()
+        peaks[games] = tienlen("tournament", *["greedy"] * 64, *size).peak_bytes / MIB
+        label = f"Peak memory, a tournament of 64, {short(games)} games"
+        yield Row.at_most(label, peaks[games], 500, "{:,.0f} MiB")
+    growth = peaks[large] / peaks[small] - 1
+    yield Row.at_most("Growth of that peak, in the tournament", growth, 0.3, "{:+.0%}")
 
 
 def _bytes_in(folder: Path) -> int:
