@@ -210,6 +210,8 @@ class Referee:
         theirs, ours = tally_of(self.events), tally_of(deal.events)
         assert theirs == ours, f"only the engine: {theirs - ours}; only the rules: {ours - theirs}"
         assert record["points"] == pytest.approx(deal.points)
+        if self.rules.scoring in ("stakes", "cards_left", "pot"):
+            assert sum(record["points"]) == pytest.approx(0, abs=1e-9)
         if "bills" in record:
             assert record["bills"] == sorted(deal.bills, key=lambda bill: bill["seat"])
         else:
