@@ -113,15 +113,44 @@ def put_on_pile(
 
 @inlined
 def _play(state: State, seat: int, cards: Cards, width: int, ranks: int, kind: int) -> None:
-    rules, player = state.rules, state.seats[seat]
-    hand = player.hand - cards
-    if (kind == codes.CHOP) | (width * ranks >= 4) & (width >= 2):
+    hand = state.seats[seat].hand - cards
+    if _is_bomb(width, ranks, kind) or not hand:  # apart, so that the usual play stays short
+        _play_bomb_or_last_cards(state, seat, cards, width, ranks, kind)
+        return
+    put_on_pile(state, seat, cards, width, ranks, False)
+    _record_play(state, seat, cards, hand, width, kind)
+    _offer_answers(state, seat)
+
+
+@inlined
+def _is_bomb(width: int, ranks: int, kind: int) -> bool:
+    return (kind == codes.CHOP) | (width * ranks >= 4) & (width >= 2)
+
+
+@compiled
+def _play_bomb_or_last_cards(
+    state: State, seat: int, cards: Cards, width: int, ranks: int, kind: int
+) -> None:
+    hand = state.seats[seat].hand - cards
+    if _is_bomb(width, ranks, kind):
         _note_bomb(state, seat, kind)
-    if rules.adjusts_bills and not hand:
+    if state.rules.adjusts_bills and not hand:
         note_last_play(state, seat, cards)
     put_on_pile(state, seat, cards, width, ranks, kind == codes.CHOP)
+    _record_play(state, seat, cards, hand, width, kind)
+    if not hand:
+        go_out(state, seat)
+        if state.turn == codes.NOBODY:
+            return
+        if state.rules.going_out_clears:
+            _clear_pile(state)
+            return
+    _offer_answers(state, seat)
 
-    turn = state.turns[state.turn_count]
+
+@inlined
+def _record_play(state: State, seat: int, cards: Cards, hand: Cards, width: int, kind: int) -> None:
+    player, turn = state.seats[seat], state.turns[state.turn_count]
     turn.seat, turn.kind, turn.cards = seat, kind, cards
     state.turn_count += 1
     player.hand = hand
@@ -132,13 +161,10 @@ def _play(state: State, seat: int, cards: Cards, width: int, ranks: int, kind: i
     summary = faces(cards) << 11 ^ width << 6 ^ seat
     state.digest = wrapping_multiply(wrapping_add(state.digest, summary), _DIGEST_FACTOR)
 
-    if not hand:
-        go_out(state, seat)
-        if state.turn == codes.NOBODY:
-            return
-        if rules.going_out_clears:
-            _clear_pile(state)
-            return
+
+@inlined
+def _offer_answers(state: State, seat: int) -> None:
+    rules = state.rules
     state.passed = choose(rules.pass_locks_out, state.passed, 0)
     left_out = choose(can_be_chopped(state) & (rules.chops_after_pass != 0), 0, state.passed)
     state.waiting = state.still_in & ~(1 << seat) & ~left_out
