@@ -83,3 +83,46 @@ def test_one_card_is_singular(tienlen):
     table = "--players=52", "--set=decks=1"
     assert "get 1 card each" in tienlen("rules", "show", *table).out
     assert "a hand has 1 card:" in tienlen("simulate", "greedy", "--games=1", *table).out
+
+
+HAND = "3S 5S 5C 6S 6C 7S 7C 9S 9C 9D 9H AS 2H"
+
+
+def test_check_prices_a_hand_with_its_factors(tienlen):
+    found = tienlen("rules", "check", "--hand", HAND, "--rules", "đếm lá", "--json").json()
+    owed = 13 + (20 + 40 + 30)
+    assert (found["wins_at_once"], found["bill"]["total"]) == (False, owed * 3)
+    assert found["frozen_bill"]["total"] == owed * 3 * 2
+    screen = " ".join(tienlen("rules", "check", "--hand", HAND, "--rules", "dem-la").out.split())
+    assert "309: (13 for the stake + 90 for rotten cards) × 3 for holding the 3♠." in screen
+
+
+def test_check_keeps_rotten_cards_for_the_seat_above_out_of_the_bill(tienlen):
+    command = ("rules", "check", "--hand", HAND, "--rules", "southern", "--json")
+    four, two = tienlen(*command).json(), tienlen(*command, "--players", 2).json()
+    assert (four["bill"]["total"], four["to_seat_above"]) == (0, 2 + 4 + 3)
+    assert (two["bill"]["total"], two["to_seat_above"]) == (2 + 4 + 3, 0)
+    assert four["frozen_bill"]["parts"] == {"frozen": 4, "rotten": 9}
+
+
+def test_check_says_whether_a_hand_wins_at_once(tienlen):
+    def said(hand, *options):
+        return tienlen("rules", "check", "--hand", hand, *options).out
+
+    assert "wins at once with four 2s." in said("2S 2C 2D 2H", "--rules", "southern")
+    assert "only in a game's first deal" in said("3S 3C 3D 3H", "--rules", "dem-la")
+    assert "no instant wins" in said("2S 2C 2D 2H")
+    assert "does not win" in said("5H 9D", "--set", "instant_wins=one_colour")
+
+
+def test_check_needs_either_a_play_or_a_possible_hand(tienlen):
+    assert "--play CARDS, or --hand CARDS" in tienlen("rules", "check").refusal()
+    assert "without --play" in tienlen("rules", "check", "--hand", "3S", "--pile", "4S").refusal()
+    assert "1 to 13 cards" in tienlen("rules", "check", "--hand", f"{HAND} KS").refusal()
+    assert "one deck" in tienlen("rules", "check", "--hand", "5S 5S").refusal()
+
+
+def test_show_gives_vietnamese_names_and_marks_a_chopper_that_cannot_be_played(tienlen):
+    screen = " ".join(tienlen("rules", "show", "--set", "chops=viet-cong").out.split())
+    assert "2 quads (not playable here)" in screen
+    assert "(cóng)" in screen

@@ -38,6 +38,7 @@ def test_there_are_369_098_752_dragons_among_the_hands():
     [
         ("all_ranks", 4**13),
         ("four_twos", comb(48, 9)),
+        ("four_threes", comb(48, 9)),
         ("one_colour", 2 * comb(26, 13)),
         ("quad", 13 * comb(48, 9) - comb(13, 2) * comb(44, 5) + comb(13, 3) * comb(40, 1)),
         # Eight places for the run; the last card is of another rank, or a third of one in it.
@@ -65,6 +66,14 @@ def test_a_bomb_is_whatever_the_chop_table_lists():
     assert chances(pair_runs=False)["bomb"] == chances()["quad"]
     assert chances(chops={"22": ["4 pairs", "5 pairs"]})["bomb"] == chances()["run_of_4_pairs"]
     assert chances(chops="none")["bomb"] == 0
+
+
+def test_runs_of_triples_and_quads_are_counted_where_they_are_played():
+    assert "run_of_2_quads" not in chances()
+    assert chances("viet-cong")["run_of_3_quads"] == 10 * 40 / HANDS  # 3-4-5 to Q-K-A, and any card
+    rules = {"chops": {"2": ["3 triples"]}, "hand_size": 9}
+    assert chances(triple_runs=True, **rules)["bomb"] == 10 * 4**3 / comb(52, 9)
+    assert chances(**rules)["bomb"] == 0
 
 
 def test_overlapping_instant_wins_are_counted_once():

@@ -22,9 +22,9 @@ def settings_table():
     return markdown(["Setting", "What it decides", "Values", "Default"], rows)
 
 
-def presets_table():
+def presets_table(names):
     defaults = load_rules().settings()
-    others = {name: load_rules(name).settings() for name in PRESETS if name != DEFAULT_PRESET}
+    others = {name: load_rules(name).settings() for name in names}
     rows = [
         [
             f"`{key}`",
@@ -39,7 +39,12 @@ def presets_table():
 
 
 def with_current_tables(text):
-    for name, table in {"settings": settings_table(), "presets": presets_table()}.items():
+    tables = {
+        "settings": settings_table(),
+        "presets": presets_table(PRESETS[1:5]),
+        "more presets": presets_table(PRESETS[5:]),
+    }
+    for name, table in tables.items():
         start = f"<!-- {name}: written by tests/rules/test_manual.py -->\n"
         end = "<!-- end -->"
         text, found = re.subn(f"{start}.*?{end}", f"{start}\n{table}\n{end}", text, flags=re.S)
@@ -50,6 +55,11 @@ def with_current_tables(text):
 def test_the_manual_lists_the_settings_and_presets_as_declared():
     text = MANUAL.read_text(encoding="utf-8")
     assert text == with_current_tables(text)
+
+
+def test_the_manual_explains_the_vietnamese_terms_outside_its_table_of_settings():
+    prose = re.sub("<!-- .*?<!-- end -->", "", MANUAL.read_text(encoding="utf-8"), flags=re.S)
+    assert [term for term in ("cóng", "thối", "tới trắng", "đền bài") if term not in prose] == []
 
 
 def test_the_example_file_of_the_manual_loads(tmp_path):

@@ -1,4 +1,5 @@
 import json
+import math
 import os
 import re
 import shlex
@@ -85,6 +86,20 @@ def test_the_text_shows_every_payment(play, replayed, tienlen):
     assert tienlen("replay", "run", "--game", "0-9").out.count(" pays seat ") == payments > 0
 
 
+def test_the_text_shows_each_bill_as_arithmetic_that_comes_to_its_total(play, replayed, tienlen):
+    play("simulate greedy random --rules dem-la --games 20")
+    bills = [bill for deal in replayed("--game 0-19") for bill in deal["bills"]]
+    text = tienlen("replay", "run", "--game", "0-19").out
+    shown = re.findall(r"owes the winner (\d+) points?(?:, which seat (\d) pays)?: (.*)", text)
+    assert any(bill["factors"] for bill in bills)
+    assert any(bill["paid_by"] != bill["seat"] for bill in bills)
+    for (total, payer, words), bill in zip(shown, bills, strict=True):
+        parts, *factors = (sum(map(int, re.findall(r"(\d+) for", x))) for x in words.split("×"))
+        assert parts * math.prod(factors) == int(total) == bill["total"]
+        assert int(payer or bill["seat"]) == bill["paid_by"]
+    assert re.findall(r"pays seat .* for (?!a chop|the instant win)", text) == []
+
+
 @pytest.mark.parametrize(
     ("kind", "details", "words"),
     [
@@ -96,7 +111,9 @@ def test_the_text_shows_every_payment(play, replayed, tienlen):
         ("courtesy_shot", {}, "courtesy shot"),
         ("blunder", {}, "misses its turn"),
         ("dragon", {}, "dragon"),
-        ("instant_win", {"hand": "four_twos"}, "with four twos"),
+        ("instant_win", {"hand": "four_twos"}, "with four 2s"),
+        ("stuck", {}, "is stuck"),
+        ("failed_to_block", {}, "pays every bill"),
         ("frozen", {}, "frozen"),
         ("payment", {"to": 1, "amount": 1.0, "reason": "rotten"}, "1 point for rotten cards"),
     ],

@@ -1,7 +1,8 @@
 """`tienlen rules`: what the rules are, and whether a play is allowed."""
 
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
@@ -9,6 +10,9 @@ from typer import Argument, Option
 from tienlen_sim.cli.options import DEFAULT_RULES, Json, Players, RulesName, Settings, chosen_rules
 from tienlen_sim.cli.output import note, print_json, safe
 from tienlen_sim.errors import BadInput
+
+if TYPE_CHECKING:
+    from tienlen_sim.rules import Rules
 
 rules = typer.Typer(help="What are the rules, and may I play this?", no_args_is_help=True)
 
@@ -78,7 +82,12 @@ def diff(first: Source, second: Source, as_json: Json = False) -> None:
 
 @rules.command()
 def check(
-    play: Annotated[str, Option("--play", metavar="CARDS", help="The cards, such as '5S 5H'.")],
+    play: Annotated[
+        str | None, Option("--play", metavar="CARDS", help="The cards, such as '5S 5H'.")
+    ] = None,
+    hand: Annotated[
+        str | None, Option("--hand", metavar="CARDS", help="A hand to check, in place of a play.")
+    ] = None,
     pile: Annotated[
         str | None, Option("--pile", metavar="CARDS", help="The play to beat.  [default: a lead]")
     ] = None,
@@ -89,10 +98,17 @@ def check(
     players: Players = None,
     as_json: Json = False,
 ) -> None:
-    """Name a combination, and say why it does or does not beat the pile."""
+    """Say whether a play beats the pile, or whether a hand wins at once and what it may owe."""
+    chosen = chosen_rules(source, settings)
+    if hand is not None:
+        if play is not None or pile is not None or passed or chopped:
+            raise BadInput("--hand goes without --play, --pile, --passed and --chopped.")
+        _check_hand(hand, chosen, players, as_json)
+        return
+    if play is None:
+        raise BadInput("Say what to check: --play CARDS, or --hand CARDS.")
     from tienlen_sim.drivers.judge import judge
 
-    chosen = chosen_rules(source, settings)
     verdict = judge(play, pile, chosen, passed=passed, chopped=chopped, players=players)
     if as_json:
         keys = ("legal", "combination", "chop", "reason")
@@ -100,3 +116,14 @@ def check(
     else:
         named = f" ({verdict.combination})" if verdict.combination else ""
         print(safe(f"{'Legal' if verdict.legal else 'Not legal'}{named}. {verdict.reason}"))
+
+
+def _check_hand(hand: str, chosen: "Rules", players: int | None, as_json: bool) -> None:
+    from tienlen_sim.cli.screens.hand_check import show_hand_check
+    from tienlen_sim.drivers.hand_check import check_hand
+
+    found = check_hand(hand, chosen, players)
+    if as_json:
+        print_json({"wins_at_once": bool(found.instant_wins)} | asdict(found))
+    else:
+        show_hand_check(found, chosen)

@@ -45,12 +45,14 @@ def judge(
     """
     if isinstance(play, str) and play.strip().lower() == "pass":
         play = ""
+    chosen = load_rules(DEFAULT_PRESET if rules is None else rules)
     # The rest of the hand is not known, so the play is not taken to be its last.
-    rules = load_rules(DEFAULT_PRESET if rules is None else rules, finish_on_twos="allowed")
-    view = _view(play, pile, rules, passed, chopped, players)
+    view = _view(play, pile, load_rules(chosen, finish_on_twos="allowed"), passed, chopped, players)
     move = view.move(view.hand) if view.hand else PASS
     shape, why_not = shape_of(view, move.cards), refusal(view, move)
     reason = why_not or sentence(_why(view, move))
+    if not why_not and move.is_twos and chosen.finish_on_twos == "forbidden":
+        reason += " As your last cards it would be illegal: these rules forbid going out on 2s."
     return Verdict(not why_not, reason, shape and str(shape), view.is_chop(move))
 
 
@@ -69,6 +71,11 @@ def legal_plays(
     ]
 
 
+def usual_players(rules: Rules) -> int:
+    """Four, unless the scoring lists the places."""
+    return len(rules.scoring) if isinstance(rules.scoring, tuple) else 4
+
+
 def _cards(written: Written | None) -> tuple[int, ...]:
     if isinstance(written, Move | Cards | Card):
         return tuple(as_cards(written.cards if isinstance(written, Move) else written))
@@ -84,8 +91,7 @@ def _view(
     players: int | None,
 ) -> View:
     chosen = load_rules(DEFAULT_PRESET if rules is None else rules)
-    if players is None:
-        players = len(chosen.scoring) if isinstance(chosen.scoring, tuple) else 4
+    players = usual_players(chosen) if players is None else players
     held, faced = _cards(hand), _cards(pile)
     chosen.for_table(players).check_copies([*held, *faced])
     view = lone_view(chosen, int(players), held)

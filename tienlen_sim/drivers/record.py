@@ -25,6 +25,7 @@ def record_of(state: State, names: list[str]) -> dict[str, Any]:
     described = (_event(state.events[index]) for index in range(state.event_count))
     events = [event for event in described if event is not None]
     drinkers = [event["seat"] for event in events if event["type"] == "shot"]
+    has_bills = state.rules.adjusts_bills or state.rules.pays_pot
     return {
         "deal": state.deal,
         "strategies": names,
@@ -34,31 +35,32 @@ def record_of(state: State, names: list[str]) -> dict[str, Any]:
         "points": [_number(seat.points) for seat in seats],
         "shots": [drinkers.count(index) for index in range(len(seats))],
         "events": events,
-        **({"bills": _bills(state)} if state.rules.adjusts_bills or state.rules.pays_pot else {}),
+        **({"bills": _bills(state, events)} if has_bills else {}),
     }
 
 
-def _bills(state: State) -> list[dict[str, Any]]:
+def _bills(state: State, events: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """What each loser of a played deal owed the winner, and who paid it."""
-    if state.turn != codes.NOBODY or not state.turn_count:
+    if state.turn != codes.NOBODY or any(event["type"] == "instant_win" for event in events):
         return []
-    bills = []
-    for seat in range(state.rules.players):
-        parts = dict(zip(("stake", "frozen", "rotten"), bill_parts(state, seat), strict=True))
-        reasons = range(codes.FOR_FROZEN_FACTOR, codes.FOR_THREE_SPADES_LOSS + 1)
-        factors = {codes.PAYMENT_REASONS[each]: bill_factor(state, seat, each) for each in reasons}
-        total = sum(parts.values()) * math.prod(factors.values())
-        if total and seat != state.winner:
-            bills.append(
-                {
-                    "seat": seat,
-                    "paid_by": seat if state.failed_to_block < 0 else state.failed_to_block,
-                    "parts": {name: _number(part) for name, part in parts.items() if part},
-                    "factors": {name: factor for name, factor in factors.items() if factor > 1},
-                    "total": _number(total),
-                }
-            )
-    return bills
+    blamed = state.failed_to_block
+    bills = [
+        {"seat": seat, "paid_by": seat if blamed == codes.NOBODY else blamed} | bill_of(state, seat)
+        for seat in range(state.rules.players)
+        if seat != state.winner
+    ]
+    return [bill for bill in bills if bill["total"]]
+
+
+def bill_of(state: State, seat: int) -> dict[str, Any]:
+    parts = dict(zip(("stake", "frozen", "rotten"), bill_parts(state, seat), strict=True))
+    reasons = range(codes.FOR_FROZEN_FACTOR, codes.FOR_THREE_SPADES_LOSS + 1)
+    factors = {codes.PAYMENT_REASONS[each]: bill_factor(state, seat, each) for each in reasons}
+    return {
+        "parts": {name: _number(part) for name, part in parts.items() if part},
+        "factors": {name: factor for name, factor in factors.items() if factor > 1},
+        "total": _number(sum(parts.values()) * math.prod(factors.values())),
+    }
 
 
 def _codes(cards: Iterable[int]) -> list[str]:

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from tienlen_sim.cards import format_cards, parse_cards
 from tienlen_sim.cli.output import console, print_json, safe
+from tienlen_sim.rules.phrases import PAID_FOR, WINNING_HANDS, bill_in_words
 from tienlen_sim.rules.writing import rules_label
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.replay import BadGame, ReplayedGame
@@ -20,16 +21,6 @@ _SHOT_REASONS = {
     "glass": "the glass reached its end",
     "losses": "last again",
     "caught": "caught cheating",
-}
-_PAYMENT_REASONS = {
-    "chop": "a chop",
-    "rotten": "rotten cards",
-    "frozen": "being frozen",
-    "instant_win": "the instant win",
-    "frozen_factor": "being frozen, which multiplies the bill",
-    "three_spades_win_factor": "the win on the 3♠",
-    "three_spades_loss_factor": "being left with the 3♠",
-    "must_block": "not blocking",
 }
 
 
@@ -64,6 +55,7 @@ def _game_lines(plan: Plan, game: ReplayedGame, remark: str) -> Iterator[Text]:
         yield from _move_lines(deal, seats)
         if game.failure and deal is game.deals[-1]:
             return
+        yield from _bill_lines(deal, seats)
         yield from _result_lines(deal, seats)
     yield Text()
     yield Text(f"Game {game.number} in all", "bold")
@@ -88,7 +80,7 @@ def _fitted(name: str, width: int) -> str:
 
 def _move_lines(deal: Record, seats: list[str]) -> Iterator[Text]:
     events = defaultdict(list)
-    for event in deal["events"]:
+    for event in (each for each in deal["events"] if not _is_in_a_bill(each, deal)):
         events[event["turn"]].append(
             Text(f"  {seats[event['seat']]}  {describe_event(event)}", "italic")
         )
@@ -101,6 +93,19 @@ def _move_lines(deal: Record, seats: list[str]) -> Iterator[Text]:
             turn += 1
     for lines in events.values():
         yield from lines
+
+
+def _is_in_a_bill(event: Record, deal: Record) -> bool:
+    if event["type"] != "payment" or event["reason"] == "chop" or not deal.get("bills"):
+        return False
+    return bool(event["reason"] != "rotten" or deal["places"][event["to"]] == 1)
+
+
+def _bill_lines(deal: Record, seats: list[str]) -> Iterator[Text]:
+    for bill in deal.get("bills", []):
+        payer = "" if bill["paid_by"] == bill["seat"] else f", which seat {bill['paid_by']} pays"
+        owed = f"owes the winner {_points(bill['total'])}{payer}: {bill_in_words(bill)}"
+        yield Text(f"  {seats[bill['seat']]}  {owed}", "italic")
 
 
 def _move_line(move: Record, seat: str, *, leads: bool) -> Text:
@@ -141,7 +146,7 @@ def describe_event(event: Record) -> str:
         case "dragon":
             return "holds a dragon"
         case "instant_win":
-            return f"wins at once with {event['hand'].replace('_', ' ')}"
+            return f"wins at once with {WINNING_HANDS[event['hand']]}"
         case "frozen":
             return "is frozen"
         case "stuck":
@@ -149,7 +154,7 @@ def describe_event(event: Record) -> str:
         case "failed_to_block":
             return "could have blocked the winner, and pays every bill"
         case "payment":
-            reason = _PAYMENT_REASONS[event["reason"]]
+            reason = PAID_FOR[event["reason"]]
             return f"pays seat {event['to']} {_points(event['amount'])} for {reason}"
     raise AssertionError(f"no words for the event {event['type']}")
 

@@ -9,7 +9,8 @@ from tienlen_sim.cli.output import console, safe
 from tienlen_sim.cli.screens.plain import plain_table
 from tienlen_sim.rules import SETTINGS, Rules, Seated
 from tienlen_sim.rules.chops import chop_rows, chop_table
-from tienlen_sim.rules.shapes import Twos
+from tienlen_sim.rules.ruleset import is_combination
+from tienlen_sim.rules.shapes import Shape, Twos
 from tienlen_sim.rules.writing import rules_label, short_value, toml_value
 
 
@@ -35,7 +36,7 @@ def show_rules(rules: Rules, seated: Seated | None) -> None:
         chops = _table("This play", "is chopped by")
         for target, shapes in rows:
             name = _twos_in_words(target) if isinstance(target, Twos) else str(target)
-            chops.add_row(name, ", ".join(map(str, shapes)))
+            chops.add_row(name, ", ".join(_chopper(shape, rules) for shape in shapes))
         screen.print("", chops)
 
 
@@ -58,6 +59,10 @@ def _readable(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(map(short_value, value)) or "none"
     return toml_value(value) if isinstance(value, dict) else short_value(value)
+
+
+def _chopper(shape: Shape, rules: Rules) -> str:
+    return str(shape) if is_combination(shape, rules) else f"{shape} (not playable here)"
 
 
 def _twos_in_words(twos: Twos) -> str:

@@ -60,6 +60,18 @@ OF_HOUSE_RULES = (
         applies=lambda rules: rules.instant_wins,
     ),
     Metric("frozen_per_deal", "Times frozen per deal", "frozen", applies=lambda r: r.frozen),
+    Metric(
+        "stuck_per_deal",
+        "Times stuck per deal",
+        "stuck",
+        applies=lambda rules: rules.finish_on_twos == "forbidden",
+    ),
+    Metric(
+        "failed_to_block_per_deal",
+        "Failures to block per deal",
+        "failed_to_block",
+        applies=lambda rules: rules.must_block,
+    ),
     Metric("paid_per_deal", "Points paid per deal", "paid", applies=has_payments),
     Metric("received_per_deal", "Points received per deal", "received", applies=has_payments),
     Metric("shots_per_game", "Shots per game", "shots", "games", applies=lambda r: r.shots),
