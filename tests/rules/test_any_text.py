@@ -49,3 +49,8 @@ def test_an_empty_file_is_named(file, content):
     file.write_bytes(content)
     with pytest.raises(BadInput, match=r"house\.toml: It is empty"):
         load_rules(file)
+
+
+def test_a_vietnamese_value_is_read_in_an_ascii_locale():
+    typed = "frozen=không".encode().decode("ascii", "surrogateescape")
+    assert parse_override(typed) == ("frozen", False)

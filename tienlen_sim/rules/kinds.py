@@ -10,6 +10,7 @@ from numbers import Real
 from typing import Any
 
 from tienlen_sim.errors import BadInput, unknown
+from tienlen_sim.text import well_formed
 
 _TRUE = ("true", "yes", "y", "on", "1", "có")
 _FALSE = ("false", "no", "n", "off", "0", "không")
@@ -17,7 +18,8 @@ _FALSE = ("false", "no", "n", "off", "0", "không")
 
 def plain_word(text: str) -> str:
     """One spelling of a key or a value: `Last-Player` and `last player` are `last_player`."""
-    return re.sub(r"[\s_\-‐‑–—]+", "_", unicodedata.normalize("NFKC", text).strip().casefold())
+    word = unicodedata.normalize("NFKC", well_formed(text)).strip().casefold()
+    return re.sub(r"[\s_\-‐‑–—]+", "_", word)
 
 
 def without_numpy(value: object) -> object:
