@@ -1,16 +1,20 @@
-import re
+from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import pytest
 
 import tienlen_sim as tl
 from tests.experiments import by_hand
-from tienlen_sim.experiments.effects.changes import as_requests, changes_asked
+from tienlen_sim.experiments.common.planning import Conditions
+from tienlen_sim.experiments.effects.ask import plan_effects
+from tienlen_sim.experiments.effects.changes import Request, as_requests, changes_asked
 from tienlen_sim.experiments.effects.contrasts import Contrast
-from tienlen_sim.experiments.effects.measures import Measure, table_measures
+from tienlen_sim.experiments.effects.duration import forecast
+from tienlen_sim.experiments.effects.measures import Measure, measure_names
 from tienlen_sim.experiments.effects.verdicts import agreement, controlled
-from tienlen_sim.rules import PRESETS
+from tienlen_sim.runs.machine import Machine
 from tienlen_sim.stats.estimate import Estimate
 
 ZERO = {"mean": 0, "low": 0, "high": 0}
@@ -30,8 +34,8 @@ def meetings(rows):
     return rows.filter(strategy="greedy").join(rows.filter(strategy="random"), on=["game", "deal"])
 
 
-def names(*vary, against=(), rules="playpendium"):
-    return [change.name for change in changes_asked(tl.load_rules(rules), 4, vary, against)]
+def names(*vary, rules="playpendium", **asked):
+    return [each.name for each in changes_asked(tl.load_rules(rules), 4, Request(vary, **asked))]
 
 
 @pytest.mark.parametrize(
@@ -45,6 +49,10 @@ def names(*vary, against=(), rules="playpendium"):
             ["instant_wins=dragon+four_twos", "instant_wins=none"],
         ),
         ("scoring=[3,1,0,0],winner", ["scoring=3+1+0+0", "scoring=winner"]),
+        ("players=2..6:2,7", ["players=2", "players=4", "players=6", "players=7"]),
+        ("hand_size = 9 .. 11", ["hand_size=9", "hand_size=10", "hand_size=11"]),
+        ("catch_chance=0.1..0.3:0.1", [f"catch_chance=0.{n}" for n in (1, 2, 3)]),
+        ("catch_chance=0%..50%:50%", ["catch_chance=0", "catch_chance=0.5"]),
         ("players=2,6", ["players=2", "players=6"]),
         ("players", [f"players={size}" for size in (2, 3, 5, 6, 7, 8)]),
         ("hand_size", [f"hand_size={size}" for size in range(1, 18) if size != 13]),
@@ -57,6 +65,26 @@ def test_vary_tries_the_values_named_or_else_every_other(request_, expected):
 def test_python_may_give_a_mapping_in_place_of_the_words_of_the_command():
     asked = {"chops": None, "frozen": True, "instant_wins": [("dragon", "four_twos"), "none"]}
     assert as_requests(asked) == ["chops", "frozen=true", "instant_wins=dragon+four_twos,none"]
+
+
+def test_numpy_values_and_ranges_read_like_plain_ones():
+    asked = {"hand_size": np.arange(11, 13), "players": range(2, 4), "frozen": np.True_}
+    asked |= {"scoring": [np.array([3, 1, 0, 0])], "catch_chance": np.arange(1, 4) * 0.1}
+    assert as_requests(asked) == [
+        *("hand_size=11,12", "players=2,3", "frozen=true"),
+        *("scoring=3+1+0+0", "catch_chance=0.1,0.2,0.3"),
+    ]
+
+
+def test_cross_tries_every_combination_and_each_part_alone():
+    assert names("chops=classic,none", "players=2,3", cross=True) == [
+        *("chops=none", "players=2", "players=3"),
+        *("chops=none, players=2", "chops=none, players=3"),
+    ]
+
+
+def test_whole_leaves_out_the_single_settings():
+    assert names(against=["northern", "southern"], whole=True) == ["northern", "southern"]
 
 
 def test_against_tries_the_whole_set_and_then_each_difference_alone():
@@ -79,6 +107,18 @@ def test_against_tries_the_whole_set_and_then_each_difference_alone():
         (["--vary", "chops=sothern"], "southern"),
         (["--vary", "players=1"], "from 2 to 52"),
         (["--vary", "catch_chance"], "Name some"),
+        (["--vary", "hand_size=12..2"], "runs backwards"),
+        (["--vary", "hand_size=2..12:0"], "above 0"),
+        (["--vary", "hand_size=2..x"], "not a range"),
+        (["--vary", "hand_size=2..18"], "from 1 to 17"),
+        (["--vary", "hand_size=2..3:0.5"], "whole number"),
+        (["--vary", "catch_chance=0..0.5"], "longer than the range"),
+        (["--vary", "price_quad=0..999999999"], "at most 100"),
+        (["--vary", "chops=1..3"], "takes no range"),
+        (["--vary", "chops", "--cross"], "two or more settings"),
+        (["--vary", "hand_size", "--vary", "players", "--cross"], "17 × 7"),
+        (["--vary", "chops", "--whole"], "--against"),
+        (["--vary", "chops", "--metric", "skill=place"], "already"),
         (["--against", "sothern"], "Did you mean 'southern'"),
         (["--vary", "follow_suit", "--players", 6], "needs a single deck"),
         (["--vary", "auto_knock_seconds=" + ",".join(map(str, range(101)))], "at most 100"),
@@ -111,12 +151,12 @@ def test_another_scoring_leaves_play_alone_and_makes_points_incomparable():
     winner, same, paying = by_name(result).values()
     assert winner["came_into_play"]
     assert not winner["points_comparable"]
-    assert {name for name, each in winner["effects"].items() if each != ZERO} == {"skill"}
+    assert winner["effects"]["turns_per_deal"] == winner["effects"]["first_places:greedy"] == ZERO
     assert "points_per_deal:greedy" not in winner["effects"]
     assert same["effects"]["points_per_deal:greedy"] == ZERO
     assert paying["effects"]["chops_per_deal"] == ZERO
     assert "paid_per_deal" in paying["real"]
-    assert "Points are incomparable under scoring=winner," in " ".join(result.notes())
+    assert "left out under scoring=winner," in " ".join(result.method())
 
 
 def test_without_a_chop_table_every_chop_is_lost():
@@ -137,11 +177,6 @@ def test_a_variant_equal_to_the_base_is_called_that_and_not_a_rule_that_never_ca
     result = measure(vary="chops=classic")
     assert result.findings() == ["Nothing differs from the base rules under chops=classic."]
     assert result.notes() == []
-
-
-def test_the_change_in_a_share_is_told_in_percentage_points():
-    (finding,) = measure(vary="chops=none").findings()
-    assert re.search(r"2s chopped from [\d.]+% to 0\.0% \(-[\d.]+ ±[\d.]+ percentage", finding)
 
 
 def test_differences_and_intervals_equal_a_query_of_the_rows():
@@ -178,10 +213,83 @@ def test_skill_is_the_lead_of_seat_over_seat_whatever_the_size_of_the_table():
     assert levels.to_list() == pytest.approx(leads)
 
 
-def test_skill_ignores_places_that_pay_nothing():
+def test_no_measure_of_standing_reads_places_that_pay_nothing():
     rules = tl.load_rules(scoring="winner")
     result = measure(["greedy", "random"], rules=rules, vary="deal_ends")
-    assert by_name(result)["deal_ends=first_out"]["effects"]["skill"]["mean"] == 0
+    found = by_name(result)["deal_ends=first_out"]["effects"]
+    moved = {name for name, each in found.items() if each["mean"]}
+    assert "turns_per_deal" in moved
+    standings = {"skill", "opener_edge", "scaled_place:greedy", "better_player_wins"}
+    assert standings <= found.keys() - moved
+
+
+def test_the_measures_of_a_game_equal_a_query_of_the_rows():
+    result = measure(["greedy", "random"], rules="southern", vary="chops=none", games=4000)
+    base, points, score = result.summary()["base"], pl.col("points"), pl.col("score")
+    rows = result.deals.filter(variant=0).collect()
+    games = rows.group_by("game", "seat", "strategy").agg(
+        score=points.sum().round(6), half=points.filter(pl.col("deal") < 2).sum().round(6)
+    )
+    won, last = score == score.max(), pl.col("half") == pl.col("half").min()
+    games = games.with_columns(
+        won=(won / won.sum()).over("game"),
+        last=(last / last.sum() * (last.sum() < 4)).over("game"),
+    )
+    expected = {
+        "score_spread": games["score"].std(ddof=0),
+        "better_player_wins": games.filter(strategy="greedy")["won"].mean(),
+        "comebacks_share": (games["won"] * games["last"]).sum() / games["last"].sum(),
+    }
+    expected["opener_wins_share"] = (rows.filter(position=0)["place"] == 1).mean()
+    assert {name: base[name]["mean"] for name in expected} == pytest.approx(expected)
+    worst = games["score"].sort().head(len(games) // 20).mean()
+    assert base["bad_night_loss"]["mean"] == pytest.approx(games["score"].mean() - worst, rel=0.01)
+
+
+def test_doubling_every_score_doubles_the_spread_and_leaves_the_wildness():
+    summary = measure(vary="scoring=6+4+2+0").summary()
+    found = summary["variants"][0]["effects"]
+    for name in ("score_spread", "bad_night_loss"):
+        assert found[name] == pytest.approx(summary["base"][name])
+    assert found["wildness"] == found["comebacks_share"] == ZERO
+
+
+@pytest.mark.parametrize("rules", ["playpendium", "northern", "dem-la"])
+def test_choices_passes_and_early_twos_are_those_that_a_strategy_sees(rules):
+    seen = Counter()
+
+    @tl.strategy
+    def noting(view):
+        move = view.random_move()
+        if view.rules.deals_per_game == 5 and (move or not view.has_passed(view.seat)):
+            has_choice = len(view.legal_moves()) > 1
+            seen.update(turns=1, choices=has_choice, answers=has_choice and not view.leading)
+            seen.update(passes=has_choice and not move)
+            seen.update(twos=move.cards.count(tl.TWO) * (len(view.hand) > 6))
+        return move
+
+    result = measure(noting, rules=rules, vary="deals_per_game=1", games=24)
+    base = {name: each["mean"] for name, each in result.summary()["base"].items()}
+    assert base["choices_share"] == pytest.approx(seen["choices"] / seen["turns"])
+    assert base["free_passes_share"] == pytest.approx(seen["passes"] / seen["answers"])
+    assert base["early_twos_share"] == pytest.approx(seen["twos"] / (12 * 5 * 4))
+
+
+def test_prices_that_only_add_have_no_interaction():
+    vary = ["price_red_two=4", "price_black_two=3"]
+    (crossed,) = measure(rules="southern", vary=vary, cross=True).summary()["interactions"]
+    assert crossed["name"] == "price_red_two=4, price_black_two=3"
+    assert crossed["effects"]["paid_per_deal"] == ZERO
+
+
+def test_a_price_interacts_with_the_payment_that_uses_it():
+    result = measure(vary=["chop_payments", "price_red_two=9"], cross=True)
+    paying, _, both = (each["effects"] for each in by_name(result).values())
+    (crossed,) = result.summary()["interactions"]
+    extra = both["paid_per_deal"]["mean"] - paying["paid_per_deal"]["mean"]
+    assert crossed["effects"]["paid_per_deal"]["mean"] == pytest.approx(extra)
+    assert "paid_per_deal" in crossed["real"]
+    assert "do more than the sum of their parts" in result.findings()[1]
 
 
 def test_an_impossible_variant_is_skipped_with_its_reason():
@@ -197,7 +305,9 @@ def test_the_default_table_is_planner_and_the_mixed_table_shows_skill():
     result = measure((), vary="chops=none", mixed=True)
     assert result.summary()["lineup"] == ["planner"] * 4
     assert result.tables()["levels"].filter(table="mixed", metric="skill")["low"].min() > 0
-    assert "mixed table" in result.findings()[-1]
+    (variant,) = result.summary()["variants"]
+    for name in ("skill", "better_player_wins"):
+        assert variant["effects"][name] == variant["mixed_table"]["effects"][name]
 
 
 def test_a_stored_run_opens_to_the_same_result_and_its_command_repeats_it(tienlen):
@@ -208,19 +318,51 @@ def test_a_stored_run_opens_to_the_same_result_and_its_command_repeats_it(tienle
     assert tienlen(*result.command.split()[1:], "--json").json() == first
 
 
-def test_the_forest_plot_fits_the_screen_with_the_largest_effect_first(tienlen):
-    asked = ["--vary", "twos_in_sequences", "--vary", "chops=none", "--vary", "shots"]
-    screen = tienlen("effects", "greedy", *asked, "--games", 3000, "--seed", 1).out
-    plot = screen[screen.index("Variant and measure") :]
-    assert plot.index("chops=none") < plot.index("twos_in_sequences=false")
-    assert re.search(r"Chops per deal .* ●", plot)
+def test_findings_warn_first_and_then_put_the_surprising_before_the_certain():
+    result = measure(vary="deal_ends", games=4000)
+    caution, *told = result.findings()
+    assert caution.endswith("tienlen effects --vary deal_ends --adapt")
+    assert 1 < len(told) < 5
+    assert told[0].startswith("Ending at the first player out ")
+    shorter = next(n for n, line in enumerate(told) if "makes deals shorter" in line)
+    assert any("to decide" in line for line in told[:shorter])
+    assert not any("=" in line or "_" in line for line in told)
+
+
+def test_a_change_that_nobody_could_adapt_to_gets_no_warning():
+    assert "--adapt" not in " ".join(measure(vary="deals_per_game=3").findings())
+
+
+def test_a_sweep_is_shown_in_order_with_the_base_among_its_values(tienlen):
+    screen = tienlen("effects", "greedy", "--vary", "hand_size=12,9..10", "--games", 900).out
+    rows = [line.split()[0] for line in screen.splitlines() if line.startswith("hand_size=")]
+    assert rows[:4] == [f"hand_size={size}" for size in (9, 10, 12, 13)]
     assert max(map(len, screen.splitlines())) <= 80
+
+
+def test_whole_rule_sets_stand_side_by_side_and_the_extremes_are_named(tienlen):
+    asked = ["--against", "fayetteville", "--against", "southern", "--whole", "--games", 2000]
+    screen = tienlen("effects", "greedy", "--no-mixed", *asked, "--seed", 1).out
+    assert "Deals are shortest under fayetteville" in screen
+    header = next(line for line in screen.splitlines() if line.startswith("Side by side"))
+    assert header.split()[3:] == ["playpendium", "fayetteville", "southern", "±"]
 
 
 def test_a_single_block_gives_no_interval_and_no_finding(tienlen):
     done = tienlen("effects", "greedy", "--vary", "chops=none", "--games", 1)
     assert "Too few blocks" in done.out
-    assert "●" not in done.out.replace("● is real", "")
+    assert "Clear changes" not in done.out
+
+
+def test_only_a_long_run_says_how_long_it_will_take():
+    def said(games):
+        asked = Conditions("playpendium", games=games)
+        return forecast(
+            plan_effects([], Request(["frozen"]), asked, (), None, mixed=True), Machine(2)
+        )
+
+    assert said(10_000) is None
+    assert "minutes on 2 cores" in said(10**7)
 
 
 def contrast(mean, error=1.0, name="chops_per_deal"):
@@ -246,5 +388,5 @@ def test_two_tables_agree_unless_an_effect_is_missing_or_reversed(main, mixed, e
 
 def test_the_manual_names_every_measure():
     manual = (Path(__file__).parents[2] / "docs" / "effects.md").read_text(encoding="utf-8")
-    for each in table_measures(map(tl.load_rules, PRESETS)):
-        assert f"`{each.name}`" in manual
+    for name in measure_names():
+        assert f"`{name}`" in manual or f"`{name}:NAME`" in manual

@@ -57,7 +57,7 @@ def test_the_page_goes_from_findings_to_the_command(reported, name):
         ("mixed", "bombs_dealt opener_edge convergence payments"),
         ("fifty_alike", "position_places positions convergence"),
         ("compare", "differences mixes convergence"),
-        ("effects", "effects effects_by_measure levels"),
+        ("effects", "effects score_spread"),
         ("tune", "edges trials generations"),
     ],
 )
@@ -99,22 +99,24 @@ def test_a_strategy_has_one_colour_in_every_chart():
     assert len({colour for _, colour in used}) == 12
 
 
-def test_the_forest_plot_has_the_largest_real_effects_first():
-    vary = ["twos_in_sequences", "chops=none"]
-    result = tl.effects("greedy", vary=vary, mixed=False, games=3000, seed=1, workers=1)
-    real = result.tables()["effects"]["real"].sum()
-    sizes = [abs(row.found.mean) for row in charts_of(result)["effects"].groups[0].rows[:real]]
-    assert sizes == sorted(sizes, reverse=True)
-    assert sizes[0] == pytest.approx(1)  # without a chop table every chop is lost
-    assert 0 < sizes[-1] < 1
-
-
-def test_effects_taken_from_the_mixed_table_are_marked_in_the_charts():
-    result = tl.effects("greedy", vary="players=2,3", games=600, seed=1, workers=1)
+def test_an_effects_chart_is_titled_by_its_finding_and_drawn_to_an_honest_scale():
+    result = tl.effects("greedy", vary="scoring=9+6+3+0", mixed=False, games=600, seed=1, workers=1)
     charts = charts_of(result)
-    labels = [row.label for row in charts["effects"].groups[0].rows]
-    assert {"players=2 → Scaled place: planner *", "players=2 → Turns per deal"} <= set(labels)
-    assert "* is measured with planner and greedy" in charts["effects"].caption
+    assert charts["score_spread"].title == "Scoring the places 9, 6, 3, 0 makes scores swing more"
+    before, after = (row.found.mean for row in charts["score_spread"].groups[0].rows)
+    assert after == pytest.approx(3 * before)
+    (tripled,) = charts["effects"].groups[0].rows
+    assert tripled.label.startswith("scoring the places")
+    assert tripled.found.mean == pytest.approx(2)  # +200%
+
+
+def test_a_sweep_is_a_curve_with_a_band_and_skill_names_its_table():
+    vary = ["hand_size=11..12", "frozen"]
+    charts = charts_of(tl.effects("greedy", vary=vary, games=2000, seed=1, workers=1))
+    curve = charts["hand_size_turns_per_deal"]
+    assert curve.band
+    assert list(curve.series[0].points) == [11, 12, 13]
+    assert "planner and greedy" in charts["better_player_wins"].caption
 
 
 def test_charts_without_intervals_say_so(reported):

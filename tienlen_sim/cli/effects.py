@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from tienlen_sim.cli import options
 from tienlen_sim.cli.experiment import experiment
 
 if TYPE_CHECKING:
@@ -18,30 +19,56 @@ def effects(
         list[str] | None,
         Argument(
             metavar="[STRATEGY]...",
-            help="Who plays; the last fills the table.  [default: planner]",
+            help="Who plays; the last fills the table.  [default: planner; to adapt, champion]",
             show_default=False,
         ),
     ] = None,
     vary: Annotated[
         list[str] | None,
         Option(
-            metavar="KEY[=A,B]",
-            help="Try each other value of a setting or of players, or those named. Repeatable.",
+            metavar="KEY[=A,B|=A..B[:STEP]]",
+            help="Try a setting's other values, those named, or a range. Or players. Repeatable.",
         ),
     ] = None,
     against: Annotated[
         list[str] | None,
         Option(metavar="RULES", help="Try another rule set whole, then each difference alone."),
     ] = None,
+    cross: Annotated[
+        bool, Option("--cross", help="Try every combination of the --vary values.")
+    ] = False,
+    whole: Annotated[
+        bool, Option("--whole", help="Set the rule sets side by side, only as wholes.")
+    ] = False,
+    metric: options.Metrics = None,
+    adapt: Annotated[
+        bool, Option("--adapt", help="Let the players train for each rule set before they play it.")
+    ] = False,
+    trainings: Annotated[
+        int | None,
+        Option(metavar="N", help="With --adapt: trainings for each rule set.  [default: 4]"),
+    ] = None,
+    train_games: Annotated[
+        int | None,
+        Option(
+            metavar="N",
+            parser=options.parse_count,
+            help="With --adapt: games in each training.  [default: 20k]",
+        ),
+    ] = None,
     mixed: Annotated[
-        bool, Option(help="Check the effects at a second table, of planner and greedy.")
+        bool, Option(help="Measure skill at a second table, where greedy has every other seat.")
     ] = True,
 ) -> "Plan":
     """What does this house rule change?
 
     Plays the rules and each variant on the same shuffles; --games is shared among them:
-    tienlen effects --vary chops --vary players=2,6
+    tienlen effects --vary chops --vary players=2..6
     """
+    from tienlen_sim.experiments.effects.adapting import asked_for
     from tienlen_sim.experiments.effects.ask import plan_effects
+    from tienlen_sim.experiments.effects.changes import Request
 
-    return plan_effects(strategies or [], vary or [], against or [], asked, mixed=mixed)
+    request = Request(vary or [], against or [], cross, whole)
+    training = asked_for(adapt, trainings, train_games)
+    return plan_effects(strategies or [], request, asked, metric or [], training, mixed=mixed)

@@ -85,6 +85,14 @@ TimeLimit = Annotated[
     float | None,
     Option("--time-limit", metavar="SECONDS", help="Stop a strategy that takes longer on a move."),
 ]
+Metrics = Annotated[
+    list[str] | None,
+    Option(
+        "--metric",
+        metavar="NAME=EXPRESSION",
+        help='Your own measure: a mean over the rows, in SQL, as in "won=place = 1". Repeatable.',
+    ),
+]
 Report = Annotated[bool, Option("--report", help="Also write charts and report.html.")]
 Json = Annotated[bool, Option("--json", help="Print JSON and nothing else.")]
 RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder.", show_default=False)]

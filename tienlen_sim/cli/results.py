@@ -45,7 +45,11 @@ def show(result: Result, *, as_json: bool) -> None:
     screen = console()
     screen.print(Text(safe(result.title), "bold"))
     screen.print(Text(safe(result.subtitle), "dim"), end="\n\n")
-    screen.print(Text(_wrapped(result.findings()[0], screen.width), "bold cyan"), end="\n\n")
+    if caution := result.caution():
+        screen.print(Text(_wrapped(caution.sentence, screen.width), "yellow"))
+        screen.print(Text(f"  {safe(caution.command)}"), soft_wrap=True, end="\n\n")
+    lead = result.findings()[bool(caution)]
+    screen.print(Text(_wrapped(lead, screen.width), "bold cyan"), end="\n\n")
     if result.blocks:
         draw = import_module(f"tienlen_sim.cli.screens.{result.kind}").draw
         for part in draw(result, screen.width):

@@ -19,6 +19,7 @@ def simulate(
         list[str] | None,
         Argument(metavar="STRATEGY", help=f"{options.STRATEGY_HELP}  [default: greedy]"),
     ] = None,
+    metric: options.Metrics = None,
 ) -> "Plan":
     """How does this table do? Places, points and bombs.
 
@@ -28,4 +29,4 @@ def simulate(
     """
     from tienlen_sim.experiments.simulation.ask import plan_simulation
 
-    return plan_simulation(strategies or [], asked)
+    return plan_simulation(strategies or [], asked, metric or [])

@@ -13,6 +13,7 @@ from tienlen_sim.drivers.contestant import Contestant
 from tienlen_sim.drivers.counters import CELLS, COUNTERS, MAX_ENTRANTS, score_step
 from tienlen_sim.drivers.loop import FINISHED, PAUSED, REFUSED, Loop, Player, run
 from tienlen_sim.drivers.tally import Tally
+from tienlen_sim.drivers.watching import Watch
 from tienlen_sim.engine.codes import NOBODY
 from tienlen_sim.engine.move import NO_MOVE, Move
 from tienlen_sim.engine.native.functions import entry_point
@@ -75,6 +76,7 @@ class Batch:
         *,
         bucket_width: int,
         keep_rows: bool,
+        watch: bool = False,
         on_progress: Callable[[int], None] | None = None,
     ) -> Played:
         """Block `first_block + i` is played in each seating of `seatings[i % len(seatings)]`."""
@@ -89,7 +91,7 @@ class Batch:
         wide = np.zeros((len(columns.WIDE), length))
 
         loop = self._loop = self._new_loop(layouts)
-        loop.seed, loop.bucket_width = seed, bucket_width
+        loop.seed, loop.bucket_width, loop.is_watched = seed, bucket_width, watch
         loop.block, loop.first_block, loop.end_block = (
             first_block,
             first_block,
@@ -117,6 +119,9 @@ class Batch:
         tally.entrants_differ = count > 1
         tally.keep_digest = not all(entrant.builtin for entrant in self._entrants)
         loop.scene, loop.tally, loop.entrant_count = self._scene, tally, count
+        loop.watch = Watch.zeros()
+        loop.watch.state, loop.watch.cells = tally.state, tally.cells
+        loop.watch.plays = self._scene.plays
         loop.entrants = Array.zeros(Player, count)
         for index, contestant in enumerate(self._contestants):
             player = loop.entrants[index]

@@ -16,6 +16,8 @@ BOMB_KINDS = ("4 of a kind", "5+ of a kind", "3 pairs", "4 pairs", "5+ pairs")
 BOMB_FATES = ("chopped_with", "played", "broken", "held")
 CHEATS = ("peek", "sneak", "pocket")
 SCORE_STEPS = 512  # of the histogram of game scores, on each side of zero
+LOSS_BARS = 128
+SAME_SCORE = 1e-6  # split points are fractions, and their sums differ in the last bits
 _MOST_DEALS = 100
 _PRICED = ("black_two", "red_two", "three_pairs", "quad", "four_pairs", "frozen", "instant_win")
 
@@ -82,6 +84,21 @@ POSITION_PLACE = _counter("position_place", MAX_PLAYERS**2)  # position * player
 GAME_SCORE = _counter("game_score", 2 * SCORE_STEPS + 1)  # see `score_of`
 CHOP_MADE = _counter("chop_made", len(TARGETS) * len(SHAPES))  # see `chop_of`
 CHOP_SUFFERED = _counter("chop_suffered", len(TARGETS) * len(SHAPES))
+
+# These are counted only for a plan that names one of them. See watching.py.
+_ALWAYS = len(_declared)
+CHOICES = _counter("choices")  # turns with two or more legal moves
+COULD_BEAT = _counter("could_beat")  # turns with a legal answer to the pile
+FREE_PASSES = _counter("free_passes")  # on such turns
+EARLY_TWOS = _counter("early_twos")  # played from more than half of the dealt hand
+OPENER_OUTSCORED = _counter("opener_outscored")  # other seats; a tie counts a half
+GAME_WINS = _counter("game_wins")  # shared among those that tie
+SCORE_SQUARES = _counter("score_squares")  # of game scores
+COMEBACK_CHANCES = _counter("comeback_chances")  # being last at half-way, shared likewise
+COMEBACKS = _counter("comebacks")
+LOSS_GAMES = _counter("loss_games", LOSS_BARS)  # games that ended below the table's mean, by size
+LOSS_POINTS = _counter("loss_points", LOSS_BARS)
+WATCHED = frozenset(counter.name for counter in _declared[_ALWAYS:])
 
 COUNTERS = tuple(_declared)
 CELLS = sum(counter.keys for counter in COUNTERS)

@@ -2,6 +2,7 @@
 
 from tienlen_sim.drivers.counters import CELLS
 from tienlen_sim.drivers.tally import Tally, count_deal, count_game
+from tienlen_sim.drivers.watching import Watch, watch_deal, watch_game, watch_turn
 from tienlen_sim.engine.codes import NOBODY
 from tienlen_sim.engine.dealing import start_deal, start_game
 from tienlen_sim.engine.move import Move
@@ -26,6 +27,8 @@ class Player(Struct):
 class Loop(Struct):
     scene: Scene
     tally: Tally
+    watch: Watch
+    is_watched: bool
     entrants: Array[Player]
     entrant_count: int
     seated: Array[Player] = inline(MAX_PLAYERS)
@@ -69,6 +72,8 @@ def run(loop: Loop, answer: Move) -> int:
                     return state.seats[seat].entrant * MAX_PLAYERS + seat
                 move = call_strategy(player.code, View(scene, state, seat), player.values)
             is_answered = False
+            if loop.is_watched:
+                watch_turn(loop.watch, seat, move)
             if step_in_open_deal(state, seat, move) < 0:
                 loop.refused = move
                 return REFUSED
@@ -85,10 +90,14 @@ def _next_deal(loop: Loop, state: State) -> bool:
     """Count the deal that has ended, if any, and open the next; False if there is none."""
     if loop.seating >= 0:
         count_deal(loop.tally)
+        if loop.is_watched:
+            watch_deal(loop.watch)
         if state.deal + 1 < state.rules.deals_per_game:
             start_deal(state)
             return True
         count_game(loop.tally)
+        if loop.is_watched:
+            watch_game(loop.watch)
         loop.games_done += 1
     loop.seating += 1
     if loop.seating == loop.games_per_block:

@@ -25,7 +25,7 @@ _CHOPPED_WITH, _PLAYED, _BROKEN, _HELD = range(len(counters.BOMB_FATES))
 _FATES = len(counters.BOMB_FATES)
 _FIRST_PAIR_KIND = counters.BOMB_KINDS.index("3 pairs")
 _CHOP_KEYS = np.array(counters.CHOP_KEYS, np.int16)
-_SAME_SCORE = 1e-6  # split points are fractions, and their sums differ in the last bits
+_SAME_SCORE = counters.SAME_SCORE
 
 
 class Tally(Struct):

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 
+from tienlen_sim.experiments.common.tables import Listing
 from tienlen_sim.experiments.common.wording import decimals_for, figure
 from tienlen_sim.report.palette import NEUTRAL
 from tienlen_sim.stats.estimate import Estimate
@@ -98,6 +99,7 @@ class Plot(_Titled):
     _: KW_ONLY
     bars: bool = False
     apart: bool = False  # a panel each, however few
+    band: bool = False  # in place of whiskers, however few the points
 
     @property
     def estimates(self) -> list[Estimate]:
@@ -123,15 +125,16 @@ Chart = Rows | Plot | Matrix
 class Section:
     title: str
     charts: Sequence[Chart]
+    listings: Sequence[Listing] = ()
 
 
 def worth_drawing(sections: Sequence[Section]) -> list[Section]:
     """The sections without the charts that would be empty, and then without empty sections."""
     kept = (
-        Section(each.title, [_with_caveat(chart) for chart in each.charts if _has_figures(chart)])
+        replace(each, charts=[_with_caveat(chart) for chart in each.charts if _has_figures(chart)])
         for each in sections
     )
-    return [section for section in kept if section.charts]
+    return [section for section in kept if section.charts or section.listings]
 
 
 def _with_caveat(chart: Chart) -> Chart:
@@ -140,7 +143,7 @@ def _with_caveat(chart: Chart) -> Chart:
     if not any(bare):
         return chart
     caveat = "Too few games for intervals." if all(bare) else _SOME_ARE_BARE
-    return replace(chart, caption=f"{chart.caption} {caveat}")
+    return replace(chart, caption=f"{chart.caption} {caveat}".strip())
 
 
 def _has_figures(chart: Chart) -> bool:

@@ -102,6 +102,22 @@ class Variant:
         return self.games_per_block * self.rules.deals_per_game * self.players
 
 
+@dataclass(frozen=True)
+class OwnMetric:
+    """A user's measure: the mean of an expression over the rows. See runs/expressions.py."""
+
+    name: str
+    source: str  # SQL, or the JSON of a Polars expression
+    is_sql: bool
+    columns: tuple[str, ...]  # those that it reads
+    is_share: bool
+
+    @staticmethod
+    def counter_for(name: str) -> str:
+        """Key 0 of this counter sums the values, and key 1 counts the rows that have one."""
+        return f"metric:{name}"
+
+
 class GameAddress(NamedTuple):
     variant: int
     block: int
@@ -130,6 +146,7 @@ class Plan:
     shard_blocks: int | None = None
     # The first shard is halved this many times, and the next ones double back up to full size.
     shard_halvings: int = 0
+    metrics: tuple[OwnMetric, ...] = ()
 
     def __post_init__(self) -> None:
         if self.keep not in KEEP_CHOICES:

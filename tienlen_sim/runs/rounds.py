@@ -4,23 +4,25 @@ Each round is a whole run in rounds/NNNN. To resume, the experiment simply start
 handed the stored result of every round that it has played, so it plans the same rounds again.
 """
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from tienlen_sim.errors import BadInput
+from tienlen_sim.errors import BadInput, RunFailed
+from tienlen_sim.files import write_whole
 from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.progress import OverallProgress
 from tienlen_sim.runs.run import Folder, Interrupted, Run, folder_path
 from tienlen_sim.runs.runner import Runner, held_store, new_store
 from tienlen_sim.runs.shards import with_shard_size
-from tienlen_sim.runs.storage.commands import round_folder
+from tienlen_sim.runs.storage.commands import resume_command, round_folder
 from tienlen_sim.runs.storage.manifest import MANIFEST, Manifest, read_manifest
 from tienlen_sim.runs.storage.sources import keep_sources, with_strategies
 from tienlen_sim.runs.storage.store import Store
+from tienlen_sim.runs.trainings import TrainingJob, Trainings, is_trained
 
 
 class Rounds:
@@ -61,6 +63,25 @@ class Rounds:
         self._played.append(run)
         self._progress.before += run.games
         return run
+
+    def train(self, start: bytes, trainings: Sequence[TrainingJob], scratch: Path) -> list[Path]:
+        """The weights file of each training. Those that are not stored are made side by side."""
+        home = self.folder or scratch
+        paths = {each: home / "trained" / f"{each.name}.npz" for each in trainings}
+        missing = [each for each in trainings if not is_trained(paths[each])]
+        self._progress.before += sum(each.games for each in trainings if each not in missing)
+        self._progress.start(0, 0, self.folder)
+        kept = f"\nFinished trainings are kept. To continue: {resume_command(home)}"
+        try:
+            with closing(self._runner.train(Trainings.of(start, missing))) as finished:
+                for shard in finished:
+                    training = missing[shard.blocks.start]
+                    paths[training].parent.mkdir(exist_ok=True)
+                    write_whole(paths[training], shard.totals)
+                    self.count(training.games)
+        except (RunFailed, OSError) as error:
+            raise RunFailed(f"Training stopped. {error}{kept * bool(self.folder)}") from error
+        return list(paths.values())
 
     def finish(self, outcome: Mapping[str, Any]) -> Run:
         """Store what the experiment concluded, as JSON."""

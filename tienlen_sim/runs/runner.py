@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Self
@@ -15,13 +15,14 @@ from tienlen_sim.runs.pools.in_process import InProcess, is_safe_here
 from tienlen_sim.runs.pools.logs import log
 from tienlen_sim.runs.progress import announcing_compilation
 from tienlen_sim.runs.run import Folder, Run, folder_path, read_store
-from tienlen_sim.runs.shards import SHORTEST_SHARD, block_cost, with_shard_size
+from tienlen_sim.runs.shards import SHORTEST_SHARD, Shard, block_cost, with_shard_size
 from tienlen_sim.runs.storage.files import FolderFiles
 from tienlen_sim.runs.storage.folder import check_room, check_unused, claim, hold, scratch_files
 from tienlen_sim.runs.storage.manifest import Manifest, read_manifest
 from tienlen_sim.runs.storage.rows import estimated_bytes
 from tienlen_sim.runs.storage.sources import with_strategies
 from tienlen_sim.runs.storage.store import Store, describe_damage
+from tienlen_sim.runs.trainings import Trainings
 from tienlen_sim.runs.verify import check_repeatable
 
 # Nominal seconds of play below which starting workers takes longer than they save.
@@ -54,6 +55,12 @@ class Runner:
         pool = self.prepare(plan, folder)
         with new_store(plan, folder) as store:
             return Execution(store, pool, self._progress, stop).complete()
+
+    def train(self, plan: Trainings) -> Generator[Shard, None, None]:
+        """Each training as it finishes."""
+        self._cost_so_far += sum(each.cost for each in plan.trainings)
+        blocks = (range(number, number + 1) for number in range(plan.blocks))
+        return self._pool_for(plan, plan.blocks).play(blocks, self._progress.advance)
 
     def prepare(self, plan: Plan, folder: Path | None) -> Pool:
         """Get ready for a new run, finding all bad input before any file is touched."""

@@ -7,7 +7,7 @@ from rich.table import Table
 
 from tienlen_sim.cli.screens.grid import Row, figures, grids
 from tienlen_sim.cli.screens.standings import by_strategy, ends_of, place_grids
-from tienlen_sim.experiments.common.metrics import OF_HOUSE_RULES
+from tienlen_sim.experiments.common.metrics import METRICS, OF_HOUSE_RULES
 from tienlen_sim.experiments.common.tables import estimates
 from tienlen_sim.experiments.simulation.bombs import ANY_KIND
 from tienlen_sim.experiments.simulation.result import Simulation
@@ -28,6 +28,8 @@ _FATES = {
 def draw(result: Simulation, width: int) -> Iterator[Table]:
     made = result.tables()
     yield from grids(["Strategy", "Seats", "Points per deal"], _points(made["points"]), width)
+    if own := list(_own_metrics(made["metrics"])):
+        yield from grids(["Your metrics", *result.strategies], own, width)
     if result.alike:
         yield from place_grids("Places by position", _positions(made, result.players), width)
     else:
@@ -88,6 +90,11 @@ def _chops(made: Tables, names: list[str]) -> Iterator[Row]:
     yield _per_hundred("over-chops", metrics, metric="over_chops_per_deal")
     twos = estimates(metrics, metric="twos_chopped_share")
     yield ["Its 2s that got chopped", *figures(twos, percent=True)]
+
+
+def _own_metrics(metrics: pl.DataFrame) -> Iterator[Row]:
+    for rows in metrics.filter(~pl.col("metric").is_in(list(METRICS))).partition_by("metric"):
+        yield [rows["label"][0], *figures(estimates(rows), percent=rows["is_share"][0])]
 
 
 def _house_rules(metrics: pl.DataFrame) -> Iterator[Row]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import polars as pl
 
@@ -28,6 +28,13 @@ if TYPE_CHECKING:
     from tienlen_sim.runs.rounds import Rounds
 
 
+class Caution(NamedTuple):
+    """What a reader must know before any finding, and the command that would settle it."""
+
+    sentence: str
+    command: str
+
+
 class Result(ABC):
     """A run, read as the answer to its question. All but `deals` comes from its totals."""
 
@@ -44,6 +51,7 @@ class Result(ABC):
         self.games: int = run.games
         self.planned_games: int = run.plan.games
         self.blocks: int = run.blocks
+        self._games_per_block = run.plan.games_per_block
         self.finished: bool = run.finished
         self.folder: Path | None = run.folder
 
@@ -79,6 +87,8 @@ class Result(ABC):
         line = shell_line(*map(str, words))
         if in_memory := [entry.name for entry in self._plan.entrants if entry.spec is None]:
             return f"{line}  # put {series(in_memory)} in a file, and name that file here"
+        if in_python := [metric.name for metric in self._plan.metrics if not metric.is_sql]:
+            return f"{line}  # and write {series(in_python)} in SQL, after --metric"
         return line
 
     def summary(self) -> dict[str, Any]:
@@ -98,7 +108,14 @@ class Result(ABC):
 
     def findings(self) -> list[str]:
         """The answer in plain sentences, the most important first."""
-        return self._findings() if self.blocks else ["No game has been played yet."]
+        if not self.blocks:
+            return ["No game has been played yet."]
+        caution = self.caution()
+        return [" ".join(caution), *self._findings()] if caution else self._findings()
+
+    def caution(self) -> Caution | None:
+        """The first of the findings, if that is a warning about the others."""
+        return None
 
     def notes(self) -> list[str]:
         """What a reader must know before trusting the figures."""
@@ -108,17 +125,17 @@ class Result(ABC):
         if 0 < self.blocks < MIN_BLOCKS:
             notes.append(
                 f"Too few blocks for intervals: {self.blocks} played and {MIN_BLOCKS} needed, "
-                f"which is {MIN_BLOCKS * self._plan.games_per_block:,} games."
+                f"which is {MIN_BLOCKS * self._games_per_block:,} games."
             )
         if assumed := self._assumed_chances():
             notes.append(f"These figures rest on assumed chances: {series(assumed)}.")
-        return notes + self._short_hands() + untrained(self._plan) + self._notes()
+        return notes + self._short_hands() + self._untrained() + self._notes()
 
     def method(self) -> list[str]:
         """How the games were played and the intervals made, in paragraphs."""
         return [
             f"The run is {counted(self.blocks, 'block')} of "
-            f"{counted(self._plan.games_per_block, 'game')}, with "
+            f"{counted(self._games_per_block, 'game')}, with "
             f"{counted(self.rules.deals_per_game, 'deal')} in a game. The games of a block share "
             "their shuffles. Blocks are independent of each other; deals are not.",
             "Each figure is a ratio of sums. Its 95% interval comes from how that ratio varies "
@@ -200,6 +217,9 @@ class Result(ABC):
 
     @abstractmethod
     def _method(self) -> Iterable[str]: ...
+
+    def _untrained(self) -> list[str]:
+        return untrained(self._plan)
 
     def _notes(self) -> list[str]:
         return []

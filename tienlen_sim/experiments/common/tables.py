@@ -1,11 +1,12 @@
 """Tidy tables of estimates: how they are built, and those that several experiments share."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from tienlen_sim.experiments.common.metrics import POINTS, metrics_under
+from tienlen_sim.experiments.common.own_metrics import own_metrics
 from tienlen_sim.experiments.common.totals import Sums
 from tienlen_sim.stats.estimate import MIN_BLOCKS, Estimate, Ratio
 from tienlen_sim.stats.intervals import estimate
@@ -15,6 +16,14 @@ Sides = Mapping[str, Sums]
 
 ENDS = ("mean", "low", "high")
 ESTIMATE = pl.struct(ENDS)  # selects an estimate as JSON has it
+
+
+class Listing(NamedTuple):
+    """A table for people, as text. A row is a label and its cells; a label alone is a heading."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
 
 
 def table(rows: Iterable[tuple[Any, ...]], **columns: type) -> pl.DataFrame:
@@ -78,7 +87,7 @@ def metrics(sides: Sides) -> pl.DataFrame:
     rows = (
         (name, metric.name, metric.label, metric.is_share, metric.estimate(tally))
         for name, tally in sides.items()
-        for metric in metrics_under(tally.table.rules)
+        for metric in (*metrics_under(tally.table.rules), *own_metrics(tally.totals.run.plan))
     )
     return table(rows, strategy=str, metric=str, label=str, is_share=bool)
 

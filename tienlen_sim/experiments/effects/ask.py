@@ -5,15 +5,21 @@ from dataclasses import replace
 from typing import Any
 
 from tienlen_sim.errors import BadInput
+from tienlen_sim.experiments.common.own_metrics import MetricsLike, with_metrics
 from tienlen_sim.experiments.common.planning import Conditions, StrategyLike, enter, line_up, listed
+from tienlen_sim.experiments.effects import adapting
+from tienlen_sim.experiments.effects.adapting import Adapt
 from tienlen_sim.experiments.effects.changes import (
+    PLAYERS,
     Change,
+    Request,
     RulesLike,
     as_requests,
     as_typed,
     changes_asked,
 )
 from tienlen_sim.experiments.effects.contrasts import BASE
+from tienlen_sim.experiments.effects.measures import COUNTERS, measure_names
 from tienlen_sim.experiments.effects.result import Effects
 from tienlen_sim.rules import DEFAULT_PRESET, Rules, load_rules
 from tienlen_sim.runs.machine import Machine
@@ -22,15 +28,7 @@ from tienlen_sim.runs.run import Folder
 from tienlen_sim.runs.seating import Lineup, Listed
 
 DEFAULT_TABLE = "planner"
-MIXED_TABLE = ("planner", "greedy")
-
-# A run of many variants stays small by storing only the totals that its measures read.
-_COUNTERS = (
-    *("deals", "games", "points", "place", "outscored", "turns", "play_digest"),
-    *("chops", "bomb_fate", "twos_played", "twos_chopped"),
-    *("opener_deals", "opener_places", "repeat_chances", "repeat_wins"),
-    *("instant_win", "frozen", "paid", "shots", "courtesy_shots", "cheats"),
-)
+WEAKER_PLAYER = "greedy"  # at the mixed table
 
 
 def effects(
@@ -38,6 +36,12 @@ def effects(
     *,
     vary: str | Iterable[str] | Mapping[str, Any] = (),
     against: RulesLike | Iterable[RulesLike] = (),
+    cross: bool = False,
+    whole: bool = False,
+    metric: MetricsLike = (),
+    adapt: bool = False,
+    trainings: int | None = None,
+    train_games: int | None = None,
     mixed: bool = True,
     rules: RulesLike = DEFAULT_PRESET,
     players: int | None = None,
@@ -51,27 +55,36 @@ def effects(
 ) -> Effects:
     """Play `rules` and each variant of them on the same shuffles, and measure what changes.
 
-    `vary` is as on the command line, `["chops", "players=2,6"]`, or a mapping such as
-    `{"chops": None, "players": [2, 6]}`. `against` is another rule set, tried whole and then
-    setting by setting. With `mixed`, a second table of planner and greedy plays every variant too.
+    `vary` is as on the command line, `["chops", "players=2..6"]`, or a mapping such as
+    `{"chops": None, "players": [2, 6]}`; `cross` tries every combination. `against` is another rule
+    set, tried whole and then, unless `whole`, setting by setting. With `adapt`, champion first
+    trains for each rule set. With `mixed`, a second table, with greedy in it, plays them all too.
     """
-    asked = Conditions(rules, players, games, seed, keep)
-    plan = plan_effects(listed(strategies), as_requests(vary), listed(against), asked, mixed=mixed)
+    plan = plan_effects(
+        listed(strategies),
+        Request(as_requests(vary), listed(against), bool(cross), bool(whole)),
+        Conditions(rules, players, games, seed, keep),
+        metric,
+        adapting.asked_for(adapt, trainings, train_games),
+        mixed=mixed,
+    )
     return Effects.play(plan, Machine(workers, scheduler, time_limit), out)
 
 
 def plan_effects(
     strategies: Sequence[StrategyLike],
-    vary: Sequence[str],
-    against: Sequence[RulesLike],
+    request: Request,
     asked: Conditions,
+    metrics: MetricsLike,
+    adapt: Adapt | None,
     *,
     mixed: bool,
 ) -> Plan:
     """The base and each variant at the main table, and then the same at the mixed one."""
     base = asked.table(len(strategies))
-    changes = changes_asked(base.rules, base.players, vary, against)
-    entrants, seats = line_up(strategies or [DEFAULT_TABLE], base.players)
+    changes = changes_asked(base.rules, base.players, request)
+    default = adapting.LEARNER if adapt else DEFAULT_TABLE
+    entrants, seats = line_up(strategies or [default], base.players)
     variants, skipped = [Variant(BASE, base.rules, Lineup(seats))], {}
     for change in changes:
         try:
@@ -82,31 +95,42 @@ def plan_effects(
         name, reason = next(iter(skipped.items()))
         raise BadInput(f"{name} cannot be played: {reason}")
     options = {
-        "vary": list(vary),
-        "against": [as_typed(other) for other in against],
+        "vary": list(request.vary),
+        "against": [as_typed(other) for other in request.against],
+        "cross": request.cross,
+        "whole": request.whole,
         "mixed": bool(mixed),
         "skipped": skipped,
     }
+    learner = adapting.learner_among(entrants) if adapt else None
     if mixed:
-        entrants, pair = _with_mixed_table(entrants)
-        variants += [_alternating(variant, pair) for variant in variants]
-    return replace(asked.plan("effects", entrants, variants, **options), counters=_COUNTERS)
+        entrants, better = (
+            _seated(entrants, DEFAULT_TABLE) if learner is None else (entrants, learner)
+        )
+        entrants, weaker = _seated(entrants, WEAKER_PLAYER)
+        variants += [_alternating(variant, (better, weaker)) for variant in variants]
+    plan = replace(asked.plan("effects", entrants, variants, **options), counters=COUNTERS)
+    plan = with_metrics(plan, metrics, measure_names())
+    return adapting.in_rounds(plan, adapt, asked.games) if adapt else plan
 
 
 def _variant(change: Change, base: Rules, seats: tuple[int, ...]) -> Variant:
     """Raises BadInput if this change cannot be played at this table."""
-    seated = load_rules(base, **change.settings).for_table(change.players or len(seats))
+    settings = dict(change.settings)
+    players = settings.pop(PLAYERS, len(seats))
+    seated = load_rules(base, **settings).for_table(players)
     resized = (*seats, *seats[-1:] * seated.players)[: seated.players]
     if set(resized) != set(seats):
         raise BadInput(f"{seated.players} seats leave out one of the strategies named.")
     return Variant(change.name, seated.rules, Lineup(resized))
 
 
-def _with_mixed_table(entrants: tuple[Entry, ...]) -> tuple[tuple[Entry, ...], list[int]]:
-    """The entrants with those of the mixed table added, and the indexes of those two."""
+def _seated(entrants: tuple[Entry, ...], name: str) -> tuple[tuple[Entry, ...], int]:
+    """The entrants with this built-in among them, and its index."""
     present = [entry.name if entry.builtin else None for entry in entrants]
-    added = [name for name in MIXED_TABLE if name not in present]
-    return (*entrants, *enter(added)), [[*present, *added].index(name) for name in MIXED_TABLE]
+    if name in present:
+        return entrants, present.index(name)
+    return (*entrants, *enter([name])), len(entrants)
 
 
 def _alternating(variant: Variant, pair: Sequence[int]) -> Variant:

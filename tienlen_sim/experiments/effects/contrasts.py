@@ -1,20 +1,18 @@
 """Each variant against the base, at one table."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from tienlen_sim.experiments.common.totals import Totals
-from tienlen_sim.experiments.effects.measures import (
-    Measure,
-    VariantSums,
-    mean_standing,
-    strategy_measures,
-    table_measures,
-)
+from tienlen_sim.experiments.common.metrics import POINTS, Metric
+from tienlen_sim.experiments.effects.measures import Measure, strategy_measures, table_measures
+from tienlen_sim.experiments.effects.ratios import VariantSums
 from tienlen_sim.rules import Seated
+from tienlen_sim.stats.combining import pooled, weighted, with_training_luck
 from tienlen_sim.stats.estimate import Estimate, Ratio
 from tienlen_sim.stats.intervals import difference, estimate
 
@@ -24,9 +22,16 @@ BASE = "base"
 _OUTCOMES = ("place", "points", "shots", "courtesy_shots", "cheats", "frozen", "paid")
 
 
+class Arm(NamedTuple):
+    """One rule set, played by the players of one rule set. Both are numbered, and 0 is the base."""
+
+    rules: int
+    players: int = 0
+
+
 @dataclass(frozen=True)
 class Contrast:
-    """What one variant does to one measure at one table."""
+    """A measure at one table, before and after something."""
 
     table: str
     variant: str
@@ -34,9 +39,7 @@ class Contrast:
     paired: bool
     base: float
     change: Estimate
-    # The measure exists under only one of the two rule sets, as shots do. It then changes by
-    # 100% however little it matters.
-    one_sided: bool
+    one_sided: bool = False  # the measure exists under only one of the rule sets, as shots do
     real: bool = False  # whether it stands once all the comparisons are allowed for
 
     @property
@@ -46,13 +49,18 @@ class Contrast:
 
     @property
     def scale(self) -> float:
-        """The larger of the two values. It puts measures of any unit on one axis."""
+        """The larger of the two values."""
         return max(abs(self.base), abs(self.value)) or 1.0
 
     @property
-    def rank(self) -> tuple[bool, bool, float]:
-        """Sorts the largest first, and the real before those that may be luck."""
-        return not self.real, self.one_sided, -abs(self.value - self.base) / self.scale
+    def noticeable(self) -> float:
+        """The least change that a player would notice."""
+        return self.measure.noticeable * (1 if self.measure.is_share else self.scale)
+
+    @property
+    def size(self) -> float:
+        """In noticeable changes, which puts measures of any unit in one order."""
+        return abs(self.change.mean or 0) / self.noticeable
 
 
 def points_comparable(base: Seated, other: Seated) -> bool:
@@ -61,70 +69,139 @@ def points_comparable(base: Seated, other: Seated) -> bool:
 
 
 class TableEffects:
-    """One table's games. Its rule sets are numbered from 0, which is the base."""
+    """One table's games. An arm has totals for each training, or just one if nobody trained."""
 
     def __init__(
-        self, name: str, totals: Totals, variants: Sequence[int], strategies: Sequence[str]
+        self,
+        name: str,
+        arms: Mapping[Arm, Sequence[VariantSums]],
+        variants: Sequence[str],
+        strategies: Sequence[str],
+        own: Sequence[Metric],
+        counters: Collection[str],
     ) -> None:
         self.name = name
-        self._totals, self._variants, self._strategies = totals, variants, strategies
-        plan = totals.run.plan
-        self._names = [variant.name for variant in plan.variants[: len(variants)]]
-        self.entrants = plan.variants[variants[0]].entrants
-        self._played = [
-            VariantSums(
-                totals.of(None, [n]), {each: totals.of([each], [n]) for each in self.entrants}
-            )
-            for n in variants
-        ]
+        self._arms, self._variants, self._strategies = arms, variants, strategies
+        self._own, self._counters = own, counters
+        self._ratios: dict[tuple[Arm, str], list[Ratio]] = {}
+
+    @cached_property
+    def measures(self) -> list[Measure]:
+        """Those that were counted, and mean something under at least one of the rule sets."""
+        tables = [played[0].table for played in self._arms.values()]
+        follow = all(table.points_follow_places for table in tables)
+        by_places = follow or "opener_outscored" not in self._counters
+        measures = table_measures(by_places, self._own)
+        if len(ranked := self._ranked()) > 1:
+            names = {entrant: self._strategies[entrant] for entrant in ranked}
+            measures = [*strategy_measures(names, by_places, self._own), *measures]
+        counted = (each for each in measures if each.counter in self._counters)
+        return [each for each in counted if any(each.applies(t.table.rules) for t in tables)]
+
+    @property
+    def knows_who_outscored(self) -> bool:
+        return all(played[0].table.knows_who_outscored for played in self._arms.values())
 
     def seated(self, number: int) -> Seated:
-        return self._played[number].table.table
+        return self._arms[Arm(number)][0].table.table
 
     def paired(self, number: int) -> bool:
         return self.seated(number).players == self.seated(0).players
 
     def same_cards(self, number: int) -> bool:
-        """Whether every seat played the same cards in the same order as under the base rules."""
+        """Whether the base's players played the same cards in the same order as under the base."""
         return self.paired(number) and self._same(number, "play_digest")
 
     def came_into_play(self, number: int) -> bool:
         return not (self.same_cards(number) and all(self._same(number, c) for c in _OUTCOMES))
 
-    def contrasts(self) -> Iterator[Contrast]:
-        for number, name in enumerate(self._names[1:], 1):
-            paired = self.paired(number)
-            same_play, same_hands = self.same_cards(number), self._same_hands(number)
-            for measure, ratios in self._ratios:
-                # The same cards give the same counts, so a difference of zero is then exact.
+    def effects(self) -> Iterator[Contrast]:
+        """Each variant against the base, both with their own players."""
+        for number in range(1, len(self._variants)):
+            yield from self._contrasts(number, [self._arm(number)], [Arm(0)])
+
+    def by_itself(self) -> Iterator[Contrast]:
+        """Each variant against the base, both with the base's players."""
+        for number in range(1, len(self._variants)):
+            yield from self._contrasts(number, [Arm(number)], [Arm(0)])
+
+    def adaptation(self) -> Iterator[Contrast]:
+        """Each variant's own players against the base's, both under that variant."""
+        for number in range(1, len(self._variants)):
+            yield from self._contrasts(number, [self._arm(number)], [Arm(number)])
+
+    def interaction(self, number: int, parts: Sequence[int]) -> Iterator[Contrast]:
+        """A combination against what the separate effects of its parts add up to."""
+        bases = [Arm(0)] * (len(parts) - 1)
+        return self._contrasts(number, [self._arm(number)], [*map(self._arm, parts)], bases)
+
+    def gap(self, measure: Measure, number: int, other: int) -> Estimate:
+        return self._difference(measure, [self._arm(number)], [self._arm(other)], span=1.0)
+
+    def levels(self, *, adapted: bool = True) -> Iterator[tuple[str, Measure, Estimate]]:
+        for number, name in enumerate(self._variants):
+            for measure in self.measures:
+                ratios = self._read(self._arm(number) if adapted else Arm(number), measure)
+                if all(each.buckets for each in ratios):
+                    level = estimate(pooled(ratios), share=measure.is_share)
+                    yield name, measure, with_training_luck(level, [ratios])
+
+    def _arm(self, number: int) -> Arm:
+        return Arm(number, number) if Arm(number, number) in self._arms else Arm(number)
+
+    def _contrasts(
+        self, number: int, after: list[Arm], before: list[Arm], counted_twice: Sequence[Arm] = ()
+    ) -> Iterator[Contrast]:
+        """`after` against `before`, where that is a sum of arms less those `counted_twice`."""
+        arms = [*after, *before, *counted_twice]
+        rule_sets = {arm.rules for arm in arms}
+        others = rule_sets - {0}
+        # The same cards give the same counts, so a difference of zero is then exact.
+        same_play = not any(arm.players for arm in arms) and all(map(self.same_cards, others))
+        same_hands = len(rule_sets) == 1 or all(map(self._same_hands, others))
+        paired = len({self.seated(each).players for each in rule_sets}) == 1
+        for measure in self.measures:
+            exists = {bool(measure.applies(self.seated(each).rules)) for each in rule_sets}
+            comparable = len(rule_sets) == 1 or all(self._comparable(n, measure) for n in others)
+            known = all(ratio.buckets for arm in arms for ratio in self._read(arm, measure))
+            if any(exists) and comparable and known:
                 span = 0.0 if same_play or (same_hands and measure.settled_by_the_deal) else 1.0
-                change = difference(ratios[number], ratios[0], paired=paired, span=span)
-                if change.mean is not None and self._comparable(number, measure):
-                    exists = {bool(measure.applies(self.seated(n).rules)) for n in (0, number)}
-                    if any(exists):
-                        base, one_sided = ratios[0].mean, not all(exists)
-                        yield Contrast(self.name, name, measure, paired, base, change, one_sided)
+                change = self._difference(measure, [*after, *counted_twice], before, span)
+                means = [pooled(self._read(arm, measure)).mean for arm in (*before, *counted_twice)]
+                base = sum(means[: len(before)]) - sum(means[len(before) :])
+                name = self._variants[number]
+                yield Contrast(self.name, name, measure, paired, base, change, not all(exists))
 
-    def levels(self) -> Iterator[tuple[str, Measure, Estimate]]:
-        for number, name in enumerate(self._names):
-            for measure, ratios in self._ratios:
-                if ratios[number].buckets:
-                    yield name, measure, estimate(ratios[number], share=measure.is_share)
+    def _difference(
+        self, measure: Measure, plus: Sequence[Arm], minus: Sequence[Arm], span: float
+    ) -> Estimate:
+        def total(arms: Sequence[Arm]) -> Ratio:
+            ratios = [pooled(self._read(arm, measure)) for arm in arms]
+            return ratios[0] if len(ratios) == 1 else weighted([(1, each) for each in ratios])
 
-    @cached_property
-    def _ratios(self) -> list[tuple[Measure, list[Ratio]]]:
-        measures = table_measures(played.table.table.rules for played in self._played)
-        if len(self.entrants) > 1 and self._totals.buckets:
-            measures += strategy_measures({n: self._strategies[n] for n in self._ranked()})
-        return [(each, [each.ratio(played) for played in self._played]) for each in measures]
+        # Sums over several table sizes go bucket by bucket too, which is sound if not as tight.
+        paired = len(plus) > 1 or len({self.seated(a.rules).players for a in (*plus, *minus)}) == 1
+        found = difference(total(plus), total(minus), paired=paired, span=span)
+        by_players: dict[int, list[list[tuple[float, Ratio]]]] = defaultdict(list)
+        for sign, arms in ((1.0, plus), (-1.0, minus)):
+            for arm in arms:
+                by_players[arm.players].append([(sign, r) for r in self._read(arm, measure)])
+        groups = ([*map(weighted, zip(*terms, strict=True))] for terms in by_players.values())
+        return with_training_luck(found, groups)
+
+    def _read(self, arm: Arm, measure: Measure) -> list[Ratio]:
+        if (arm, measure.name) not in self._ratios:
+            self._ratios[arm, measure.name] = [measure.ratio(each) for each in self._arms[arm]]
+        return self._ratios[arm, measure.name]
 
     def _ranked(self) -> list[int]:
         """By all the rule sets together: the base's luck alone would bias every difference."""
+        played = [each for arm in self._arms.values() for each in arm]
 
         def strength(entrant: int) -> float:
-            return sum(mean_standing(played.entrants[entrant]).mean for played in self._played)
+            return sum(POINTS.ratio(each.entrants[entrant]).mean for each in played)
 
-        return sorted(self.entrants, key=strength, reverse=True)
+        return sorted(played[0].entrants, key=strength, reverse=True)
 
     def _same_hands(self, number: int) -> bool:
         """Whether the same shuffle deals the same hands, with the same bombs, as under the base."""
@@ -134,21 +211,30 @@ class TableEffects:
             sizes = seated.players, seated.decks, seated.hand_size, rules.deals_per_game
             return *sizes, rules.twos_in_pair_runs
 
-        pocketed = any(self._played[n].table.sum("cheats").any() for n in (0, number))
+        pocketed = any(self._arms[Arm(n)][0].table.sum("cheats").any() for n in (0, number))
         return not pocketed and dealing(self.seated(0)) == dealing(self.seated(number))
 
     def _comparable(self, number: int, measure: Measure) -> bool:
         if measure.needs_same == "scoring":
             return points_comparable(self.seated(0), self.seated(number))
+        if measure.needs_same == "mix":
+            return np.allclose(self._mix(0), self._mix(number))
         return measure.needs_same is None or self.paired(number)
 
+    def _mix(self, number: int) -> list[float]:
+        """Each strategy's share of the seats."""
+        played = self._arms[Arm(number)][0]
+        seats = played.table.sum("games").sum()
+        return [each.sum("games").sum() / seats for each in played.entrants.values()]
+
     def _same(self, number: int, counter: str) -> bool:
-        """Whether each entrant has the base's count in every bucket."""
-
-        def same(entrant: int) -> bool:
-            ours, theirs = (self._played[n].entrants[entrant].by_key(counter) for n in (0, number))
-            return ours.keys() == theirs.keys() and all(
-                np.array_equal(ours[key], theirs[key]) for key in ours
-            )
-
-        return all(map(same, self.entrants))
+        """Whether each of the base's players has the base's count in every bucket."""
+        counts = (
+            (base.entrants[entrant].by_key(counter), other.entrants[entrant].by_key(counter))
+            for base, other in zip(self._arms[Arm(0)], self._arms[Arm(number)], strict=True)
+            for entrant in base.entrants
+        )
+        return all(
+            ours.keys() == theirs.keys() and all(np.array_equal(ours[k], theirs[k]) for k in ours)
+            for ours, theirs in counts
+        )

@@ -1,35 +1,52 @@
-"""What a rule can change, each declared once. Counts are of the whole table, not of one seat."""
+"""What a rule can change. Each measure is declared once, with the words that tell of it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from enum import Enum
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
-import numpy as np
-
-from tienlen_sim.drivers.counters import BOMB_FATES, BOMB_KINDS
-from tienlen_sim.experiments.common.metrics import FIRST_PLACES, METRICS, POINTS
+from tienlen_sim.experiments.common.metrics import FIRST_PLACES, METRICS, POINTS, Metric
 from tienlen_sim.experiments.common.totals import Sums
+from tienlen_sim.experiments.effects import ratios
+from tienlen_sim.experiments.effects.ratios import VariantSums
 from tienlen_sim.rules import Rules
-from tienlen_sim.stats.estimate import Floats, Ratio
+from tienlen_sim.stats.estimate import Ratio
 
-_BOMB_PLAYED = [
-    kind * len(BOMB_FATES) + BOMB_FATES.index(fate)
-    for kind in range(len(BOMB_KINDS))
-    for fate in ("chopped_with", "played")
-]
+# A run of many variants stays small by storing only the totals that its measures read.
+COUNTERS = (
+    *("deals", "games", "points", "place", "outscored", "turns", "play_digest"),
+    *("chops", "bomb_fate", "twos_dealt", "twos_played", "twos_chopped"),
+    *("opener_deals", "opener_places", "opener_wins", "opener_outscored"),
+    *("repeat_chances", "repeat_wins", "comeback_chances", "comebacks", "game_wins"),
+    *("score_squares", "loss_games", "loss_points"),
+    *("choices", "could_beat", "free_passes", "early_twos"),
+    *("instant_win", "frozen", "paid", "shots", "courtesy_shots", "cheats"),
+)
 
 
-@dataclass(frozen=True)
-class VariantSums:
-    """The totals of one variant at one table: of all the seats, and of each entrant's."""
+class Topic(Enum):
+    """What measures are about. A variant gets at most one sentence on each."""
 
-    table: Sums
-    entrants: Mapping[int, Sums]
+    SKILL = "how much skill counts"
+    SWINGS = "how far scores swing"
+    COMEBACKS = "the chance of a comeback"
+    OPENER = "what opening is worth"
+    LENGTH = "the length of a deal"
+    CHOICES = "how often there is a choice"
+    CHOPS = "how often 2s are chopped"
+    HABITS = "how players play"
+    EXTRAS = "what only some rules have"
+    OWN = "your own metrics"
 
-    def per(self, amounts: Floats, base: str = "deals") -> Ratio:
-        """For each deal or game that the table played. The totals count one for every seat."""
-        return self.table.ratio(amounts, self.table.sum(base) / self.table.table.players)
+
+class Words(NamedTuple):
+    """`Playing with six makes deals longer: a deal takes 88 turns, up from 50.`"""
+
+    more: str
+    less: str
+    value: str
+    times: int = 1  # for a count per 100 deals
 
 
 @dataclass(frozen=True)
@@ -37,40 +54,25 @@ class Measure:
     name: str
     label: str
     ratio: Callable[[VariantSums], Ratio]
+    topic: Topic = Topic.EXTRAS
+    words: Words | None = None  # one without is for tables only
+    _: KW_ONLY
+    # The least change that a player would notice: of a share itself, or else relative to the value.
+    noticeable: float = 0.05
     is_share: bool = False
     strategy: str | None = None
+    counter: str = "deals"  # one that it needs, and that a run of an earlier release may lack
     # What two variants must have in common for their values to be compared.
-    needs_same: Literal["scoring", "players"] | None = None
+    needs_same: Literal["scoring", "players", "mix"] | None = None
     applies: Callable[[Rules], object] = lambda rules: True
     settled_by_the_deal: bool = False  # whatever is played afterwards
 
-
-def standing(tally: Sums) -> Floats:
-    """Places scaled to the table, from 1 for first to 0 for last, summed in each bucket."""
-    last = tally.table.players - 1
-    scaled = (count * (last - key) / last for key, count in tally.by_key("place").items())
-    return sum(scaled, np.zeros(tally.totals.buckets))
+    @property
+    def needs_unlike_players(self) -> bool:
+        return self.strategy is not None or self.topic is Topic.SKILL
 
 
-def mean_standing(tally: Sums) -> Ratio:
-    return tally.ratio(standing(tally), tally.sum("deals"))
-
-
-def _opener_edge(played: VariantSums) -> Ratio:
-    """In places, not points, so that it can be compared across scorings and table sizes."""
-    table, players = played.table, played.table.table.players
-    openers = (players * table.sum("opener_deals") - table.sum("opener_places")) / (players - 1)
-    return played.per(openers - standing(table) / players)
-
-
-def _skill(strongest: int, weakest: int, played: VariantSums) -> Ratio:
-    """Seat against seat: a gap in mean places would shrink as the table grew, skill or no."""
-    ahead = played.entrants[strongest].outscored(weakest)
-    behind = played.entrants[weakest].outscored(strongest)
-    return played.table.ratio(ahead - behind, ahead + behind, signed=True)
-
-
-def _of_table(name: str, label: str) -> Measure:
+def _counted(name: str, label: str, topic: Topic, words: Words, noticeable: float) -> Measure:
     """One of the metrics of a seat, added up over the table."""
     metric = METRICS[name]
 
@@ -79,60 +81,267 @@ def _of_table(name: str, label: str) -> Measure:
             return metric.ratio(played.table)
         return played.per(played.table.sum(metric.counter), metric.per)
 
-    return Measure(name, label, ratio, metric.is_share, applies=metric.applies)
+    facts = {"noticeable": noticeable, "is_share": metric.is_share, "applies": metric.applies}
+    return Measure(name, label, ratio, topic, words, **facts)  # type: ignore[arg-type]
 
 
-_OF_ANY_TABLE = (
-    _of_table("chops_per_deal", "Chops per deal"),
-    replace(_of_table("bombs_per_deal", "Bombs dealt per deal"), settled_by_the_deal=True),
+def _share(name: str, label: str, topic: Topic, words: Words, of: tuple[str, str]) -> Measure:
+    def ratio(played: VariantSums) -> Ratio:
+        return played.table.per(*of)
+
+    return Measure(name, label, ratio, topic, words, noticeable=0.02, is_share=True, counter=of[0])
+
+
+def _extra(name: str, label: str, things: str, value: str, times: int = 1) -> Measure:
+    words = Words(f"means more {things}", f"means fewer {things}", value, times)
+    return _counted(name, label, Topic.EXTRAS, words, 0.2)
+
+
+_SWINGS = (
+    Measure(
+        "score_spread",
+        "Spread of a game's scores",
+        ratios.score_spread,
+        Topic.SWINGS,
+        Words(
+            "makes scores swing more",
+            "makes scores swing less",
+            "a game's scores spread {} points around the average",
+        ),
+        counter="score_squares",
+    ),
+    Measure(
+        "bad_night_loss",
+        "Points lost on a bad night",
+        ratios.bad_night,
+        Topic.SWINGS,
+        Words(
+            "makes a bad night dearer",
+            "makes a bad night cheaper",
+            "your worst game in twenty ends {} points below the average",
+        ),
+        counter="loss_games",
+    ),
+    Measure(
+        "wildness",
+        "Bad night, in usual swings",
+        ratios.wildness,
+        Topic.SWINGS,
+        Words(
+            "makes the game wilder",
+            "makes the game tamer",
+            "a bad night costs {} times the usual swing",
+        ),
+        counter="loss_games",
+    ),
+)
+_COMEBACKS = _share(
+    "comebacks_share",
+    "Last at half-way, then wins",
+    Topic.COMEBACKS,
+    Words(
+        "makes comebacks more common",
+        "makes comebacks rarer",
+        "whoever is last at half-way wins {} of games",
+    ),
+    ("comebacks", "comeback_chances"),
+)
+_OPENER = (
+    _share(
+        "opener_wins_share",
+        "Opener wins the deal",
+        Topic.OPENER,
+        Words(
+            "makes opening worth more", "makes opening worth less", "the opener wins {} of deals"
+        ),
+        ("opener_wins", "opener_deals"),
+    ),
+    _counted(
+        "repeat_wins_share",
+        "Winner wins again",
+        Topic.OPENER,
+        Words(
+            "makes winning streaks more common",
+            "makes winning streaks rarer",
+            "a winner wins the next deal {} of the time",
+        ),
+        0.03,
+    ),
+)
+_PACE = (
+    _counted(
+        "turns_per_deal",
+        "Turns per deal",
+        Topic.LENGTH,
+        Words("makes deals longer", "makes deals shorter", "a deal takes {} turns"),
+        0.05,
+    ),
+    _share(
+        "choices_share",
+        "Turns with a choice",
+        Topic.CHOICES,
+        Words(
+            "gives players more to decide",
+            "gives players less to decide",
+            "{} of turns offer a choice",
+        ),
+        ("choices", "turns"),
+    ),
+)
+_CHOPS = (
+    _counted(
+        "chops_per_deal",
+        "Chops per deal",
+        Topic.CHOPS,
+        Words("makes chops more common", "makes chops rarer", "there are {} in 100 deals", 100),
+        0.15,
+    ),
+    _counted(
+        "twos_chopped_share",
+        "2s chopped",
+        Topic.CHOPS,
+        Words("makes 2s riskier", "makes 2s safer", "{} of those played are chopped"),
+        0.02,
+    ),
+    replace(
+        _counted(
+            "bombs_per_deal",
+            "Bombs dealt per deal",
+            Topic.CHOPS,
+            Words("deals more bombs", "deals fewer bombs", "there are {} in 100 deals", 100),
+            0.25,
+        ),
+        settled_by_the_deal=True,
+    ),
     Measure(
         "bombs_played_per_deal",
         "Bombs played per deal",
-        lambda played: played.per(played.table.sum("bomb_fate", _BOMB_PLAYED)),
+        lambda played: played.per(ratios.bombs_that_were(played, "chopped_with", "played")),
+        Topic.CHOPS,
+        noticeable=0.25,
     ),
-    _of_table("twos_chopped_share", "2s chopped"),
-    _of_table("turns_per_deal", "Turns per deal"),
-    Measure("opener_edge", "Opener's edge", _opener_edge),
-    _of_table("repeat_wins_share", "Winner wins again"),
-    _of_table("instant_wins_per_deal", "Instant wins per deal"),
-    _of_table("frozen_per_deal", "Seats frozen per deal"),
-    _of_table("paid_per_deal", "Points paid per deal"),
-    _of_table("shots_per_game", "Shots per game"),
-    _of_table("courtesy_shots_per_game", "Courtesy shots per game"),
-    _of_table("cheats_per_deal", "Cheats per deal"),
+)
+HABITS = (
+    _share(
+        "free_passes_share",
+        "Passing though able to play",
+        Topic.HABITS,
+        Words("pass more", "pass less", "they pass on {} of the plays that they could beat"),
+        ("free_passes", "could_beat"),
+    ),
+    _share(
+        "early_twos_share",
+        "2s spent early",
+        Topic.HABITS,
+        Words(
+            "spend their 2s sooner",
+            "hold their 2s longer",
+            "{} go in the first half of the hand",
+        ),
+        ("early_twos", "twos_dealt"),
+    ),
+    Measure(
+        "bombs_kept_share",
+        "Bombs kept whole",
+        ratios.bombs_kept,
+        Topic.HABITS,
+        Words("keep more bombs", "break up more bombs", "they keep {} of them whole"),
+        noticeable=0.04,
+        is_share=True,
+    ),
+)
+_EXTRAS = (
+    _extra(
+        "instant_wins_per_deal", "Instant wins per deal", "instant wins", "{} in 100 deals", 100
+    ),
+    _extra("frozen_per_deal", "Seats frozen per deal", "frozen seats", "{} in 100 deals", 100),
+    _extra("paid_per_deal", "Points paid per deal", "payments", "{} points change hands in a deal"),
+    _extra("shots_per_game", "Shots per game", "shots", "the table drinks {} in a game"),
+    _extra("courtesy_shots_per_game", "Courtesy shots per game", "courtesy shots", "{} in a game"),
+    _extra("cheats_per_deal", "Cheats per deal", "cheats", "{} are tried in a deal"),
 )
 
 
-def table_measures(rule_sets: Iterable[Rules]) -> list[Measure]:
-    """Those that mean something under at least one of these rule sets."""
-    tried = list(rule_sets)
-    return [measure for measure in _OF_ANY_TABLE if any(map(measure.applies, tried))]
+def table_measures(by_places: bool, own: Sequence[Metric] = ()) -> list[Measure]:
+    """Those of any table. Standings go `by_places`, or else by points."""
+    edge = Measure(
+        "opener_edge",
+        "Opener's edge",
+        partial(ratios.opener_edge, by_places=by_places),
+        Topic.OPENER,
+        noticeable=0.5,
+    )
+    comebacks = replace(_COMEBACKS, noticeable=0.01, applies=lambda r: r.deals_per_game > 1)
+    built_in = *_SWINGS, comebacks, *_OPENER, edge, *_PACE, *_CHOPS, *HABITS, *_EXTRAS
+    return [*map(_own, own), *built_in]
 
 
-def strategy_measures(ranked: Mapping[int, str]) -> Iterator[Measure]:
+def measure_names() -> set[str]:
+    """The keys that a user's metric may not take."""
+    measures = (*table_measures(True), *strategy_measures({0: "", 1: ""}, True, ()))
+    return {each.name.partition(":")[0] for each in measures}
+
+
+def strategy_measures(
+    ranked: Mapping[int, str], by_places: bool, own: Sequence[Metric]
+) -> Iterator[Measure]:
     """For a table of two or more entrants, given with their names from strongest to weakest."""
     strongest, *_, weakest = ranked
-    yield Measure("skill", "How much skill counts", partial(_skill, strongest, weakest))
+    yield Measure(
+        "better_player_wins",
+        "Better player wins the game",
+        partial(ratios.games_won, entrant=strongest),
+        Topic.SKILL,
+        Words(
+            "makes skill count for more",
+            "makes skill count for less",
+            "the game goes to the better player {} of the time",
+        ),
+        noticeable=0.015,
+        is_share=True,
+        counter="game_wins",
+        needs_same="mix",
+    )
+    lead = partial(ratios.skill, strongest=strongest, weakest=weakest)
+    yield Measure("skill", "Better player's lead per deal", lead, Topic.SKILL, noticeable=0.2)
     for entrant, name in ranked.items():
-        yield from _of_entrant(entrant, name)
+        yield from _of_entrant(entrant, name, by_places, own)
 
 
-def _of_entrant(entrant: int, strategy: str) -> Iterator[Measure]:
-    def measure(
-        name: str,
-        label: str,
-        ratio: Callable[[Sums], Ratio],
-        needs_same: Literal["scoring", "players"] | None = None,
-    ) -> Measure:
+def _own(metric: Metric) -> Measure:
+    words = Words(f"raises {metric.name}", f"lowers {metric.name}", "it is {}")
+    return Measure(
+        metric.name,
+        metric.name,
+        lambda played: metric.ratio(played.table),
+        Topic.OWN,
+        words,
+        noticeable=0.01,
+        is_share=metric.is_share,
+    )
+
+
+def _of_entrant(
+    entrant: int, strategy: str, by_places: bool, own: Sequence[Metric]
+) -> Iterator[Measure]:
+    def measure(name: str, label: str, ratio: Callable[[Sums], Ratio]) -> Measure:
         return Measure(
             f"{name}:{strategy}",
             f"{label}: {strategy}",
             lambda played: ratio(played.entrants[entrant]),
-            name == FIRST_PLACES.name,
-            strategy,
-            needs_same,
+            Topic.SKILL,
+            noticeable=0.2,
+            strategy=strategy,
         )
 
-    yield measure("scaled_place", "Scaled place", mean_standing)
-    yield measure(FIRST_PLACES.name, "Deals won", FIRST_PLACES.ratio, "players")
-    yield measure(POINTS.name, "Points", POINTS.ratio, "scoring")
+    yield measure("scaled_place", "Scaled place", partial(ratios.standing, by_places=by_places))
+    yield replace(
+        measure(FIRST_PLACES.name, "Deals won", FIRST_PLACES.ratio),
+        words=Words(f"helps {strategy}", f"hurts {strategy}", "each of its seats wins {} of deals"),
+        noticeable=0.04,
+        is_share=True,
+        needs_same="players",
+    )
+    yield replace(measure(POINTS.name, "Points", POINTS.ratio), needs_same="scoring")
+    for metric in own:
+        yield replace(measure(metric.name, metric.name, metric.ratio), is_share=metric.is_share)

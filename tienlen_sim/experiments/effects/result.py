@@ -1,56 +1,97 @@
 """The result of `effects`."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import polars as pl
 
-from tienlen_sim.experiments.common.result import Result
+from tienlen_sim.experiments.common.own_metrics import metric_options, own_metrics
+from tienlen_sim.experiments.common.result import Caution, Result
 from tienlen_sim.experiments.common.tables import table
-from tienlen_sim.experiments.common.wording import counted, series
-from tienlen_sim.experiments.effects import sentences
+from tienlen_sim.experiments.common.totals import Totals
+from tienlen_sim.experiments.common.untrained import untrained
+from tienlen_sim.experiments.common.wording import series
+from tienlen_sim.experiments.effects import adapting, explaining, sentences
+from tienlen_sim.experiments.effects.changes import Departure
 from tienlen_sim.experiments.effects.contrasts import (
     BASE,
+    Arm,
     Contrast,
     TableEffects,
     points_comparable,
 )
+from tienlen_sim.experiments.effects.duration import forecast
+from tienlen_sim.experiments.effects.measures import COUNTERS, Measure
+from tienlen_sim.experiments.effects.ratios import VariantSums
+from tienlen_sim.experiments.effects.story import Key, Story, combinations
 from tienlen_sim.experiments.effects.verdicts import Outcome, agreement, controlled
-from tienlen_sim.runs.run import Run
+from tienlen_sim.rules.writing import rules_label, rules_options
+from tienlen_sim.runs.machine import Machine
+from tienlen_sim.runs.plan import Plan
+from tienlen_sim.runs.run import Folder, Run
 from tienlen_sim.runs.seating import Listed
+from tienlen_sim.runs.storage.commands import shell_line
+from tienlen_sim.stats.estimate import Estimate
+
+if TYPE_CHECKING:
+    from tienlen_sim.runs.rounds import Rounds
 
 MAIN, MIXED = "main", "mixed"
+MOST_SENTENCES = 5
 
 
 class Effects(Result):
     """Every difference is a variant minus the base rules."""
 
     kind = "effects"
-    _CAPTIONS: ClassVar = {
-        "effects": "Each variant minus the base rules, largest first. A real effect still stands "
-        "when all the comparisons are allowed for. Size is the change as a share of the larger of "
-        "the two values. Measures that exist under only one of the rule sets follow the rest.",
-        "levels": "Each measure under the base rules and under each variant. Counts are for the "
-        "whole table. A scaled place runs from 1 for first to 0 for last.",
-    }
+    _CAPTIONS: ClassVar = explaining.CAPTIONS
     _SHOWN_IN_NOTEBOOKS = ("effects",)
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
         self._options = run.plan.options
         self._names = [MAIN, MIXED] if self._options["mixed"] else [MAIN]
-        self._rule_sets = run.plan.variants[: len(run.plan.variants) // len(self._names)]
+        self._rule_sets = adapting.rule_sets(run.plan)
+        self._adapt = adapting.adapt_of(run.plan)
         # Each variant that cannot be played at this table, with the reason.
         self.skipped: dict[str, str] = dict(self._options["skipped"])
+        if self._adapt:
+            self.finished = run.finished and len(run.rounds) == len(self._rule_sets)
+            self._rule_sets = self._rule_sets[: len(run.rounds)]
+            self._games_per_block = adapting.games_per_block(run.plan)
+            self.planned_games = self._options["blocks"] * self._games_per_block
+            self.games = sum(each.games for each in run.rounds)
+            self.blocks = self._options["blocks"] if len(run.rounds) > 1 else 0
+
+    @classmethod
+    def play(cls, plan: Plan, machine: Machine, out: Folder | None = None) -> Self:
+        if sentence := forecast(plan, machine):
+            machine.progress.note(sentence)
+        return super().play(plan, machine, out)
+
+    @classmethod
+    def play_rounds(cls, rounds: "Rounds") -> Run:
+        return adapting.play(rounds)
+
+    @property
+    def deals(self) -> pl.LazyFrame:
+        """A row for each seat in each deal. If the players trained, `round` is the rule set."""
+        if not (self._adapt and self._run.rounds):
+            return super().deals
+        rounds = (run.deals.with_columns(round=n) for n, run in enumerate(self._run.rounds))
+        return pl.concat(rounds, how="diagonal").fill_null(0)
 
     @property
     def title(self) -> str:
-        varied = (request.partition("=")[0].strip() for request in self._options["vary"])
-        asked = list(dict.fromkeys([*self._options["against"], *varied]))
-        what = series(asked) if len(asked) <= 3 else counted(len(self._rule_sets) - 1, "variant")
-        return f"Effects of {what} at a table of {self.tables_played[MAIN]}"
+        return explaining.title(self._plan)
+
+    @property
+    def subtitle(self) -> str:
+        trained = ", trained for each rule set" if self._adapt else ""
+        return f"{super().subtitle} · {self.tables_played[MAIN]}{trained}"
 
     @property
     def tables_played(self) -> dict[str, str]:
@@ -63,105 +104,220 @@ class Effects(Result):
         return played
 
     @cached_property
-    def variants(self) -> list[Outcome]:
-        """What can be said of each variant, that with the largest effect first."""
-        by_name = {each.name: each for each in self._outcomes}
-        order = dict.fromkeys([*(each.variant for each in self.headlines), *by_name])
-        return sorted((by_name[name] for name in order), key=lambda each: not each.came_into_play)
+    def story(self) -> Story:
+        """The figures that the screen and the report choose from."""
+
+        def keyed(contrasts: Iterable[Contrast]) -> dict[Key, Contrast]:
+            return {(e.variant, e.measure.name): e for e in contrasts if self._is_headline(e)}
+
+        def levels(*, adapted: bool) -> dict[Key, Estimate]:
+            found = self._levels if adapted else self._levels_of(adapted=False)
+            return {(v, m.name): level for at, v, m, level in found if at == self._table_for(m)}
+
+        def gap(measure: Measure, *variants: str) -> Estimate:
+            return self._at[self._table_for(measure)].gap(measure, *map(self._number, variants))
+
+        measures = (
+            m for at in self._at.values() for m in at.measures if at.name == self._table_for(m)
+        )
+        return Story(
+            rules_label(self.rules),
+            {each.name: each for each in self._outcomes},
+            sorted(measures, key=lambda each: not each.needs_unlike_players),
+            levels(adapted=True),
+            keyed(self._effects),
+            keyed(self._interactions),
+            levels(adapted=False) if self._adapt else {},
+            keyed(self._by_itself),
+            keyed(self._adaptation),
+            self._options.get("whole", False),
+            gap,
+        )
+
+    def caution(self) -> Caution | None:
+        if self._adapt or not self.blocks or not any(map(explaining.can_adapt_to, self._outcomes)):
+            return None
+        seats = ["--players", self.players] * (self.players != 4)
+        asked = [*self._changes_as_typed(), *rules_options(self.rules), *seats, "--adapt"]
+        rule = "the new rule" if len(self._outcomes) == 1 else "these rules"
+        return Caution(
+            f"These players did not learn {rule}, and players who do could overturn this:",
+            shell_line("tienlen", "effects", *asked),
+        )
+
+    def who_measures_skill(self) -> str:
+        """A sentence, or nothing if no table has unlike players."""
+        at = MIXED if len(set(self._lineup)) == 1 else MAIN
+        played = self.tables_played.get(at)
+        return f"Skill is measured with {played}." if played else ""
 
     @cached_property
-    def headlines(self) -> list[Contrast]:
-        """The main table's effects, largest first, with any that only a mixed table can show."""
-        return [each for each in self._contrasts if self._is_headline(each)]
-
-    def agreement(self) -> list[str]:
-        """Whether the mixed table agrees with the main one, in sentences."""
-        return list(sentences.agreement(self.variants, self.tables_played.get(MIXED, "")))
+    def _totals(self) -> Totals:
+        return Totals(self._run.rounds[0] if self._adapt and self._run.rounds else self._run)
 
     @cached_property
     def _at(self) -> dict[str, TableEffects]:
-        count = len(self._rule_sets)
+        arms: dict[int, dict[Arm, list[VariantSums]]] = defaultdict(lambda: defaultdict(list))
+        for at, arm, totals, variant, seated in self._played() if self.blocks else ():
+            sides = {entrant: totals.of([each], [variant]) for entrant, each in seated.items()}
+            arms[at][arm].append(VariantSums(totals.of(None, [variant]), sides))
+        names = [each.name for each in self._rule_sets]
+        facts = names, self.strategies, own_metrics(self._plan), self._plan.counters or ()
         return {
-            name: TableEffects(
-                name, self._totals, range(n * count, (n + 1) * count), self.strategies
-            )
-            for n, name in enumerate(self._names)
+            self._names[at]: TableEffects(self._names[at], dict(arms[at]), *facts) for at in arms
         }
 
+    def _played(self) -> Iterator[tuple[int, Arm, Totals, int, Mapping[int, int]]]:
+        """Each table and arm, with the totals, the variant and the entrants that hold its games."""
+        if not self._adapt:
+            for index, variant in enumerate(self._plan.variants):
+                at, number = divmod(index, len(self._rule_sets))
+                yield at, Arm(number), self._totals, index, {e: e for e in variant.entrants}
+            return
+        for number, totals in enumerate(map(Totals, self._run.rounds)):
+            for index, outing in enumerate(adapting.outings(self._plan, number)):
+                yield (
+                    outing.table,
+                    outing.arm,
+                    totals,
+                    index,
+                    adapting.stand_ins(self._plan, outing),
+                )
+
     @cached_property
-    def _contrasts(self) -> list[Contrast]:
-        found = [each for games in self._at.values() for each in games.contrasts()]
-        return sorted(controlled(found), key=lambda each: each.rank)
+    def _effects(self) -> list[Contrast]:
+        return controlled([each for at in self._at.values() for each in at.effects()])
 
-    def _is_headline(self, contrast: Contrast) -> bool:
-        of_strategies = contrast.measure.strategy is not None or contrast.measure.name == "skill"
-        return contrast.table == MAIN or (of_strategies and len(set(self._lineup)) == 1)
+    @cached_property
+    def _by_itself(self) -> list[Contrast]:
+        return controlled([e for at in self._at.values() if self._adapt for e in at.by_itself()])
 
-    def _of(self, variant: str, at: str) -> list[Contrast]:
-        return [each for each in self._contrasts if (each.variant, each.table) == (variant, at)]
+    @cached_property
+    def _adaptation(self) -> list[Contrast]:
+        return controlled([e for at in self._at.values() if self._adapt for e in at.adaptation()])
+
+    @cached_property
+    def _interactions(self) -> list[Contrast]:
+        played = {each.name for each in self._rule_sets}
+        found = (
+            contrast
+            for name, parts in combinations(self._outcomes).items()
+            if played >= set(parts)
+            for at in self._at.values()
+            for contrast in at.interaction(self._number(name), [*map(self._number, parts)])
+        )
+        return controlled(list(found))
+
+    @cached_property
+    def _levels(self) -> list[tuple[str, str, Measure, Estimate]]:
+        return self._levels_of(adapted=True)
+
+    def _levels_of(self, *, adapted: bool) -> list[tuple[str, str, Measure, Estimate]]:
+        return [(at.name, *each) for at in self._at.values() for each in at.levels(adapted=adapted)]
 
     @cached_property
     def _outcomes(self) -> list[Outcome]:
         """In the order of the `variant` column."""
-        main = self._at[MAIN]
-        tests = max(sum(each.table == MAIN for each in self._contrasts), 1)
+        found: dict[tuple[str, str], list[Contrast]] = defaultdict(list)
+        for each in self._effects:
+            found[each.variant, each.table].append(each)
+        tests = max(sum(each.table == MAIN for each in self._effects), 1)
         return [
             Outcome(
-                variant.name,
+                *Departure.of(self._rule_sets[0], variant),
                 main.seated(number) == main.seated(0),
                 main.paired(number),
                 main.came_into_play(number),
-                not main.same_cards(number),
                 points_comparable(main.seated(0), main.seated(number)),
-                *agreement(self._of(variant.name, MAIN), self._of(variant.name, MIXED), tests),
+                *agreement(found[variant.name, MAIN], found[variant.name, MIXED], tests),
             )
+            for main in list(self._at.values())[:1]
             for number, variant in enumerate(self._rule_sets[1:], 1)
         ]
 
-    def _arguments(self) -> list[str]:
-        names = self._lineup_as_typed()
+    def _number(self, variant: str) -> int:
+        return [each.name for each in self._rule_sets].index(variant)
+
+    def _table_for(self, measure: Measure) -> str:
+        return MIXED if measure.needs_unlike_players and len(set(self._lineup)) == 1 else MAIN
+
+    def _is_headline(self, contrast: Contrast) -> bool:
+        return contrast.table == self._table_for(contrast.measure)
+
+    def _changes_as_typed(self) -> list[str]:
         asked = ((f"--{key}", typed) for key in ("against", "vary") for typed in self._options[key])
-        words = [word for pair in asked for word in pair]
-        return [*names, *words, *([] if self._options["mixed"] else ["--no-mixed"])]
+        flags = (f"--{flag}" for flag in ("cross", "whole") if self._options.get(flag))
+        return [*(word for pair in asked for word in pair), *flags]
+
+    def _arguments(self) -> list[str]:
+        words = [*self._lineup_as_typed(), *self._changes_as_typed(), *metric_options(self._plan)]
+        if adapt := self._adapt:
+            sizes = "--trainings", str(adapt.trainings), "--train-games", str(adapt.train_games)
+            words += ["--adapt", *sizes]
+        return words + ["--no-mixed"] * (not self._options["mixed"])
 
     def _make_tables(self) -> dict[str, pl.DataFrame]:
-        changes = (
-            (
-                *(each.table, each.variant, measure.name, measure.label, measure.strategy),
-                *(measure.is_share, each.paired, each.real, self._is_headline(each)),
-                *(each.base, each.scale, each.change),
-            )
-            for each in self._contrasts
-            for measure in [each.measure]
-        )
-        levels = (
-            (at, variant, measure.name, measure.label, measure.is_share, level)
-            for at, games in self._at.items()
-            for variant, measure, level in games.levels()
-        )
         names: dict[str, type] = dict.fromkeys(("table", "variant", "metric", "label"), str)
         flags: dict[str, type] = dict.fromkeys(("is_share", "paired", "real", "headline"), bool)
-        return {
-            "effects": table(changes, **names, strategy=str, **flags, base=float, scale=float),
-            "levels": table(levels, **names, is_share=bool),
-        }
+
+        def frame(contrasts: Iterable[Contrast]) -> pl.DataFrame:
+            rows = (
+                (
+                    *(each.table, each.variant, measure.name, measure.label, measure.strategy),
+                    *(measure.is_share, each.paired, each.real, self._is_headline(each)),
+                    *(each.base, each.scale, each.change),
+                )
+                for each in sorted(contrasts, key=self.story.rank)
+                for measure in [each.measure]
+            )
+            return table(rows, **names, strategy=str, **flags, base=float, scale=float)
+
+        levels = ((at, v, m.name, m.label, m.is_share, level) for at, v, m, level in self._levels)
+        made = {"effects": frame(self._effects), "levels": table(levels, **names, is_share=bool)}
+        if self._options.get("cross"):
+            made["interactions"] = frame(self._interactions)
+        if self._adapt:
+            made |= {"by_itself": frame(self._by_itself), "adaptation": frame(self._adaptation)}
+        return made
 
     def _summary(self) -> dict[str, Any]:
-        base = (each for each in self._at[MAIN].levels() if each[0] == BASE)
-        return {
+        base = ((at, m, level) for at, variant, m, level in self._levels if variant == BASE)
+        summary = {
             "lineup": [self._plan.entrants[entrant].name for entrant in self._lineup],
-            "base": {measure.name: level.as_json() for _, measure, level in base},
+            "base": {m.name: level.as_json() for at, m, level in base if self._is_main(at, m)},
             "variants": [self._variant_json(each) for each in self._outcomes],
             "skipped": [{"name": name, "reason": why} for name, why in self.skipped.items()],
+        }
+        if self._options.get("cross"):
+            crossed = dict.fromkeys(each.variant for each in self._interactions)
+            summary["interactions"] = [
+                {"name": name, **self._measured(self._interactions, name)} for name in crossed
+            ]
+        return summary | ({"adapt": dict(self._options["adapt"])} if self._adapt else {})
+
+    def _is_main(self, at: str, measure: Measure) -> bool:
+        """Skill stands with the main table's figures even where only the mixed table has it."""
+        return at == MAIN or (at == self._table_for(measure) and measure.strategy is None)
+
+    def _measured(self, contrasts: list[Contrast], variant: str, at: str = MAIN) -> dict[str, Any]:
+        found = [
+            each
+            for each in contrasts
+            if each.variant == variant
+            and (self._is_main(each.table, each.measure) if at == MAIN else each.table == at)
+        ]
+        return {
+            "effects": {each.measure.name: each.change.as_json() for each in found},
+            "real": [each.measure.name for each in found if each.real],
         }
 
     def _variant_json(self, outcome: Outcome) -> dict[str, Any]:
         def measured(at: str) -> dict[str, Any]:
-            found = self._of(outcome.name, at)
-            return {
-                "effects": {each.measure.name: each.change.as_json() for each in found},
-                "real": [each.measure.name for each in found if each.real],
+            parts = {"by_itself": self._by_itself, "adaptation": self._adaptation}
+            split = {
+                k: self._measured(v, outcome.name, at) for k, v in parts.items() if self._adapt
             }
+            return self._measured(self._effects, outcome.name, at) | split
 
         mixed = measured(MIXED) | {"agreement": outcome.agreement}
         return {
@@ -174,47 +330,30 @@ class Effects(Result):
         }
 
     def _findings(self) -> list[str]:
-        return [*sentences.findings(self.variants, self.headlines), *self.agreement()]
+        return sentences.findings(self.story, MOST_SENTENCES - bool(self.caution()))
+
+    def _untrained(self) -> list[str]:
+        """The caution already says that nobody learned the variants."""
+        if self._adapt:
+            return []
+        base = replace(self._plan, variants=self._plan.variants[:1])
+        return [*untrained(base), *explaining.other_weights(self._plan)]
 
     def _notes(self) -> list[str]:
         notes = [f"Skipped {name}: {why}" for name, why in self.skipped.items()]
         if not self.blocks:
             return notes
-        notes += sentences.caveats(self._outcomes, self.blocks)
-        played = (self._totals.of(None, [n]) for n in range(len(self._plan.variants)))
-        if not all(each.knows_who_outscored for each in played):
+        if not set(self._plan.counters or ()) >= set(COUNTERS):
             notes.append(
-                "This run cannot say how much skill counts where points do not follow places: an "
-                f"older release counted by place. To measure it, play it again: {self.command}"
+                "This run is from an earlier release, which did not count the spread of scores, "
+                "comebacks, games won or choices. Play it again to have them."
             )
-        if only_mixed := self._in_play_only_when_mixed():
-            notes.append(f"At the mixed table, {series(only_mixed)} did come into play.")
-        if len(set(self._lineup)) > 1:
+        if not all(at.knows_who_outscored for at in self._at.values()):
             notes.append(
-                "The main table's seats do not play alike, so the opener's edge and repeat wins "
-                "include the better player's skill."
+                "It counted by place, so it cannot say how much skill counts, or give the opener's "
+                "edge or scaled places, where points do not follow places."
             )
-        return notes
-
-    def _in_play_only_when_mixed(self) -> list[str]:
-        idle = (each for each in enumerate(self._outcomes, 1) if not each[1].came_into_play)
-        mixed = self._at.get(MIXED)
-        return [outcome.name for number, outcome in idle if mixed and mixed.came_into_play(number)]
+        return [*notes, *explaining.notes(self._outcomes, self._at.get(MIXED), self.blocks)]
 
     def _method(self) -> Iterator[str]:
-        tables = series([f"the {name} table ({who})" for name, who in self.tables_played.items()])
-        yield (
-            f"Every block plays the base rules and {counted(len(self._rule_sets) - 1, 'variant')} "
-            f"at {tables}. A difference is paired block by block, unless the table's size differs."
-        )
-        yield (
-            "Each interval is a 95% interval on its own. An effect is called real only if it "
-            "passes Holm's method over every variant, measure and table, which keeps the chance "
-            "of even one false finding at 5%."
-        )
-        yield (
-            "A scaled place runs from 1 for first to 0 for last. The opener's edge is the "
-            "opener's scaled place minus the table's mean. How much skill counts is the share of "
-            "meetings in which the strongest strategy scores more than the weakest, minus the "
-            "share in which it scores less."
-        )
+        return explaining.method(self._plan, self.tables_played, self._outcomes)

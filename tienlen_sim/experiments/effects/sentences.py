@@ -1,118 +1,186 @@
-"""The effects of rules, in words."""
+"""The effects of rules, in a card player's words."""
 
+import math
 from collections.abc import Iterator, Sequence
 
-from tienlen_sim.experiments.common.wording import counted, decimals_for, figure, series
-from tienlen_sim.experiments.effects.contrasts import Contrast
+from tienlen_sim.experiments.common.wording import series
+from tienlen_sim.experiments.effects.contrasts import BASE, Contrast
+from tienlen_sim.experiments.effects.measures import Measure, Topic
+from tienlen_sim.experiments.effects.story import QUESTIONS, Story
 from tienlen_sim.experiments.effects.verdicts import Outcome
 
-_MOST_VARIANTS_TOLD = 6
-_MOST_EFFECTS_TOLD = 3  # of one variant
+_MOST_NAMED = 3
+_TELLING = (Topic.SKILL, Topic.SWINGS, Topic.LENGTH)  # that these stay put is news too
+# Whether the answer is the largest value, and what it is then called.
+_SUPERLATIVES = {
+    "better_player_wins": (True, "Skill counts most"),
+    "wildness": (True, "The game is wildest"),
+    "turns_per_deal": (False, "Deals are shortest"),
+    "opener_wins_share": (False, "The game is fairest"),
+}
 
 
-def before_and_after(contrast: Contrast) -> tuple[str, str]:
-    """The two values, to the decimals that the interval of their difference supports."""
-    scale, unit = (100, "%") if contrast.measure.is_share else (1, "")
-    decimals = decimals_for([contrast.change], scale)
-    before, after = (f"{x * scale:z.{decimals}f}{unit}" for x in (contrast.base, contrast.value))
-    return before, after
+def findings(story: Story, most: int) -> list[str]:
+    if story.side_by_side and len(story.outcomes) > 1:
+        asked = (each for name in QUESTIONS for each in story.measures if each.name == name)
+        if answers := [line for each in asked if (line := superlative(story, each))]:
+            return answers[:most]
+    opening = list(_interaction(story))
+    closing = [*_habits(story), *_no_effect(story)]
+    room, unmoved = most - len(opening) - len(closing), _unmoved(story)
+    facts = story.best_facts(room)
+    if unmoved:  # it says more than a slight effect would
+        facts = [each for each in facts if each.size >= 1 or each.measure.topic is Topic.OWN]
+    told = [
+        _fact(story, fact, again=bool(n) and facts[n - 1].variant == fact.variant)
+        for n, fact in enumerate(facts)
+    ]
+    if unmoved and len(told) < room:
+        (outcome,) = story.outcomes.values()
+        told.append(f"{'It' if told else _subject(outcome)} hardly changes {unmoved}.")
+    return [*opening, *told, *closing] or ["No change can be told from luck in this many games."]
 
 
-def change_of(contrast: Contrast) -> str:
-    return figure(contrast.change, signed=True, percent=contrast.measure.is_share)
+def claim(story: Story, effect: Contrast) -> str:
+    """`Ending at the first player out makes deals shorter`"""
+    return f"{_subject(story.outcomes[effect.variant])} {_direction(effect)}"
 
 
-def findings(outcomes: Sequence[Outcome], headlines: Sequence[Contrast]) -> Iterator[str]:
-    """Both lists come with the largest effects first."""
-    real = {
-        each.name: [found for found in headlines if found.real and found.variant == each.name]
-        for each in outcomes
+def learning_claim(story: Story, change: Contrast) -> str:
+    """What players' adapting to a variant does to a measure."""
+    if not change.real:
+        return f"Learning makes no clear difference to “{change.measure.label}”"
+    rule = "" if len(story.outcomes) == 1 else f" to {story.words(change.variant)}"
+    if change.measure.topic is Topic.HABITS:
+        return f"Players who adapt{rule} {_direction(change)}"
+    return f"Adapting{rule} {_direction(change)}"
+
+
+def leaders(story: Story, measure: Measure) -> list[str]:
+    """The rule set that wins on this, with those that cannot be told from it; none if all tie."""
+    best, *rest = _best_first(story, measure) or [""]
+    level = [each for each in rest if not story.gap(measure, best, each).sign]
+    return [best, *level] if rest and rest[-1] not in level else []
+
+
+def superlative(story: Story, measure: Measure, *, figures: bool = True) -> str | None:
+    if not (measure.name in _SUPERLATIVES and measure.words and (best := leaders(story, measure))):
+        return None
+    line = f"{_SUPERLATIVES[measure.name][1]} under {series([*map(story.words, best)])}"
+    last = _best_first(story, measure)[-1]
+    means = (story.levels[each, measure.name].mean or 0 for each in (last, best[0]))
+    worst, top = _values(measure, *means)
+    value = measure.words.value.format(f"about {top}" if best[1:] else top)
+    return f"{line}: {value}, against {worst} under {story.words(last)}." if figures else line
+
+
+def interaction_claim(story: Story, found: Contrast) -> str:
+    """Whether the parts together go further than their sum, judged from the base."""
+    expected = found.base - (story.levels[BASE, found.measure.name].mean or 0)
+    more = "more" if expected * (found.change.mean or 0) >= 0 else "less"
+    parts = series([story.words(part) for part in story.combinations[found.variant]])
+    return f"Together, {parts} do {more} than the sum of their parts"
+
+
+def _best_first(story: Story, measure: Measure) -> list[str]:
+    means = {
+        v: level.mean or 0 for (v, name), level in story.levels.items() if name == measure.name
     }
-    changing = [each.name for each in outcomes if each.came_into_play and real[each.name]]
-    for name in changing[:_MOST_VARIANTS_TOLD]:
-        told = [_told(each) for each in real[name][:_MOST_EFFECTS_TOLD]]
-        yield f"{name} {series(told)}."
-    if smaller := changing[_MOST_VARIANTS_TOLD:]:
-        yield f"Smaller effects come from {series(smaller)}."
-    quiet = [each for each in outcomes if each.came_into_play and not real[each.name]]
-    if unclear := [each.name for each in quiet if each.changed_cards]:
-        yield f"No effect of {series(unclear)} can be told from chance in this many games."
-    if off_table := [each.name for each in quiet if not each.changed_cards]:
-        yield f"{series(off_table)} changed no card that the main table played."
-    if same := [each.name for each in outcomes if each.is_the_base]:
-        yield f"Nothing differs from the base rules under {series(same)}."
-    if idle := _idle(outcomes):
-        yield f"{series(idle)} never came into play at the main table."
-    for name in idle:
-        for turns in (each for each in real[name] if each.table == "main"):
-            yield f"Through passes alone, {name} {_told(turns)}."
+    return sorted(means, key=means.__getitem__, reverse=_SUPERLATIVES[measure.name][0])
 
 
-def agreement(outcomes: Sequence[Outcome], mixed_table: str) -> Iterator[str]:
-    judged = [each for each in outcomes if each.agreement]
-    disputed = [each for each in judged if each.agreement != "agrees"]
-    if len(judged) > len(disputed):
-        about = f" on {len(judged) - len(disputed)} of {len(judged)} variants" if disputed else ""
-        yield (
-            f"The mixed table ({mixed_table}) agrees{about}: no effect is reversed, or clearly "
-            "found at one table only."
-        )
-    for each in disputed:
-        measures = series([_in_a_sentence(label) for label in each.disputed])
-        if each.agreement == "disagrees":
-            yield f"The mixed table disagrees on {each.name}: it reverses the effect on {measures}."
-        else:
-            yield (
-                f"The mixed table only partly agrees on {each.name}: just one of the tables shows "
-                f"an effect on {measures}."
-            )
+def _subject(outcome: Outcome) -> str:
+    return outcome.words[:1].upper() + outcome.words[1:]
 
 
-def caveats(outcomes: Sequence[Outcome], blocks: int) -> Iterator[str]:
-    if idle := _idle(outcomes):
-        yield (
-            f"Never came into play at the main table: {series(idle)}. No card, place or point "
-            f"differed in {counted(blocks, 'block')}. That is not the same as having no effect: "
-            "other players or rarer hands may meet such a rule."
-        )
-    if off_table := [e.name for e in outcomes if e.came_into_play and not e.changed_cards]:
-        yield (
-            f"The main table played the very same cards under {series(off_table)}. Players who "
-            "adapt to such a rule might not."
-        )
-    if unlike := [each.name for each in outcomes if each.paired and not each.points_comparable]:
-        yield (
-            f"Points are incomparable under {series(unlike)}, as the scoring differs from the "
-            "base's. They are left out; compare the places."
-        )
-    if resized := [each.name for each in outcomes if not each.paired]:
-        yield (
-            f"Table sizes cannot share cards, so the differences for {series(resized)} are "
-            "unpaired, on places scaled to the table, and without points or deals won. By luck "
-            "alone, a winner among N players wins again 1 time in N."
-        )
+def _direction(effect: Contrast) -> str:
+    assert effect.measure.words
+    return effect.measure.words.more if effect.value > effect.base else effect.measure.words.less
 
 
-def _idle(outcomes: Sequence[Outcome]) -> list[str]:
-    return [each.name for each in outcomes if not (each.came_into_play or each.is_the_base)]
+def _values(measure: Measure, *values: float) -> list[str]:
+    """With two digits, or as many as it takes to tell them apart."""
+    times = 100 if measure.is_share else measure.words.times if measure.words else 1
+    scaled = [value * times for value in values]
+    least = max(1 - math.floor(math.log10(max(map(abs, scaled)) or 10)), 0)
+    for decimals in range(least, least + 4):
+        written = [f"{value:z,.{decimals}f}" if abs(value) > 1e-9 else "0" for value in scaled]
+        if len(set(written)) == len(written):
+            break
+    return [each + "%" * measure.is_share for each in written]
 
 
-def _told(contrast: Contrast) -> str:
-    before, after = before_and_after(contrast)
-    verb = "raises" if contrast.change.sign > 0 else "lowers"
-    where = " at the mixed table" if contrast.table == "mixed" else ""
-    what = _in_a_sentence(contrast.measure.label)
-    change = change_of(contrast)
-    if contrast.measure.is_share:  # "-1.2%" would read as a relative change
-        change = f"{change.replace('%', '')} percentage points"
-    return f"{verb} {what}{where} from {before} to {after} ({change})"
+def _before_and_after(effect: Contrast) -> str:
+    assert effect.measure.words
+    before, after = _values(effect.measure, effect.base, effect.value)
+    way = "up" if effect.value > effect.base else "down"
+    return f"{effect.measure.words.value.format(after)}, {way} from {before}"
 
 
-def _in_a_sentence(label: str) -> str:
-    what, _, strategy = label.partition(": ")
-    phrases = {
-        "Opener's edge": "the opener's edge",
-        "Winner wins again": "how often a winner wins again",
-        "2s chopped": "the share of 2s chopped",
-    }
-    return f"{strategy}'s {what.lower()}" if strategy else phrases.get(what, what.lower())
+def _fact(story: Story, effect: Contrast, *, again: bool) -> str:
+    opening = f"It {_direction(effect)}" if again else claim(story, effect)
+    response = story.adaptation.get((effect.variant, effect.measure.name))
+    if response and response.real:
+        unadapted = _values(effect.measure, response.base, effect.value)[0]
+        return f"{opening}: {_before_and_after(effect)} ({unadapted} if nobody adapts)."
+    return f"{opening}: {_before_and_after(effect)}."
+
+
+def _interaction(story: Story) -> Iterator[str]:
+    worded = [each for each in story.interactions.values() if each.measure.words]
+    if real := [each for each in worded if each.real and each.measure.topic is not Topic.HABITS]:
+        found = max(real, key=lambda each: each.size)
+        assert found.measure.words
+        added, together = _values(found.measure, found.base, found.value)
+        value = found.measure.words.value.format(together)
+        yield f"{interaction_claim(story, found)}: {value}, where the parts add up to {added}."
+    elif any(each.change.low is not None for each in worded):
+        yield "As far as these games can tell, the changes simply add up."
+
+
+def _habits(story: Story) -> Iterator[str]:
+    changes = [each for each in story.adaptation.values() if each.measure.topic is Topic.HABITS]
+    if real := [each for each in changes if each.real]:
+        change = max(real, key=lambda each: each.size)
+        assert change.measure.words
+        before, after = _values(change.measure, change.base, change.value)
+        value = change.measure.words.value.format(after)
+        yield f"{learning_claim(story, change)}: {value}, against {before} with the old habits."
+    elif changes:
+        yield "Training made no clear change to when players pass, spend 2s or keep bombs."
+
+
+def _unmoved(story: Story) -> str:
+    """For a lone variant, the big questions on which every measure surely moves too little."""
+    if len(story.outcomes) != 1 or not next(iter(story.outcomes.values())).came_into_play:
+        return ""
+    worded = [each for each in story.effects.values() if each.measure.words]
+    still = [
+        topic.value
+        for topic in _TELLING
+        if (effects := [each for each in worded if each.measure.topic is topic])
+        and all(each.change.within(each.noticeable) for each in effects)
+    ]
+    return " or ".join(filter(None, [", ".join(still[:-1]), *still[-1:]]))
+
+
+def _no_effect(story: Story) -> Iterator[str]:
+    """One sentence on the variants that get no other."""
+    moved = {each.variant for each in story.effects.values() if each.real}
+    quiet = [each for each in story.outcomes.values() if each.name not in moved]
+    if len(story.outcomes) > 1:  # a sweep may well pass through the base
+        quiet = [each for each in quiet if not each.is_the_base] or quiet * (not moved)
+    if not quiet or _unmoved(story):
+        return
+    if all(each.is_the_base for each in quiet):
+        yield f"Nothing differs from the base rules under {series([e.name for e in quiet])}."
+    elif not any(each.came_into_play for each in quiet):
+        yield f"In these games, {_some(quiet)} never came into play."
+    else:
+        yield f"No effect of {_some(quiet)} can be told from luck in this many games."
+
+
+def _some(outcomes: Sequence[Outcome]) -> str:
+    if len(outcomes) > _MOST_NAMED:
+        return f"{len(outcomes)} of the changes"
+    return series([each.words for each in outcomes])

@@ -1,9 +1,9 @@
 """Which of the many differences are real, and whether two tables tell the same story."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from tienlen_sim.experiments.effects.contrasts import Contrast
 from tienlen_sim.stats.estimate import ALPHA, Estimate
@@ -17,14 +17,16 @@ class Outcome:
     """What can be said of one variant as a whole."""
 
     name: str
+    words: str  # these three are its `Departure`
+    changes: Mapping[str, tuple[Any, Any]]
+    is_whole: bool
     is_the_base: bool  # as `--vary chops=classic,none` asks for
     paired: bool
     came_into_play: bool
-    changed_cards: bool
     points_comparable: bool
     # Of the mixed table with the main one; None without a mixed table or without intervals.
     agreement: Agreement | None = None
-    disputed: tuple[str, ...] = ()  # the labels of the measures on which they do not agree
+    disputed: tuple[str, ...] = ()  # the labels of the noticeable effects that are reversed
 
 
 def controlled(contrasts: Sequence[Contrast]) -> list[Contrast]:
@@ -37,7 +39,7 @@ def controlled(contrasts: Sequence[Contrast]) -> list[Contrast]:
 def agreement(
     main: Iterable[Contrast], mixed: Iterable[Contrast], comparisons: int
 ) -> tuple[Agreement | None, tuple[str, ...]]:
-    """One variant's effects on the game at two tables, and the labels of those in dispute.
+    """One variant's effects on the game at two tables, and the labels of those reversed.
 
     They disagree if a real effect is reversed. They partly agree if an effect that is real at one
     is missing at the other, by more than chance allows over so many `comparisons`.
@@ -51,7 +53,7 @@ def agreement(
     ]
     opposed = [a for a, b in pairs if a.real and b.real and a.change.sign != b.change.sign]
     missing = [a for a, b in pairs if a.real != b.real and _apart(a, b, ALPHA / comparisons)]
-    labels = tuple(each.measure.label for each in opposed or missing)
+    labels = tuple(each.measure.label for each in opposed if each.measure.words and each.size >= 1)
     if not pairs:
         return None, labels
     return "disagrees" if opposed else "partly" if missing else "agrees", labels

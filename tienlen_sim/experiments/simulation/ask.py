@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from tienlen_sim.experiments.common.own_metrics import MetricsLike, with_metrics
 from tienlen_sim.experiments.common.planning import Conditions, StrategyLike, line_up, listed
+from tienlen_sim.experiments.simulation.figures import OTHER_KEYS
 from tienlen_sim.experiments.simulation.result import Simulation
 from tienlen_sim.rules import DEFAULT_PRESET, Rules
 from tienlen_sim.runs.machine import Machine
@@ -17,6 +19,7 @@ DEFAULT_STRATEGY = "greedy"
 def simulate(
     strategies: StrategyLike | Iterable[StrategyLike] = DEFAULT_STRATEGY,
     *,
+    metric: MetricsLike = (),
     rules: str | Path | Rules = DEFAULT_PRESET,
     players: int | None = None,
     games: int | None = None,
@@ -28,12 +31,15 @@ def simulate(
     keep: str = "rows",
 ) -> Simulation:
     """Play games at one table. The last strategy named fills the remaining seats."""
-    plan = plan_simulation(strategies, Conditions(rules, players, games, seed, keep))
+    plan = plan_simulation(strategies, Conditions(rules, players, games, seed, keep), metric)
     return Simulation.play(plan, Machine(workers, scheduler, time_limit), out)
 
 
-def plan_simulation(strategies: StrategyLike | Iterable[StrategyLike], asked: Conditions) -> Plan:
+def plan_simulation(
+    strategies: StrategyLike | Iterable[StrategyLike], asked: Conditions, metrics: MetricsLike = ()
+) -> Plan:
     named = listed(strategies) or [DEFAULT_STRATEGY]
     table = asked.table(len(named))
     entrants, seats = line_up(named, table.players)
-    return asked.plan("simulate", entrants, [Variant("base", table.rules, Lineup(seats))])
+    plan = asked.plan("simulate", entrants, [Variant("base", table.rules, Lineup(seats))])
+    return with_metrics(plan, metrics, OTHER_KEYS)

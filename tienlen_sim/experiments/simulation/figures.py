@@ -25,6 +25,11 @@ CAPTIONS = {
     "convergence": "Points per deal as estimated after the first so many games.",
     "cheats": "Cheats tried and caught, per seat per deal.",
 }
+# Those that stand beside the metrics in a strategy's JSON.
+OTHER_KEYS = (
+    *("name", "seats", "places", "game_places"),
+    *("bombs_dealt", "bomb_fates", "chops_made", "chops_suffered"),
+)
 
 
 def by_strategy(sides: Sides, seats: Mapping[str, int]) -> dict[str, pl.DataFrame]:

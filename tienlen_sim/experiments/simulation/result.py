@@ -8,6 +8,7 @@ import polars as pl
 
 from tienlen_sim.drivers.counters import score_step
 from tienlen_sim.experiments.common import tables
+from tienlen_sim.experiments.common.own_metrics import metric_options
 from tienlen_sim.experiments.common.result import Result, play_alike
 from tienlen_sim.experiments.common.totals import Sums
 from tienlen_sim.experiments.common.wording import series
@@ -70,7 +71,7 @@ class Simulation(Result):
         return {name: taken[index] for index, name in enumerate(self.strategies)}
 
     def _arguments(self) -> list[str]:
-        return self._lineup_as_typed()
+        return [*self._lineup_as_typed(), *metric_options(self._plan)]
 
     def _make_tables(self) -> dict[str, pl.DataFrame]:
         made = figures.by_strategy(self._sides, self._seats)

@@ -47,7 +47,7 @@ def draw(sheet: Sheet, chart: Plot) -> None:
             if chart.bars:
                 _bars(axes, panel[0], grid, percent=chart.scale.percent)
             else:
-                _lines(axes, panel, grid)
+                _lines(axes, panel, grid, band=chart.band)
         sheet.y += grid.height + grid.tick_height
     sheet.paragraph(chart.across.label, SMALL, centre=(grid.left + sheet.right) / 2)
 
@@ -182,14 +182,15 @@ def _bars(axes: Axes, series: Series, grid: _Grid, *, percent: bool) -> None:
             )
 
 
-def _lines(axes: Axes, panel: Sequence[Series], grid: _Grid) -> None:
+def _lines(axes: Axes, panel: Sequence[Series], grid: _Grid, *, band: bool) -> None:
     for number, (series, marker) in enumerate(zip(panel, _MARKERS, strict=False)):
         xs, ys = np.array(_known(series)).T
         found = [series.points[x] for x in xs]
-        if len(grid.xs) > _MOST_POINTS_WITH_WHISKERS or axes.get_xscale() == "log":
+        many = len(grid.xs) > _MOST_POINTS_WITH_WHISKERS or axes.get_xscale() == "log"
+        if many or band:
             lows, highs = np.array([(each.low, each.high) for each in found], float).T
             axes.fill_between(xs, lows, highs, color=series.colour, alpha=0.22, linewidth=0)
-            marked = [-1]
+            marked = [-1] if many else list(range(len(xs)))
         else:
             point = grid.step / grid.step_width
             xs = xs + (number - (len(panel) - 1) / 2) * 4 * point  # so whiskers stand apart

@@ -1,120 +1,193 @@
-"""The charts of what house rules change."""
+"""The charts of what house rules change. Each has one finding, and that is its title."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import polars as pl
+from tienlen_sim.experiments.common.wording import counted, figure
+from tienlen_sim.experiments.effects import sentences
+from tienlen_sim.experiments.effects.changes import name_of, setting_in_words
+from tienlen_sim.experiments.effects.contrasts import BASE, Contrast
+from tienlen_sim.experiments.effects.listings import change_of, listings, of_measure, value_like
+from tienlen_sim.experiments.effects.measures import HABITS, Measure, Topic
+from tienlen_sim.experiments.effects.result import Effects
+from tienlen_sim.experiments.effects.story import Story
+from tienlen_sim.report.charts import Across, Chart, Group, Plot, Row, Rows, Scale, Section, Series
+from tienlen_sim.report.kinds.shared import categories
+from tienlen_sim.report.palette import FAINT, NEUTRAL, STRATEGY_COLOURS
+from tienlen_sim.rules.writing import short_value
+from tienlen_sim.stats.estimate import Estimate
 
-from tienlen_sim.experiments.common.tables import ENDS, estimates
-from tienlen_sim.experiments.effects.contrasts import BASE
-from tienlen_sim.experiments.effects.result import MAIN, MIXED, Effects
-from tienlen_sim.report.charts import Group, Row, Rows, Scale, Section
-from tienlen_sim.report.kinds.shared import rows_of
-from tienlen_sim.report.palette import FAINT, NEUTRAL, colours_of
-
-_MOST_IN_THE_FOREST = 24
-_LEAST_FOR_A_VARIANT = 2  # so that one sweeping rule does not fill the plot
-_MOST_FOR_A_MEASURE = 6
-_MOST_MEASURES = 20
-_MEASURE = pl.col("label") + pl.when(table=MIXED).then(pl.lit(" *")).otherwise(pl.lit(""))
+_MOST_ROWS = 10  # so that a chart fits a page
+_MOST_MEASURES = 6
+_MOST_CURVES = 3  # for each setting that is swept, or for a grid
+_MOST_LINES = 5
+_CHANGED = STRATEGY_COLOURS[0]
 
 
 def sections(result: Effects) -> list[Section]:
+    story = result.story
+    measures = story.best_measures(_MOST_MEASURES)
+    curves = list(_grids(story) if story.combinations else _curves(story))
+    swept = {name for points in story.sweeps.values() for name in points.values()}
+    bars = [measure_chart(result, each) for each in measures if story.outcomes.keys() - swept]
+    overview = [_overview(story)] * (not story.side_by_side and not curves)
+    tables = listings(story)
     return [
-        Section("What changes", [forest(result)]),
-        Section("Measure by measure", [_by_measure(result), _levels(result)]),
+        Section("Side by side", [], tables[: story.side_by_side]),
+        Section("Step by step" if not story.combinations else "In combination", curves),
+        Section("What changes", [*bars, *overview]),
+        Section("What players do about it", list(adaptation_charts(story))),
+        Section("The figures", [], tables[story.side_by_side :]),
     ]
 
 
-def forest(result: Effects, most: int = _MOST_IN_THE_FOREST) -> Rows:
-    """The largest effects, each as a share of its measure, so that they can have one axis."""
-    everything, headlines = result.tables()["effects"], _headlines(result)
-    each = max(_LEAST_FOR_A_VARIANT, most // max(len(result.variants), 1))
-    moved = headlines.filter((pl.col("mean") != 0) | (pl.col("mean") == 0).all())
-    shown = moved.filter(pl.int_range(pl.len()).over("variant") < each).head(most)
-    mixed = everything.filter(table=MIXED, headline=False)
-    second = dict(
-        zip(mixed.select("variant", "metric").rows(), estimates(_relative(mixed)), strict=True)
-    )
+def measure_chart(result: Effects, measure: Measure) -> Rows:
+    """Bars from zero, for the base and the variants that move the measure most."""
+    story = result.story
+    effects = of_measure(story.effects, measure)
+    shown = sorted(effects[: _MOST_ROWS - 1], key=lambda each: -each.value)
+    rows = [Row(story.words(BASE), story.levels[BASE, measure.name], NEUTRAL)]
+    for each in shown:
+        level = story.levels[each.variant, measure.name]
+        colour = _CHANGED if each.real else FAINT
+        text = f"{value_like(each, each.value)} ({change_of(each)})"
+        rows.append(Row(story.words(each.variant), level, colour, text))
+    rows[0] = replace(rows[0], text=value_like(shown[0], shown[0].base))
+    caption = [
+        "In brackets is the change.",
+        "A pale bar could differ by luck." * any(not each.real for each in shown),
+        f"Drawn: {len(shown)} of {len(effects)}." * (len(shown) < len(effects)),
+        result.who_measures_skill() * (measure.topic is Topic.SKILL),
+    ]
+    if story.side_by_side:
+        rows = sorted(
+            (Row(r.label, r.found, _CHANGED) for r in rows), key=lambda r: -(r.found.mean or 0)
+        )
+        caption = caption[2:]
+    title = story.side_by_side and sentences.superlative(story, measure, figures=False)
+    group = Group(rows, Scale(measure.label, measure.is_share))
+    words = " ".join(filter(None, caption))
+    return Rows(_name(story, measure), title or _finding(story, effects), words, [group], bars=True)
+
+
+def adaptation_charts(story: Story) -> Iterator[Rows]:
+    """For the habits and the main measures: the base, the old players, and those who learned."""
+    habits = [each for each in story.measures if each.name in {habit.name for habit in HABITS}]
+    for measure in (*story.best_measures(_MOST_CURVES), *habits) if story.adaptation else ():
+        found = of_measure(story.adaptation, measure)
+        shown = ([each for each in found if each.real] or found[:1])[: _MOST_ROWS // 2 - 1]
+        if not shown or (BASE, measure.name) not in story.levels:
+            continue
+        rows = [Row(story.words(BASE), story.levels[BASE, measure.name])]
+        for each in shown:
+            key, words = (each.variant, measure.name), story.words(each.variant)
+            rows.append(Row(f"{words}: old habits", story.unadapted[key], FAINT))
+            rows.append(Row(f"{words}: after learning it", story.levels[key], _CHANGED))
+        yield Rows(
+            f"adapting_{_name(story, measure)}",
+            sentences.learning_claim(story, shown[0]),
+            "From the base to the old habits is what the rule does by itself. The step from there "
+            "is what players do about it.",
+            [Group(rows, Scale(measure.label, measure.is_share))],
+            bars=True,
+        )
+
+
+def _finding(story: Story, effects: Sequence[Contrast]) -> str:
+    if real := [each for each in effects if each.real]:
+        return sentences.claim(story, min(real, key=story.rank))
+    return f"No clear change in “{effects[0].measure.label}”"
+
+
+def _name(story: Story, measure: Measure) -> str:
+    """For a file, so never a user's text."""
+    is_users = measure.topic is Topic.OWN or measure.strategy is not None
+    names = [each.name for each in story.measures]
+    return f"measure_{names.index(measure.name)}" if is_users else measure.name
+
+
+def _overview(story: Story) -> Rows:
+    """Every kind of change on one axis, as a percentage of the base's value."""
+    facts = (each for each in story.best_facts(_MOST_ROWS) if each.base > 0 and each.value >= 0)
     rows = [
-        replace(row, found=size, second=second.get(key))
-        for row, size, key in zip(
-            _rows(result, shown, pl.format("{} → {}", "variant", _MEASURE)),
-            estimates(_relative(shown)),
-            shown.select("variant", "metric").rows(),
-            strict=True,
-        )
+        Row(f"{story.words(each.variant)}: {each.measure.label}", relative, _CHANGED, text)
+        for each in facts
+        for relative in [_relative(each)]
+        for text in [figure(relative, percent=True, signed=True)]
     ]
-    caption = "The figures are in each measure's own units. A pale dot could be chance."
-    caption += _footnote(result, [shown])
-    if (shown["base"] == 0).any():
-        caption += " A measure that the base rules lack changes by 100%, so it is put lower."
-    if any(row.second for row in rows):
-        caption += f" A hollow diamond is the same effect with {result.tables_played[MIXED]}."
-    if len(shown) < len(headlines):
-        caption += f" Drawn: {len(shown)} of {len(headlines)}, at most {each} for a variant."
-    scale = Scale("Change, as a share of the larger value", percent=True, signed=True, mark=0)
-    return Rows("effects", "Largest effects first", caption, [Group(rows, scale)])
+    moved = {each.variant for each in story.facts if each.size >= 1}
+    title = f"{len(moved)} of the {len(story.outcomes)} changes would be felt at the table"
+    if len(story.outcomes) == 1:
+        felt = counted(sum(each.size >= 1 for each in story.facts), "change")
+        title = f"{felt.replace('0 changes', 'No change')} would be felt at the table"
+    caption = "The clear changes, the surprising first. Halving is −50%, and tripling is +200%."
+    scale = Scale("Change from the base rules", percent=True, signed=True, mark=0)
+    return Rows("effects", title, caption, [Group(rows, scale)])
 
 
-def _by_measure(result: Effects) -> Rows:
-    groups = [
-        Group(
-            _rows(result, frame.head(_MOST_FOR_A_MEASURE), pl.col("variant")),
-            Scale("", frame["is_share"][0], signed=True, mark=0),
-            frame.select(_MEASURE).item(0, 0),
+def _relative(effect: Contrast) -> Estimate:
+    ends = effect.change.mean, effect.change.low, effect.change.high
+    mean, low, high = (None if end is None else end / effect.base for end in ends)
+    return Estimate(mean, low, high)
+
+
+def _curves(story: Story) -> Iterator[Chart]:
+    for key, points in story.sweeps.items():
+        for measure in story.best_measures(_MOST_CURVES, key):
+            known = {x: name for x, name in points.items() if (name, measure.name) in story.levels}
+            curve = {x: story.levels[name, measure.name] for x, name in known.items()}
+            effects = [e for e in story.of_measure(measure) if e.variant in points.values()]
+            if effects:
+                across = setting_in_words(key) or key
+                yield Plot(
+                    f"{key}_{_name(story, measure)}",
+                    _finding(story, effects),
+                    "The band is the interval of each value. Their differences are surer, as all "
+                    "play the same shuffles."
+                    if key != "players"
+                    else "",
+                    [Series("", curve, _CHANGED)],
+                    Across(across[:1].upper() + across[1:], percent=key.endswith("_chance")),
+                    Scale(measure.label, measure.is_share),
+                    band=True,
+                )
+
+
+def _grids(story: Story) -> Iterator[Chart]:
+    """For each measure, the first two settings as lines, and then every interaction."""
+    across, lines, *others = sorted(story.axes, key=lambda key: -len(story.axes[key]))
+    for measure in story.best_measures(_MOST_CURVES):
+        found = of_measure(story.interactions, measure)
+        if not found:
+            continue
+        series = [
+            Series(name_of(lines, line), points, colour)
+            for line, colour in zip(story.axes[lines][:_MOST_LINES], STRATEGY_COLOURS, strict=False)
+            for cells in [[story.cell({across: x, lines: line}) for x in story.axes[across]]]
+            for keys in [[(cell, measure.name) for cell in cells]]
+            for points in [
+                {float(x): story.levels[k] for x, k in enumerate(keys) if k in story.levels}
+            ]
+        ]
+        singles = [e for e in story.of_measure(measure) if e.variant not in story.combinations]
+        yield Plot(
+            f"grid_{_name(story, measure)}",
+            _finding(story, singles or found),
+            "Lines that run parallel mean that the changes add up."
+            + " The other settings are the base's." * bool(others),
+            series,
+            categories([short_value(each) for each in story.axes[across]], across),
+            Scale(measure.label, measure.is_share),
         )
-        for frame in _measures(result)
-        if len(result.variants) > 1  # else the forest plot has said it all
-    ]
-    caption = f"Variant minus base rules, for up to {_MOST_FOR_A_MEASURE} variants a measure."
-    caption += _footnote(result, _measures(result))
-    return Rows("effects_by_measure", "What moves each measure", caption, groups, own_ranges=True)
-
-
-def _levels(result: Effects) -> Rows:
-    groups = []
-    for frame in _measures(result):
-        table, metric, label, is_share = frame.select("table", "metric", "label", "is_share").row(0)
-        shown = [BASE, *frame["variant"][:_MOST_FOR_A_MEASURE]]
-        levels = result.tables()["levels"].filter(table=table, metric=metric)
-        rows = {row.label: row for row in rows_of(levels, "variant")}
-        if table == MAIN and BASE in rows:
-            rows[BASE] = replace(rows[BASE], colour=FAINT)
-            groups.append(Group([rows[n] for n in shown if n in rows], Scale("", is_share), label))
-    caption = (
-        f"Under the base rules and those variants, at a table of {result.tables_played[MAIN]}."
-    )
-    return Rows("levels", "Before and after", caption, groups, bars=True, own_ranges=True)
-
-
-def _footnote(result: Effects, drawn: list[pl.DataFrame]) -> str:
-    starred = any(MIXED in frame["table"] for frame in drawn)
-    return f" * is measured with {result.tables_played[MIXED]}." if starred else ""
-
-
-def _headlines(result: Effects) -> pl.DataFrame:
-    return result.tables()["effects"].filter("headline", pl.col("mean").is_not_null())
-
-
-def _measures(result: Effects) -> list[pl.DataFrame]:
-    """The effects on each measure, largest first. Once any is real, only those that are."""
-    headlines = _headlines(result)
-    shown = headlines.filter("real") if headlines["real"].any() else headlines
-    return shown.partition_by("metric")[:_MOST_MEASURES]
-
-
-def _relative(effects: pl.DataFrame) -> pl.DataFrame:
-    return effects.with_columns(pl.col(ENDS) / pl.col("scale"))
-
-
-def _rows(result: Effects, effects: pl.DataFrame, label: pl.Expr) -> list[Row]:
-    colours = colours_of(result.strategies)
-    facts = effects.select("real", "strategy", "is_share").rows()
-    return [
-        replace(
-            row,
-            colour=colours.get(strategy, NEUTRAL) if real else FAINT,
-            text=Scale("", is_share, signed=True).write(row.found),
+        rows = [
+            Row(each.variant, each.change, _CHANGED if each.real else FAINT, change_of(each))
+            for each in found[:_MOST_ROWS]
+        ]
+        yield Rows(
+            f"interactions_{_name(story, measure)}",
+            sentences.interaction_claim(story, found[0])
+            if found[0].real
+            else f"On “{measure.label}”, the changes seem simply to add up",
+            "Each combination, minus what its parts add up to. A pale dot could be luck.",
+            [Group(rows, Scale(measure.label, measure.is_share, signed=True, mark=0))],
         )
-        for row, (real, strategy, is_share) in zip(rows_of(effects, label), facts, strict=True)
-    ]

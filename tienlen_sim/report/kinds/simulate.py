@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from tienlen_sim.drivers.counters import BOMB_FATES
+from tienlen_sim.experiments.common.metrics import METRICS
 from tienlen_sim.experiments.common.tables import ENDS
 from tienlen_sim.experiments.simulation.bombs import ANY_KIND, HOLDINGS, MOST_TWOS
 from tienlen_sim.experiments.simulation.result import Simulation
@@ -28,6 +29,7 @@ def sections(result: Simulation) -> list[Section]:
     charts = _Charts(result)
     return [
         Section("Places and points", list(charts.standings())),
+        Section("Your metrics", [charts.own_metrics()]),
         Section("Bombs", list(charts.bombs())),
         Section("The luck of the deal", list(charts.luck())),
         Section("House rules", list(charts.house_rules())),
@@ -101,6 +103,11 @@ class _Charts:
             yield self._cheats()
         paid = ["paid_per_deal", "received_per_deal", "frozen_per_deal", "instant_wins_per_deal"]
         yield self._metrics("payments", "Payments and instant wins", seat, paid)
+
+    def own_metrics(self) -> Rows:
+        names = self._tables["metrics"]["metric"].unique(maintain_order=True)
+        own = [name for name in names if name not in METRICS]
+        return self._metrics("own_metrics", "Your metrics", "The mean over a strategy's rows.", own)
 
     def convergence(self) -> Plot:
         title = "How the estimates settled"
@@ -200,7 +207,7 @@ class _Charts:
             for frame in frames
             if len(frame)
         ]
-        return Rows(name, title, caption, groups, bars=True)
+        return Rows(name, title, caption, groups, bars=True, own_ranges=name == "own_metrics")
 
 
 def _per_hundred(frame: pl.DataFrame) -> pl.DataFrame:

@@ -4,13 +4,17 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
 from tienlen_sim.drivers.batch import Batch, Played
+from tienlen_sim.drivers.counters import WATCHED
 from tienlen_sim.engine.native.cache import is_compiling
 from tienlen_sim.errors import StrategyFailed
 from tienlen_sim.runs.plan import GameAddress, Plan
 from tienlen_sim.runs.pools.logs import log
 from tienlen_sim.runs.shards import Shard
 from tienlen_sim.runs.storage.rows import encode_counts, encode_rows, play_digest
+from tienlen_sim.runs.trainings import Trainings
 
 
 class Pulse(NamedTuple):
@@ -50,6 +54,8 @@ class ShardPlayer:
 
     def play(self, blocks: range, on_progress: Callable[[int], None] | None = None) -> Shard:
         plan, started = self._plan, time.perf_counter()
+        if isinstance(plan, Trainings):
+            return self._train(plan, blocks, on_progress)
         try:
             played = [self._play_variant(n, blocks, on_progress) for n in range(len(self._batches))]
             shard = self._encode(blocks, played)
@@ -58,6 +64,19 @@ class ShardPlayer:
         games, seconds = len(blocks) * plan.games_per_block, time.perf_counter() - started
         log.info("played blocks %d-%d: %d games in %.2f s", blocks[0], blocks[-1], games, seconds)
         return shard
+
+    def _train(
+        self, plan: Trainings, blocks: range, on_progress: Callable[[int], None] | None
+    ) -> Shard:
+        def count(games: int) -> None:
+            self._games = games
+            if on_progress:
+                on_progress(games)
+
+        try:
+            return plan.train(blocks, count)
+        finally:
+            self._games = 0
 
     def _play_variant(
         self, index: int, blocks: range, on_progress: Callable[[int], None] | None
@@ -77,7 +96,8 @@ class ShardPlayer:
                 len(blocks),
                 seating.seatings(plan.seed, blocks),
                 bucket_width=plan.bucket_width(blocks.stop),
-                keep_rows=plan.keep == "rows",
+                keep_rows=plan.keep == "rows" or bool(plan.metrics),
+                watch=not WATCHED.isdisjoint(plan.counters or ()),
                 on_progress=count,
             )
         except StrategyFailed as error:
@@ -92,5 +112,14 @@ class ShardPlayer:
     def _encode(self, blocks: range, played: list[Played]) -> Shard:
         counted = [each.totals for each in played]
         columns = [each.rows for each in played if each.rows is not None]
-        rows = encode_rows(self._plan, blocks, columns) if columns else None
-        return Shard(blocks, encode_counts(self._plan, counted), rows, play_digest(counted))
+        plan, digest = self._plan, play_digest(counted)
+        rows = encode_rows(plan, blocks, columns) if columns else None
+        if rows and plan.metrics:
+            from tienlen_sim.runs.expressions import totals_of  # only this needs Polars
+
+            counted = [
+                {name: np.concatenate([built_in[name], own[name]]) for name in own}
+                for built_in, own in zip(counted, totals_of(plan, blocks, rows), strict=True)
+            ]
+        kept = rows if plan.keep == "rows" else None
+        return Shard(blocks, encode_counts(plan, counted), kept, digest)

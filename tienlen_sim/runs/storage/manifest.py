@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from tienlen_sim.errors import BadInput
 from tienlen_sim.files import MB, read_text
 from tienlen_sim.kit.versions import FIRST_RELEASE
 from tienlen_sim.rules import rules_from_settings
-from tienlen_sim.runs.plan import Entry, Plan, Variant
+from tienlen_sim.runs.plan import Entry, OwnMetric, Plan, Variant
 from tienlen_sim.runs.seating import seating_from_json, seating_to_json
 from tienlen_sim.version import __version__
 
@@ -79,6 +79,7 @@ def plan_to_json(plan: Plan) -> dict[str, Any]:
         "counters": plan.counters,
         "buckets": plan.buckets,
         "options": dict(plan.options),
+        **({"metrics": [*map(asdict, plan.metrics)]} if plan.metrics else {}),
         "entrants": [{name: getattr(entry, name) for name in _ENTRY} for entry in plan.entrants],
         "variants": [
             {
@@ -153,6 +154,10 @@ def _plan(stored: dict[str, Any]) -> Plan:
         buckets=stored["buckets"],
         shard_blocks=stored["shard_blocks"],
         shard_halvings=stored["shard_halvings"],
+        metrics=tuple(
+            OwnMetric(**each | {"columns": tuple(each["columns"])})
+            for each in stored.get("metrics", ())
+        ),
     )
 
 
@@ -181,6 +186,7 @@ def _checked(manifest: Manifest) -> Manifest:
     if type(manifest.finished) is not bool or type(manifest.outcome) not in (dict, type(None)):
         raise ValueError("its progress cannot be read")
     names = [plan.kind, *(each.function_name for each in plan.entrants)]
+    names += [text for each in plan.metrics for text in (each.name, each.source, *each.columns)]
     names += [each.name for each in plan.entrants] + [each.name for each in plan.variants]
     if not all(isinstance(name, str) for name in names):
         raise ValueError("a name is not text")

@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tienlen_sim.drivers.counters import COUNTERS
-from tienlen_sim.runs.plan import GameAddress, Plan
+from tienlen_sim.runs.plan import GameAddress, OwnMetric, Plan
 from tienlen_sim.runs.storage.parquet import Column, chosen, numbers, parquet_file, repeated
 
 Columns = Mapping[str, NDArray[Any]]
 
+WHEREABOUTS = ("variant", "block", "game", "deal", "seat", "entrant", "strategy")
 _BYTES_PER_ROW = 2.6
 _BYTES_PER_DIGEST = 5
 
@@ -49,8 +50,9 @@ def encode_counts(plan: Plan, counted: Sequence[Columns]) -> bytes:
     """The totals file, in order of bucket, for what each variant's batch counted."""
     totals = {name: np.concatenate([each[name] for each in counted]) for name in counted[0]}
     totals["variant"] = np.repeat(range(len(counted)), [len(each["value"]) for each in counted])
-    names = np.array([counter.name for counter in COUNTERS], object)
-    kept = {*names} if plan.counters is None else {*plan.counters}
+    own = [OwnMetric.counter_for(metric.name) for metric in plan.metrics]
+    names = np.array([counter.name for counter in COUNTERS] + own, object)
+    kept = {*names} if plan.counters is None else {*plan.counters, *own}
     if "ahead_of" in kept:  # a run of release 1.0.0 goes on with the counter that replaced it
         kept.add("outscored")
     wanted = np.array([name in kept for name in names])

@@ -1,0 +1,86 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+import tienlen_sim as tl
+from tienlen_sim.learning.shipped import fitting
+from tienlen_sim.learning.training import train_weights
+from tienlen_sim.learning.weights import read_weights
+
+TINY = {"adapt": True, "trainings": 2, "train_games": 40, "games": 360, "seed": 1, "workers": 1}
+
+
+@pytest.fixture(scope="module")
+def adapted(tmp_path_factory):
+    out = tmp_path_factory.mktemp("adapted") / "run"
+    return tl.effects(vary="scoring=winner", metric="paid=points > 0", out=out, **TINY)
+
+
+def test_every_rule_set_trains_from_the_same_weights_as_long_and_with_its_own_seed(adapted):
+    files = {path.stem: path.read_bytes() for path in (adapted.folder / "trained").iterdir()}
+    assert sorted(files) == ["0-1", "0-2", "1-1", "1-2"]
+    assert len(set(files.values())) == 4
+    trained = {name: read_weights(content) for name, content in files.items()}
+    assert {each.games for each in trained.values()} == {fitting(adapted.rules, 4).games + 40}
+    assert [trained[name].purpose.rules.scoring for name in ("0-1", "1-1")] == ["places", "winner"]
+
+
+def test_an_effect_is_the_rule_itself_plus_what_players_do_about_it(adapted):
+    (variant,) = adapted.summary()["variants"]
+    itself, response = (variant[part]["effects"] for part in ("by_itself", "adaptation"))
+    assert {"score_spread", "better_player_wins", "free_passes_share", "paid"} <= response.keys()
+    for name, effect in variant["effects"].items():
+        assert effect["mean"] == pytest.approx(itself[name]["mean"] + response[name]["mean"])
+    assert itself["paid"]["mean"] == pytest.approx(1 / 4 - 3 / 4)
+    assert response["turns_per_deal"]["mean"] != 0
+
+
+def test_a_figure_is_the_mean_over_the_trainings_of_that_rule_set(adapted):
+    rows = adapted.deals.filter(round=1).collect()
+    own = rows.filter(rows["variant"] < 2)
+    level = adapted.tables()["levels"].filter(table="main", variant="scoring=winner")
+    assert level.filter(metric="chops_per_deal")["mean"].item() == pytest.approx(
+        4 * own["chops"].mean()
+    )
+    assert set(own["strategy"]) == {"champion"}
+
+
+def test_a_moved_run_that_lost_a_training_and_a_round_resumes_to_the_same_result(adapted, tienlen):
+    shutil.copytree(adapted.folder, "moved")
+    lost = Path("moved/trained/1-2.npz")
+    whole = lost.read_bytes()
+    lost.write_bytes(whole[:-100])
+    shutil.rmtree("moved/rounds/0001")
+    assert not tl.open_run("moved").finished
+    assert tienlen("resume", "moved", "--workers", 2, "--json").json() == adapted.summary()
+    assert lost.read_bytes() == whole
+
+
+def test_the_report_says_what_players_did_and_gives_no_warning(adapted):
+    page = tl.write_report(adapted).read_text(encoding="utf-8")
+    assert "What players do about it" in page
+    assert "could overturn" not in page
+    assert "--adapt --trainings 2 --train-games 40" in adapted.command
+
+
+def test_a_weights_file_can_be_the_one_that_learns(tmp_path):
+    start = train_weights(tl.load_rules(), 4, start=None, games=20, seed=1)
+    (tmp_path / "mine.npz").write_bytes(start)
+    asked = TINY | {"games": 1, "mixed": False, "out": tmp_path / "run"}
+    tl.effects([tmp_path / "mine.npz", "greedy"], vary="frozen", **asked)
+    assert read_weights((tmp_path / "run/trained/1-1.npz").read_bytes()).games == 60
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["planner", "--adapt"], "one strategy that can train"),
+        (["--adapt", "--trainings", 1], "2 to 20"),
+        (["--adapt", "--train-games", "2B"], "1 to 1,000,000,000"),
+        (["--trainings", 3], "belong to --adapt"),
+    ],
+)
+def test_a_bad_request_is_refused_before_any_training(tienlen, tmp_path, arguments, message):
+    assert message in tienlen("effects", "--vary", "frozen", *arguments).refusal()
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,125 @@
+"""What an effects run says about itself: its title, its notes and its method."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from tienlen_sim.experiments.common.wording import counted, series
+from tienlen_sim.experiments.effects import adapting
+from tienlen_sim.experiments.effects.changes import Departure, setting_in_words
+from tienlen_sim.experiments.effects.contrasts import TableEffects
+from tienlen_sim.experiments.effects.verdicts import Outcome
+from tienlen_sim.learning.fit import Purpose, is_network, nearest_shipped
+from tienlen_sim.rules.writing import rules_label
+from tienlen_sim.runs.plan import Plan
+
+CAPTIONS = {
+    "effects": "Each variant minus the base rules, the most surprising first. A real effect still "
+    "stands when all the comparisons are allowed for.",
+    "levels": "Each measure under the base rules and under each variant. Counts are for the "
+    "whole table.",
+    "interactions": "Each combination minus what the effects of its parts add up to.",
+    "by_itself": "Each variant minus the base rules, both with the players trained for the base.",
+    "adaptation": "Those who trained for a variant minus those who trained for the base, both "
+    "playing that variant.",
+}
+
+_MOST_IN_A_TITLE = 3
+# Training changes nothing about these: the network does not cheat, drink or watch a clock.
+_NOTHING_TO_LEARN = {
+    *("auto_knock_seconds", "deals_per_game", "cheating", "catch_chance"),
+    *("shots", "courtesy_chance"),
+}
+
+
+def title(plan: Plan) -> str:
+    base, *variants = adapting.rule_sets(plan)
+    departures = [Departure.of(base, each) for each in variants]
+    wholes = [each.name for each in departures if each.is_whole]
+    keys = list(dict.fromkeys(key for each in departures for key in each.changes))
+    if plan.options.get("whole"):
+        names = [rules_label(base.rules), *wholes]
+        few = len(names) <= _MOST_IN_A_TITLE + 1
+        return f"{series(names) if few else counted(len(names), 'rule set')}, side by side"
+    if len(departures) == 1:
+        return f"The effects of {departures[0].words}"
+    if len(wholes) == 1 and not plan.options["vary"]:
+        return f"The effects of switching to {wholes[0]}"
+    settings = [words for key in keys if (words := setting_in_words(key))]
+    if not wholes and 0 < len(keys) == len(settings) <= _MOST_IN_A_TITLE:
+        return f"The effects of changing {series(settings)}"
+    if plan.options.get("cross") and not wholes:
+        return f"How do {len(keys)} house rules work together?"
+    return f"The effects of {len(departures)} rule changes"
+
+
+def can_adapt_to(outcome: Outcome) -> bool:
+    return not outcome.changes.keys() <= _NOTHING_TO_LEARN
+
+
+def notes(outcomes: Sequence[Outcome], mixed: TableEffects | None, blocks: int) -> Iterator[str]:
+    numbered = enumerate(outcomes, 1)
+    if idle := {n: e.name for n, e in numbered if not (e.came_into_play or e.is_the_base)}:
+        yield (
+            f"No card, place or point differed under {series([*idle.values()])} in "
+            f"{counted(blocks, 'block')}. That is not the same as having no effect: other players "
+            "or rarer hands may meet such a rule."
+        )
+    if only_mixed := [idle[number] for number in idle if mixed and mixed.came_into_play(number)]:
+        yield f"At the mixed table, {series(only_mixed)} did come into play."
+    if disputed := [each for each in outcomes if each.disputed]:
+        first, others = disputed[0], len(disputed) - 1
+        yield (
+            f"It matters who plays: with greedy at the table, {first.words} has the opposite "
+            f"effect on {series([f'“{label}”' for label in first.disputed])}."
+            + f" The tables disagree on {counted(others, 'other variant')} too."
+            * bool(others)
+        )
+
+
+def other_weights(plan: Plan) -> Iterator[str]:
+    """A built-in network takes the shipped weights that fit each table, so it can change."""
+    if networks := [each.name for each in plan.entrants if is_network(each.fingerprint)]:
+        base, *variants = adapting.rule_sets(plan)
+        usual = nearest_shipped(Purpose(base.rules, base.players))
+        other = [v.name for v in variants if nearest_shipped(Purpose(v.rules, v.players)) != usual]
+        if other:
+            yield (
+                f"Under {series(other)}, {series(networks)} played with other weights, which ship "
+                "for such rules. That is part of the effect; --adapt tells the two apart."
+            )
+
+
+def method(plan: Plan, tables: Mapping[str, str], outcomes: Sequence[Outcome]) -> Iterator[str]:
+    played = series([f"the {name} table ({who})" for name, who in tables.items()])
+    variants = counted(len(adapting.rule_sets(plan)) - 1, "variant")
+    yield (
+        f"Every block plays the base rules and {variants} at {played}. A difference is paired "
+        "block by block, unless the table's size differs."
+    )
+    if adapt := adapting.adapt_of(plan):
+        yield (
+            f"First {adapting.LEARNER} trained {adapt.trainings} times for each rule set, the base "
+            f"too: always from the same weights, for {counted(adapt.train_games, 'game')} against "
+            "itself. Each figure is the mean over those trainings, and its interval covers their "
+            "luck as well as that of the cards. What a rule does by itself is measured with the "
+            "players that trained for the base. A longer training might change their play further."
+        )
+    yield (
+        "Each interval is a 95% interval on its own. An effect is called real, or clear, only if "
+        "it passes Holm's method over every variant, measure and table, which keeps the chance "
+        "of even one false finding at 5%. The change in a percentage is given in points."
+    )
+    yield (
+        "The better player is the strategy that scores most over all the rule sets; with half of "
+        "the seats, luck alone would give it half of the games. The spread of scores, or the "
+        "usual swing, is their standard deviation. A bad night is the mean of a seat's worst "
+        "twentieth of games. A turn has a choice if two or more moves are legal, counting a pass."
+    )
+    if unlike := [each.name for each in outcomes if each.paired and not each.points_comparable]:
+        yield f"A strategy's points are left out under {series(unlike)}, as the scoring differs."
+    if any(not each.paired for each in outcomes):
+        yield "Among N players, luck alone gives each one deal in N, whoever opens or won last."
+    if len(plan.variants[0].entrants) > 1:
+        yield (
+            "The main table's seats do not play alike, so the opener's wins and repeat wins "
+            "include the better player's skill."
+        )

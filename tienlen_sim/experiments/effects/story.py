@@ -1,0 +1,180 @@
+"""Which of a run's many figures are worth showing, and in what order."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from functools import cached_property
+from typing import Any
+
+from tienlen_sim.experiments.effects.changes import name_of
+from tienlen_sim.experiments.effects.contrasts import BASE, Contrast
+from tienlen_sim.experiments.effects.measures import Measure, Topic
+from tienlen_sim.experiments.effects.verdicts import Outcome
+from tienlen_sim.stats.estimate import Estimate
+
+Key = tuple[str, str]  # the names of a variant and of a measure
+
+# Nobody needs a simulation to hear that these settings move these things.
+_EXPECTED = {
+    Topic.SKILL: "deals_per_game",
+    Topic.SWINGS: "deals_per_game players scoring *_payments frozen price_* *_factor must_block",
+    Topic.COMEBACKS: "deals_per_game players",
+    Topic.OPENER: "players later_leader",
+    Topic.LENGTH: "players hand_size deal_ends pass_locks_out",
+    Topic.CHOPS: "players decks hand_size chops chop_after_pass chop_led_bombs *pair_runs",
+    Topic.EXTRAS: "*",
+}
+# The measures that answer "which is the most skilful, wildest, shortest and fairest?"
+QUESTIONS = ("better_player_wins", "wildness", "turns_per_deal", "opener_wins_share")
+
+
+@dataclass(frozen=True)
+class Story:
+    """Each measure comes from one table: the main one, or the mixed one if only that can tell."""
+
+    base_name: str
+    outcomes: Mapping[str, Outcome]  # in the order asked
+    measures: Sequence[Measure]
+    levels: Mapping[Key, Estimate]
+    effects: Mapping[Key, Contrast]
+    interactions: Mapping[Key, Contrast]
+    # These three are empty unless the players trained.
+    unadapted: Mapping[Key, Estimate]
+    by_itself: Mapping[Key, Contrast]
+    adaptation: Mapping[Key, Contrast]
+    side_by_side: bool
+    gap: Callable[[Measure, str, str], Estimate]  # one variant minus another
+
+    def words(self, variant: str) -> str:
+        """A name for a row or a column."""
+        if variant == BASE:
+            return self.base_name if self.side_by_side else f"{self.base_name} as it is"
+        outcome = self.outcomes[variant]
+        return outcome.name if outcome.is_whole else outcome.words
+
+    def is_expected(self, effect: Contrast) -> bool:
+        settings = _EXPECTED.get(effect.measure.topic, "").split()
+        changed = self.outcomes[effect.variant].changes
+        return effect.one_sided or any(fnmatch(key, each) for key in changed for each in settings)
+
+    def rank(self, effect: Contrast) -> tuple[int, float]:
+        """Sorts the surprising first, then the certain, the slight, and what may be luck."""
+        if not effect.real:
+            return 5, -effect.size
+        if effect.measure.topic is Topic.OWN:
+            return 0, -effect.size
+        if effect.size < 1 or effect.measure.topic is Topic.HABITS:
+            return 4, -effect.size
+        return 3 if effect.one_sided else 1 + self.is_expected(effect), -effect.size
+
+    @cached_property
+    def ranked(self) -> list[Contrast]:
+        return sorted(self.effects.values(), key=self.rank)
+
+    def of_measure(self, measure: Measure) -> list[Contrast]:
+        return [each for each in self.ranked if each.measure.name == measure.name]
+
+    @cached_property
+    def facts(self) -> list[Contrast]:
+        """The real effects that have words: of each variant or sweep, the best on each topic."""
+        best: dict[tuple[str, object], Contrast] = {}
+        order = [each.name for each in self.measures]  # the plainest of a topic comes first
+        for each in sorted(
+            self.ranked, key=lambda e: (self.rank(e)[0], order.index(e.measure.name))
+        ):
+            measure, is_combined = each.measure, each.variant in self.combinations
+            if (
+                each.real
+                and measure.words
+                and measure.topic is not Topic.HABITS
+                and not is_combined
+            ):
+                topic = measure.name if measure.topic is Topic.OWN else measure.topic
+                best.setdefault((self._subject(each), topic), each)
+        return sorted(best.values(), key=self.rank)
+
+    def best_facts(self, count: int) -> list[Contrast]:
+        """So many, spread over the variants and the topics."""
+        told: Counter[object] = Counter()
+
+        def staleness(fact: Contrast) -> tuple[int, int, float]:
+            tier, size = self.rank(fact)
+            return tier, told[self._subject(fact)] + told[fact.measure.topic], size
+
+        left = list(self.facts)
+        chosen: list[Contrast] = []
+        while left and len(chosen) < count:
+            chosen.append(left.pop(left.index(min(left, key=staleness))))
+            told.update([self._subject(chosen[-1]), chosen[-1].measure.topic])
+        return chosen
+
+    def best_measures(self, count: int, subject: str | None = None) -> list[Measure]:
+        """One on each topic, beginning with those of the findings, or of one swept setting."""
+        worded = [each for each in self.measures if each.words and each.topic is not Topic.HABITS]
+        asked = [m for name in QUESTIONS * self.side_by_side for m in worded if m.name == name]
+        own = [each for each in worded if each.topic is Topic.OWN]
+        crossing = sorted(self.interactions.values(), key=lambda each: -each.size)
+        facts = *self.best_facts(count), *self.facts
+        found = [
+            *[each.measure for each in crossing if each.real and each.measure.words][:1],
+            *(each.measure for each in facts if subject in (None, self._subject(each))),
+        ]
+        by_topic: dict[object, Measure] = {}
+        for each in (*own, *asked, *found, *worded):
+            if (BASE, each.name) in self.levels and self.of_measure(each) and each in worded:
+                by_topic.setdefault(each.name if each in own else each.topic, each)
+        return list(by_topic.values())[:count]
+
+    @cached_property
+    def combinations(self) -> dict[str, list[str]]:
+        return combinations(self.outcomes.values())
+
+    @cached_property
+    def axes(self) -> dict[str, list[Any]]:
+        """The values of each setting that was changed alone: the base's first, or else in order."""
+        axes: dict[str, list[Any]] = defaultdict(list)
+        for outcome in self.outcomes.values():
+            if len(outcome.changes) == 1 and not outcome.is_whole:
+                ((key, (before, after)),) = outcome.changes.items()
+                axes[key] = [*(axes[key] or [before]), after]
+        return {key: sorted(v) if all(map(_is_number, v)) else v for key, v in axes.items()}
+
+    @cached_property
+    def sweeps(self) -> dict[str, dict[float, str]]:
+        """For each setting with three or more numbers, the variant that has each, in order."""
+        curves = (
+            (key, {x: self.cell({key: x}) for x in sorted(filter(_is_number, values))})
+            for key, values in self.axes.items()
+        )
+        return {key: points for key, points in curves if len(points) >= 3}
+
+    def cell(self, settings: Mapping[str, Any]) -> str:
+        """The variant that has these values and otherwise the base's; "" if it was not played."""
+        changed = {key: value for key, value in settings.items() if value != self._unchanged[key]}
+        for outcome in self.outcomes.values():
+            after = {key: values[1] for key, values in outcome.changes.items()}
+            if changed and after == changed and not outcome.is_whole:
+                return outcome.name
+        return "" if changed else BASE
+
+    @cached_property
+    def _unchanged(self) -> dict[str, Any]:
+        return {k: v[0] for each in self.outcomes.values() for k, v in each.changes.items()}
+
+    def _subject(self, effect: Contrast) -> str:
+        swept = (key for key, points in self.sweeps.items() if effect.variant in points.values())
+        return next(swept, effect.variant)
+
+
+def combinations(outcomes: Iterable[Outcome]) -> dict[str, list[str]]:
+    """The variants of `--cross` that change several settings, with the names of their parts."""
+    return {
+        each.name: [name_of(key, after) for key, (_, after) in each.changes.items()]
+        for each in outcomes
+        if len(each.changes) > 1 and not each.is_whole
+    }
+
+
+def _is_number(value: object) -> bool:
+    return type(value) in (int, float)

@@ -1,0 +1,62 @@
+"""Trainings side by side. To the pools they are a plan, in which each block is one training."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from tienlen_sim.errors import BadInput
+from tienlen_sim.files import MB, read_bytes
+from tienlen_sim.rules import Rules
+from tienlen_sim.runs.plan import Plan
+from tienlen_sim.runs.shards import Shard
+
+TRAINING_COST = 5e-5  # nominal seconds for one seat to learn from one deal
+_MOST_BYTES = 20 * MB
+
+
+class TrainingJob(NamedTuple):
+    name: str  # of its file
+    rules: Rules
+    players: int
+    games: int
+    seed: int
+
+    @property
+    def cost(self) -> float:
+        return TRAINING_COST * self.games * self.rules.deals_per_game * self.players
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trainings(Plan):
+    start: bytes  # the weights file that they all start from
+    trainings: tuple[TrainingJob, ...]
+
+    @classmethod
+    def of(cls, start: bytes, trainings: list[TrainingJob]) -> "Trainings":
+        count = len(trainings)
+        return cls("train", 0, (), (), count, shard_blocks=1, start=start, trainings=(*trainings,))
+
+    def train(self, blocks: range, on_progress: Callable[[int], None]) -> Shard:
+        """A shard that holds a weights file in place of totals."""
+        from tienlen_sim.learning.fit import Purpose  # these import the compiler
+        from tienlen_sim.learning.training import Trainer
+        from tienlen_sim.learning.weights import read_weights
+
+        _, rules, players, games, seed = self.trainings[blocks.start]
+        trainer = Trainer(Purpose(rules, players), read_weights(self.start), games, seed)
+        while not trainer.is_done:
+            trainer.step()
+            on_progress(trainer.games_played)
+        return Shard(blocks, trainer.trained().content(), None, 0)
+
+
+def is_trained(path: Path) -> bool:
+    """Whether this is a whole weights file. Its format has checksums of its own."""
+    from tienlen_sim.learning.weights import read_weights
+
+    with suppress(BadInput):
+        read_weights(read_bytes(path, _MOST_BYTES))
+        return True
+    return False
