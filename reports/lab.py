@@ -30,8 +30,8 @@ class Pending(Generic[R]):
 
 
 class Lab:
-    def __init__(self, pool: Executor, scratch: Path, scale: float) -> None:
-        self._pool, self._scratch, self.scale = pool, scratch, scale
+    def __init__(self, pool: Executor, scratch: Path, scale: float, workers: int | None) -> None:
+        self._pool, self._scratch, self.scale, self._workers = pool, scratch, scale, workers
 
     def start(
         self, experiment: Callable[..., R], *args: Any, games: int, least: int = 400, **options: Any
@@ -44,13 +44,18 @@ class Lab:
             options["keep"] = "totals"
         return Pending(self._pool.submit(_play, experiment, args, options), folder)
 
+    def training(self, trainings: int, games: int) -> dict[str, Any]:
+        """The options for players who adapt. Such a run is long, so it takes every core."""
+        sizes = {"trainings": trainings, "train_games": max(round(games * self.scale), 20)}
+        return {"adapt": True, **sizes, "workers": self._workers}
+
 
 @contextmanager
 def open_lab(scale: float, workers: int | None) -> Iterator[Lab]:
     with TemporaryDirectory(prefix="tienlen-studies-") as scratch:
         pool = ProcessPoolExecutor(workers or cpu_count(), get_context("spawn"))
         try:
-            yield Lab(pool, Path(scratch), scale)
+            yield Lab(pool, Path(scratch), scale, workers)
         finally:
             pool.shutdown(cancel_futures=True)
 
@@ -58,4 +63,4 @@ def open_lab(scale: float, workers: int | None) -> Iterator[Lab]:
 def _play(
     experiment: Callable[..., object], args: tuple[Any, ...], options: dict[str, Any]
 ) -> None:
-    experiment(*args, **options, workers=1)
+    experiment(*args, **{"workers": 1} | options)

@@ -7,7 +7,7 @@ from pathlib import Path
 from reports.page import Figure, Page
 from tienlen_sim.report.drawing.pictures import png_of
 
-IN_THE_README = ("tips", "new-orleans", "odds")
+IN_THE_README = ("house-rules", "presets", "tips")
 _FINDINGS = re.compile(r"(?<=<!-- findings -->).*?(?=<!-- /findings -->)", re.DOTALL)
 _TOP_OF_A_PAGE = re.compile(r"# (.+)\n\n\*\*(.+)\*\*\n")
 

@@ -1,19 +1,22 @@
 """Which of the published tips win points?"""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from scipy.special import ndtri
 
 import tienlen_sim as tl
 from reports.lab import SEED, Lab, Pending
-from reports.page import COLOURS, Figure, Page, found_in, mean_of, source_of_all, table
+from reports.page import COLOURS, Figure, Page, found_in, mean_of, minus, source_of_all, table
+from reports.studies import tips_bot
 from tienlen_sim.experiments.common.wording import counted, figure, series
 from tienlen_sim.experiments.comparison import DEFAULT_MARGIN, Comparison
 from tienlen_sim.experiments.tuning.result import Tuning
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.report.charts import Group, Row, Rows, Scale
-from tienlen_sim.report.palette import FAINT
+from tienlen_sim.report.palette import FAINT, STRATEGY_COLOURS
 from tienlen_sim.stats.estimate import ALPHA, Estimate
 from tienlen_sim.stats.multiplicity import holm
 
@@ -23,6 +26,9 @@ TUNING_GAMES = 160_000
 GENERATIONS = 12
 STEP = 0.06  # small, as the shipped weights are a good start
 COMPARISON_GAMES = 32_000
+CHAMPION = "champion"
+OBEDIENT_GAMES = 24_000
+_BOT = Path(tips_bot.__file__)
 
 
 @dataclass(frozen=True)
@@ -34,16 +40,34 @@ class Tip:
     least: float = DEFAULT_MARGIN  # an effect must be this large to count
 
     @property
+    def counts(self) -> bool:
+        return self.real and abs(mean_of(self.worth)) >= self.least
+
+    @property
     def wins(self) -> bool:
-        return self.real and mean_of(self.worth) >= self.least
+        return self.counts and mean_of(self.worth) > 0
 
     @property
     def verdict(self) -> str:
-        if self.real and abs(mean_of(self.worth)) >= self.least:
+        if self.counts:
             return "wins" if self.wins else "loses"
         if self.worth.within(DEFAULT_MARGIN):
             return "hardly matters"
         return "too small to call" if self.real else "undecided"
+
+
+@dataclass(frozen=True)
+class Imposed:
+    advice: str
+    rule: str
+    gain: Estimate  # champion with the tip imposed, minus par
+    real: bool
+
+    @property
+    def verdict(self) -> str:
+        if self.real and abs(mean_of(self.gain)) >= DEFAULT_MARGIN:
+            return "gains" if mean_of(self.gain) > 0 else "costs"
+        return "hardly matters" if self.gain.within(DEFAULT_MARGIN) else "undecided"
 
 
 def study(lab: Lab) -> Page:
@@ -63,6 +87,10 @@ def study(lab: Lab) -> Page:
     def versus(a: str, b: str) -> Pending[Comparison]:
         return lab.start(tl.compare, a, b, field=PLANNER, games=COMPARISON_GAMES)
 
+    obedient = [
+        lab.start(tl.simulate, [f"{_BOT}:tip={number}", CHAMPION], games=OBEDIENT_GAMES)
+        for number in range(len(tips_bot.IMPOSED))
+    ]
     whole = retune(PLANNER)
     rivals = [retune(PLANNER, seed=SEED + 1), *(retune(each) for each in without)]
     shipped = [versus(PLANNER, each) for each in without]
@@ -73,14 +101,26 @@ def study(lab: Lab) -> Page:
     tips = [Tip(text, worth, _lead(run.result), real, least) for text, worth, run, real in facts]
     tips.sort(key=lambda tip: -mean_of(tip.worth))
     tunings = [run.result for run in (whole, *rivals)]
-    return _page(tips, luck, [*tunings, *(run.result for run in shipped + retuned)])
+    tables = [run.result for run in obedient]
+    gains = [minus(found_in(t, "points", strategy=t.strategies[0]), t.par) for t in tables]
+    tried = zip(tips_bot.IMPOSED.items(), gains, _real(gains), strict=True)
+    imposed = [Imposed(advice[switch], rule, gain, real) for (switch, rule), gain, real in tried]
+    imposed.sort(key=lambda each: -mean_of(each.gain))
+    planners = [*tunings, *(run.result for run in shipped + retuned)]
+    return _page(tips, luck, planners, imposed, tables)
 
 
 def _lead(comparison: tl.Result) -> Estimate:
     return found_in(comparison, "differences", metric="points_per_deal")
 
 
-def _page(tips: list[Tip], luck: Estimate, results: list[tl.Result]) -> Page:
+def _page(
+    tips: list[Tip],
+    luck: Estimate,
+    results: list[tl.Result],
+    imposed: list[Imposed],
+    tables: Sequence[tl.Result],
+) -> Page:
     rows = (
         [tip.advice, tip.verdict, *(figure(x, signed=True) for x in (tip.worth, tip.untuned))]
         for tip in tips
@@ -89,6 +129,7 @@ def _page(tips: list[Tip], luck: Estimate, results: list[tl.Result]) -> Page:
         "Which tips really win?",
         _headline(tips),
         [
+            "## For a player built on them",
             "The PlayPendium and Fayetteville rules both come with advice, and `planner` has a "
             "switch for each piece. Just turning one off would flatter that tip, because the "
             "weights were tuned to rely on it. So `planner` is retuned without each tip, and with "
@@ -102,8 +143,22 @@ def _page(tips: list[Tip], luck: Estimate, results: list[tl.Result]) -> Page:
             f"least that large and at least {DEFAULT_MARGIN:g} points per deal.",
             "A longer retuning might close a gap further. A tip that hardly matters to `planner`, "
             "whose other weights can stand in for it, may still help a person.",
+            "## For a player that taught itself",
+            f"`{CHAMPION}` never heard these tips. Here one seat is made to follow one of them "
+            f"always, against three free `{CHAMPION}`: it takes its best move among those that the "
+            "tip allows. Counting cards and planning a finish forbid no move, and are left out.",
+            Figure(_imposed_chart(imposed), source_of_all(tables[0].rules.name, tables)),
+            table(
+                ["Tip", "As imposed", "Verdict", "Points per deal"],
+                ([e.advice, e.rule, e.verdict, figure(e.gain, signed=True)] for e in imposed),
+            ),
+            "A cost does not make a tip wrong. It is what the exceptions are worth to a player "
+            "that knows when to make them.",
         ],
-        [result.command for result in results],
+        [
+            *(result.command for result in results),
+            *(t.command.replace(str(_BOT), f"reports/studies/{_BOT.name}") for t in tables),
+        ],
     )
 
 
@@ -120,25 +175,44 @@ def _real(worths: list[Estimate]) -> list[bool]:
 
 
 def _headline(tips: list[Tip]) -> str:
-    winners = [tip for tip in tips if tip.wins]
+    winners = [f"“{tip.advice.lower()}”" for tip in tips if tip.wins]
     if not winners:
         return f"None of the {len(tips)} published tips is shown to win points."
-    best = winners[0]
-    line = (
-        f"Of {counted(len(tips), 'published tip')}, {len(winners)} clearly "
-        f"win{'s' * (len(winners) == 1)} points. “{best.advice}” leads, with "
-        f"{figure(best.worth, signed=True)} points per deal."
+    wins = "wins" if len(winners) == 1 else "win"
+    return (
+        f"Of {counted(len(tips), 'published tip')}, {len(winners)} clearly {wins} points for a "
+        f"player that follows them: {series(winners)}."
     )
-    if losers := [f"“{tip.advice}”" for tip in tips if tip.verdict == "loses"]:
-        line += f" The planner did better without {series(losers)}."
-    return line
 
 
 def _chart(tips: list[Tip]) -> Rows:
     rows = [
-        Row(tip.advice, tip.worth, COLOURS[PLANNER] if tip.real else FAINT, second=tip.untuned)
+        Row(tip.advice, tip.worth, COLOURS[PLANNER] if tip.counts else FAINT, second=tip.untuned)
         for tip in tips
     ]
-    scale = Scale("Points per deal with the tip, minus without", signed=True, mark=0)
-    caption = "A dot is after retuning, and pale if it could be chance. A diamond is before."
-    return Rows("worth", "What each tip is worth", caption, [Group(rows, scale)])
+    least = tips[0].least
+    scale = Scale("Points per deal with the tip, minus without", signed=True, mark=0, margin=least)
+    caption = (
+        "A dot is after retuning, and a diamond before. Luck in the tuning could explain what lies "
+        "in the grey band. A dot is pale unless it is clear of that, and of chance."
+    )
+    title = f"{sum(tip.wins for tip in tips)} of {len(tips)} tips clearly win points for {PLANNER}"
+    return Rows("worth", title, caption, [Group(rows, scale)])
+
+
+def _imposed_chart(imposed: list[Imposed]) -> Rows:
+    verdicts = [each.verdict for each in imposed]
+    rows = [
+        Row(each.advice, each.gain, STRATEGY_COLOURS[4] if clear else FAINT)
+        for each in imposed
+        for clear in [each.verdict in ("gains", "costs")]
+    ]
+    title = (
+        f"Followed always, {verdicts.count('costs')} of {len(imposed)} tips cost {CHAMPION} "
+        f"points, and {verdicts.count('gains') or 'none'} gain"
+    )
+    scale = Scale(
+        "Points per deal, against playing freely", signed=True, mark=0, margin=DEFAULT_MARGIN
+    )
+    caption = "A dot is pale if it could be chance, or is in the grey band: too small to matter."
+    return Rows("imposed", title, caption, [Group(rows, scale)])

@@ -48,14 +48,14 @@ def test_a_tip_wins_only_if_its_gain_is_both_real_and_large(worth, real, verdict
 def test_making_one_study_keeps_the_others_findings_and_the_rest_of_the_readme(tmp_path):
     readme, out = tmp_path / "README.md", tmp_path / "reports"
     readme.write_text("Top\n<!-- findings -->\nold\n<!-- /findings -->\nEnd\n", encoding="utf-8")
-    for name, headline in [("tips", "Stale."), ("odds", r"Rare \1."), ("tips", "Few.")]:
+    for name, headline in [("tips", "Stale."), ("presets", r"Rare \1."), ("tips", "Few.")]:
         publish(name, Page(f"{name}?", headline, [], []), out, scale=1)
-        update_summaries(out, ["tips", "bombs", "odds"])
+        update_summaries(out, ["tips", "bombs", "presets"])
     assert readme.read_text(encoding="utf-8").splitlines() == [
         "Top",
         "<!-- findings -->",
+        r"- **[presets?](reports/presets.md)** Rare \1.",
         "- **[tips?](reports/tips.md)** Few.",
-        r"- **[odds?](reports/odds.md)** Rare \1.",
         "<!-- /findings -->",
         "End",
     ]
