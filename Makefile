@@ -1,33 +1,37 @@
-# Needs only Python 3.11+ and make: each target sets up .venv first.
+# Needs only Python 3.11+ and make: each target sets up .venv first. Only lint needs Node too.
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 
-.PHONY: demo test lint lowest bench reports
+.PHONY: demo serve test lint lowest bench reports
 
 demo: .venv/.product  ## Play a million games at a mixed table and write the report
 	$(BIN)/tienlen simulate planner greedy random --games 1M --report
+
+serve: .venv/.web  ## Play in a browser. Options go in ARGS: make serve ARGS="--host 0.0.0.0"
+	$(BIN)/tienlen serve $(ARGS)
 
 # The first line compiles the engine once, where each test process would otherwise do so.
 test: .venv/.tools
 	$(BIN)/python -m tests.warm_cache
 	$(BIN)/python -m pytest -n 2 --dist worksteal
 
-lint: .venv/.tools
+lint: .venv/.tools node_modules/.package-lock.json
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 # Name a few tests to save time: make lowest TESTS=tests/test_readme.py
 lowest: .venv/.product  ## Run the tests on the oldest libraries that pyproject.toml allows
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
-	$(BIN)/uv pip install --python .venv/lowest --resolution lowest-direct --editable '.[dask]'
+	$(BIN)/uv pip install --python .venv/lowest --resolution lowest-direct --editable '.[dask,web]'
 	$(BIN)/uv pip install --python .venv/lowest --quiet duckdb hypothesis playwright psutil pytest
 	$(BIN:.venv/%=.venv/lowest/%)/python -m pytest $(TESTS)
 
-bench: .venv/.peers  ## Measure speed, strength and the calibration of intervals
+bench: .venv/.web .venv/.peers  ## Measure speed, strength and the calibration of intervals
 	$(BIN)/python -m benchmarks
 
 reports: .venv/.product  ## Make the studies in reports/ again
@@ -39,6 +43,13 @@ reports: .venv/.product  ## Make the studies in reports/ again
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
+
+.venv/.web: .venv/.product
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[web]'
+	@touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
 
 .venv/.tools: .venv/.product
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'

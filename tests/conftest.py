@@ -1,6 +1,8 @@
 """Fixtures for every test."""
 
 import json
+import os
+import shutil
 from dataclasses import dataclass
 
 import pytest
@@ -51,3 +53,17 @@ def data_folder(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("user") / "data"
     monkeypatch.setenv("TIENLEN_DATA_DIR", str(folder))
     return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    if (chromium := next(found, None)) is None:
+        give_up = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
+        give_up("There is no chromium on PATH to open the pages in.")
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        yield launched
+        launched.close()

@@ -147,3 +147,8 @@ def test_the_manuals_examples_run(advise, request):
     manual = (request.config.rootpath / "docs" / "play.md").read_text(encoding="utf-8")
     examples = re.findall(r"^tienlen advise ([^#\n]+)", manual, re.MULTILINE)
     assert [advise(options).status for options in examples] == [0] * 3
+
+
+def test_one_opponent_is_counted_in_the_singular(tienlen):
+    refusal = tienlen("advise", "--hand", "3S", "--left", "1", "--players", 4).refusal()
+    assert "the cards of 1 opponent," in refusal

@@ -1,5 +1,10 @@
+import contextlib
 import json
+import os
 import shutil
+import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -86,3 +91,23 @@ def test_a_game_saved_by_the_first_release_is_found_by_its_command(
         tienlen("play", *options.split())
         assert sessions[-1].written_deals()[0].startswith(saved + ",")
     assert [path.name for path in data_folder.glob("games/*.json")] == [sample]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs a pseudo-terminal and SIGTERM")
+def test_sigterm_takes_the_terminal_out_of_mouse_mode():
+    screen, terminal = os.openpty()
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+    command = [sys.executable, "-m", "tienlen_sim", "play", "--against", "greedy"]
+    with subprocess.Popen(command, env=os.environ | {"TERM": "xterm"}, **streams) as game:
+        os.close(terminal)
+        shown = b""
+        while b"Moves" not in shown:
+            shown += os.read(screen, 4096)
+        game.terminate()
+        with contextlib.suppress(OSError):  # how Linux ends a terminal's output
+            while more := os.read(screen, 4096):
+                shown += more
+    os.close(screen)
+    assert game.returncode == -signal.SIGTERM
+    for mode in (b"\x1b[?1000", b"\x1b[?1049"):  # the mouse, and the other screen
+        assert shown.rindex(mode + b"l") > shown.rindex(mode + b"h")

@@ -2,6 +2,7 @@
 
 import asyncio
 from datetime import date
+from functools import cache
 from pathlib import Path
 
 from tienlen_sim import PASS
@@ -9,10 +10,13 @@ from tienlen_sim.drivers.game import Game
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.play.daily.editions import daily_table
 from tienlen_sim.play.game.session import Session
+from tienlen_sim.play.game.snapshot import snapshot_of
+from tienlen_sim.play.game.story import tell
 from tienlen_sim.play.game.table import Table
 from tienlen_sim.play.saves.lobby import take_seat
 from tienlen_sim.play.terminal.app import TableApp
-from tienlen_sim.rules import load_rules
+from tienlen_sim.play.terminal.narration import describe
+from tienlen_sim.rules import PRESETS, load_rules
 
 DAY = date(2025, 3, 9)
 SAMPLES = Path(__file__).with_name("samples")
@@ -56,6 +60,27 @@ def play_on(session, choose=lowest, steps=10**6):
         else:
             session.advance()
     return session
+
+
+def story(session):
+    names = session.table.seat_names
+    told = [event for event in snapshot_of(session, 0).story if event["type"] != "cleared"]
+    return [f"{names[event['seat']]} {describe(event, names)}" for event in told]
+
+
+@cache
+def events_of_every_kind():
+    """One of each sort that some seat was told of in careless games under every preset."""
+    found = {}
+    wild = {"blunder_chance": 0.1, "deals_per_game": 30}
+    for rules in (load_rules(preset, **wild) for preset in PRESETS):
+        game = Game(rules, [*map(load_entrant, ("cheater", "random", "random", "greedy"))], seed=1)
+        while not game.over:
+            game.play_deal()
+            for event in tell(game.record(), game.view_of(0)):
+                details = (event.get(key) for key in ("type", "reason", "caught", "hand"))
+                found[*details, *event.get("parts", ()), *event.get("factors", ())] = event
+    return list(found.values())
 
 
 def play_daily(player, choose=lowest, day=DAY, hinted=False):

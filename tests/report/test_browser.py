@@ -1,10 +1,8 @@
 """Every kind of report in Chromium, at a desktop's width and at a phone's."""
 
-import os
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from tests.report.runs import NAMES, RUNS, SCRIPT
 
@@ -37,18 +35,6 @@ FAULTS = """smallest => [...document.querySelectorAll('svg')].flatMap(svg => {
   });
   return faults.map(fault => `${chart}: ${fault}`);
 })"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
-    if (chromium := next(found, None)) is None:
-        give_up = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
-        give_up("There is no chromium on PATH to open the reports in.")
-    with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium)
-        yield launched
-        launched.close()
 
 
 @pytest.fixture

@@ -31,6 +31,7 @@ COMMANDS = (
     "resume",
     "odds",
     "play",
+    "serve",
     "advise",
     "leaderboard",
     "rules",

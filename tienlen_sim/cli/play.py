@@ -14,7 +14,11 @@ if TYPE_CHECKING:
     from tienlen_sim.play.game.session import Session
     from tienlen_sim.play.game.table import Table
 
-_SLOWEST_PACE = 10
+DEFAULT_PACE, _SLOWEST_PACE = 0.8, 10
+
+Pace = Annotated[
+    float, Option("--pace", metavar="SECONDS", help="How long an opponent takes to move.")
+]
 
 
 def play(
@@ -50,13 +54,10 @@ def play(
     settings: Settings = None,
     players: Players = None,
     seed: Seed = None,
-    pace: Annotated[
-        float, Option("--pace", metavar="SECONDS", help="How long an opponent takes to move.")
-    ] = 0.8,
+    pace: Pace = DEFAULT_PACE,
 ) -> None:
     """Play a game against the computer, or continue the one that you left."""
-    if not 0 <= pace <= _SLOWEST_PACE:
-        raise BadInput(f"--pace is from 0 to {_SLOWEST_PACE} seconds, not {pace:g}.")
+    check_pace(pace)
     choices = {
         "--against": against,
         "--rules": rules,
@@ -78,6 +79,11 @@ def play(
         table = free_table(house, against or (), players, seed)
     _need_terminal()
     _sit_down(table, pace, new=new, latest=not (chosen or new or table.day))
+
+
+def check_pace(pace: float) -> None:
+    if not 0 <= pace <= _SLOWEST_PACE:
+        raise BadInput(f"--pace is from 0 to {_SLOWEST_PACE} seconds, not {pace:g}.")
 
 
 def _daily_table(day: str, name: str | None) -> "Table":

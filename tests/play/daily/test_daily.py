@@ -63,7 +63,7 @@ def test_the_day_is_the_one_in_utc(monkeypatch):
 
 def test_a_builtin_scores_what_a_player_would_who_made_its_moves():
     scores = builtin_scores(DAY)
-    assert scores.keys() == set(builtin_names())
+    assert scores.keys() == set(builtin_names()) - {"cheater"}  # nobody may cheat in this game
     assert scores["greedy"] == play_daily("An", load_entrant("greedy").in_python()).view_of(
         0
     ).score(0)

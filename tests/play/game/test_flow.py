@@ -101,3 +101,20 @@ def test_two_tables_in_one_process_each_play_the_game_that_they_would_alone(cloc
             if flow.session.person_to_move:
                 flow.make(0, lowest(flow.session.view_of(0)))
     assert [flow.session.moves for flow in flows] == [play_on(Session(t)).moves for t in tables]
+
+
+def test_a_person_has_ten_seconds_for_a_chop_where_others_are_waiting(monkeypatch, clock):
+    hands = ["3S 2H 4C", "5S 5C 5D 5H", "6S 8C"]
+    flow = Flow(seated(monkeypatch, hands, [None, None]), clock=clock)
+    play(flow, 0, "3S")
+    assert flow.due_in is None
+    flow.make(1, PASS)
+    play(flow, 2, "6S")
+    play(flow, 0, "2H")
+    assert wait(flow, 10) == "3S, pass, 6S, 2H, pass"
+
+
+def test_a_hints_view_stays_as_it_was_while_the_game_goes_on(flow):
+    view = flow.hint(0, lambda view, seed: view)
+    play(flow, 0, "3S")
+    assert (str(view.hand), view.leading) == ("3♠ 6♥ 9♠", True)

@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from tests.play.helpers import lowest, play_on, seated, timid
+from tests.play.helpers import lowest, play_on, seated, story, timid
 from tienlen_sim.cards import card_code
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.game.snapshot import snapshot_of
 from tienlen_sim.play.game.table import free_table
-from tienlen_sim.play.terminal.narration import describe
 from tienlen_sim.rules import PRESETS, load_rules
 
 DRAGON = "3S 4H 5C 6C 7C 8S 9S 10D JD QH KC AD 2D"
@@ -25,13 +24,6 @@ def snapshots(session, steps, choose=lowest):
         )
         play_on(session, choose, steps=1)
     return seen
-
-
-def story(session):
-    snapshot = snapshot_of(session, 0)
-    names = session.table.seat_names
-    told = [event for event in snapshot.story if event["type"] != "cleared"]
-    return [f"{names[event['seat']]} {describe(event, names)}" for event in told]
 
 
 def test_a_declined_chop_shows_neither_on_the_screen_nor_in_its_pace():

@@ -295,14 +295,16 @@ def test_the_help_gives_the_command_that_shows_this_tables_rules():
     drive(Session(free_table(load_rules("new-orleans"), ["greedy"], seed=1)), script)
 
 
-@pytest.mark.parametrize("preset", ["playpendium", "northern", "southern"])
+@pytest.mark.parametrize("preset", ["playpendium", "northern", "southern", "dem-la", "viet-cong"])
 def test_the_help_warns_of_the_house_rules_in_force(preset):
     async def script(pilot):
         await pilot.press("?")
         screen = await shown(pilot)
         assert ("Going out on 2s puts you last." in screen) == (preset == "northern")
         assert ("Follow the pile's suits" in screen) == (preset == "northern")
-        assert ("you are frozen and pay" in screen) == (preset == "southern")
+        assert ("you are frozen and pay" in screen) == (preset in ("southern", "dem-la"))
+        assert ("A frozen seat's bill is ×2." in screen) == (preset == "dem-la")
+        assert ("quads in a row" in screen) == (preset == "viet-cong")
 
     drive(Session(free_table(load_rules(preset), ["greedy"], seed=1)), script)
 

@@ -12,6 +12,7 @@ from tienlen_sim.drivers.contestant import contestant_at
 from tienlen_sim.drivers.position import position
 from tienlen_sim.engine.move import Move
 from tienlen_sim.errors import BadInput
+from tienlen_sim.experiments.common.wording import counted
 from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.kit.view import View
@@ -64,7 +65,7 @@ class DescribedPosition:
             return self._even_pace(DEFAULT_PLAYERS if self.players is None else self.players)
         if self.players not in (None, len(self.cards_left) + 1):
             raise BadInput(
-                f"--left gives {len(self.cards_left)} opponents' cards, "
+                f"--left gives the cards of {counted(len(self.cards_left), 'opponent')}, "
                 f"but the table has {self.players} players. Give one count for each opponent."
             )
         return self.cards_left

@@ -29,6 +29,8 @@ def builtin_scores(day: date) -> dict[str, float]:
     """What each built-in strategy, as it is today, scores in the player's seat. Best first."""
     table, scores = daily_table(day), {}
     for name in builtin_names():
+        if name == "cheater" and not table.rules.cheating:
+            continue  # it would only repeat the score of `planner`
         game = Game(table.rules, [load_entrant(name), *table.opponents], daily_seed(day))
         while not game.over:
             game.play_deal()

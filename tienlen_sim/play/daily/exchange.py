@@ -13,7 +13,7 @@ from tienlen_sim.files import write_whole
 from tienlen_sim.play.daily.days import read_day
 from tienlen_sim.play.daily.editions import daily_table
 from tienlen_sim.play.daily.leaderboard import Leaderboard
-from tienlen_sim.play.daily.scores import Score, read_name
+from tienlen_sim.play.daily.scores import Score, points_text, read_name
 from tienlen_sim.play.game.documents import document_text, field, read_document, texts
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.game.table import YOU
@@ -108,7 +108,7 @@ def _replayed(score: Score) -> Score:
         if not session.game.over:
             raise BadInput("The moves stop before the game ends.")
         if (earned := session.view_of(YOU).score(YOU)) != score.points:
-            raise BadInput(f"The moves earn {earned:g} points, not {score.points:g}.")
+            raise BadInput(f"The moves earn {points_text(earned)}, not {score.points:g}.")
     except BadInput as error:
         whose = f"The score of {score.player} for {score.day}"
         raise BadInput(f"{whose} does not match that day's game. {error}") from None

@@ -10,6 +10,8 @@ from datetime import date
 from tienlen_sim.errors import BadInput, RunFailed
 from tienlen_sim.play.daily.scores import Score, read_name
 from tienlen_sim.play.game.documents import check_version, data_folder
+from tienlen_sim.play.game.session import Session
+from tienlen_sim.play.game.table import YOU
 
 SCHEMA_VERSION = 1
 
@@ -24,6 +26,7 @@ _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {SCHEMA_VERSION}",
 )
+_SELECT_SCORES = "SELECT day, player, points, hinted, deals FROM scores"
 _NOT_ITS_FAULT = ("BUSY", "LOCKED", "FULL", "READONLY", "CANTOPEN", "IOERR", "PERM")
 
 
@@ -35,8 +38,20 @@ class Leaderboard:
 
     def scores(self) -> list[Score]:
         with self._open() as database:
-            query = "SELECT day, player, points, hinted, deals FROM scores ORDER BY day, player"
+            query = f"{_SELECT_SCORES} ORDER BY day, player"
             return [_score_of(*row) for row in database.execute(query)]
+
+    def score_of(self, day: date, player: str) -> Score | None:
+        with self._open() as database:
+            query = f"{_SELECT_SCORES} WHERE day = ? AND player = ?"
+            row = database.execute(query, (str(day), player)).fetchone()
+            return _score_of(*row) if row else None
+
+    def players(self) -> list[str]:
+        """Everyone who has a score, or has begun a daily game in the terminal."""
+        with self._open() as database:
+            query = "SELECT player FROM attempts UNION SELECT player FROM scores"
+            return [str(player) for (player,) in database.execute(query)]
 
     def add(self, scores: Iterable[Score]) -> None:
         """Enter the scores, except where the player already has one for the day."""
@@ -87,6 +102,17 @@ class Leaderboard:
                 f"The leaderboard {self.path} is damaged ({str(error)[:80]}). Nothing was changed. "
                 "Restore it from a copy, or move it away to start a new one."
             ) from None
+
+
+def enter_score(session: Session) -> None:
+    """Put a game on the leaderboard, if it is a finished daily game that counts."""
+    table = session.table
+    if table.day and session.game.over and not session.practice:
+        points, deals = session.view_of(YOU).score(YOU), tuple(session.written_deals())
+        score, board = Score(table.day, table.player, points, session.hinted, deals), Leaderboard()
+        board.add([score])
+        # A score under this name may have been imported since the game began.
+        session.practice = board.score_of(table.day, table.player) != score
 
 
 def _check_or_create(database: sqlite3.Connection) -> None:

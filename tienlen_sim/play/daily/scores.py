@@ -32,6 +32,10 @@ def read_name(text: str) -> str:
     return name
 
 
+def points_text(points: float) -> str:
+    return f"{round(points, 2):zg} point{'' if abs(points) == 1 else 's'}"
+
+
 def ranks(points: Sequence[float]) -> list[int]:
     """Each one's rank, from 1. Ties share the better one."""
     ordered = sorted((round(each, 6) for each in points), reverse=True)

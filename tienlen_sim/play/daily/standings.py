@@ -1,7 +1,7 @@
 """The leaderboard's two tables: one day, and all time."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from datetime import date
 from typing import Any
@@ -55,13 +55,15 @@ class Standings:
         }
 
 
-def standings(day: date | None = None) -> Standings:
+def standings(
+    day: date | None = None, builtins: Callable[[date], dict[str, float]] = builtin_scores
+) -> Standings:
     """By default, for the last day that has a score."""
     scores = Leaderboard().scores()
     day = day or max((score.day for score in scores), default=today())
     of_the_day = [score for score in scores if score.day == day]
     of_the_day.sort(key=lambda score: (-score.points, score.hinted, score.player))
-    return Standings(day, of_the_day, builtin_scores(day) if of_the_day else {}, _careers(scores))
+    return Standings(day, of_the_day, builtins(day) if of_the_day else {}, _careers(scores))
 
 
 def _careers(scores: Sequence[Score]) -> list[Career]:

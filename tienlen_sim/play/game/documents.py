@@ -1,11 +1,14 @@
 """The JSON files of saved games and exported scores, and the folder for the user's data."""
 
+import contextlib
 import json
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
+from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from tienlen_sim.errors import BadInput
@@ -22,6 +25,23 @@ _KINDS = {str: "text", int: "a whole number", float: "a number", bool: "true or 
 def data_folder() -> Path:
     chosen = os.environ.get("TIENLEN_DATA_DIR")
     return Path(chosen).expanduser() if chosen else user_data_path("tienlen", appauthor=False)
+
+
+@contextlib.contextmanager
+def sole_use_of(folder: Path, if_taken: str) -> Iterator[None]:
+    """Make the folder, and keep other processes out of it."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        held = FileLock(folder / ".lock").acquire(blocking=False)
+    except Timeout:
+        raise BadInput(if_taken) from None
+    except OSError as error:
+        raise BadInput(
+            f"Games cannot be saved in {folder}: {error.strerror}. "
+            "Set TIENLEN_DATA_DIR to another folder."
+        ) from None
+    with held:
+        yield
 
 
 def document_text(kind: str, version: int, content: dict[str, Any]) -> str:

@@ -1,7 +1,7 @@
 """A game in real time: the computers' pace, the turn clock, the auto-knock and hints."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import TypeVar
 
 from tienlen_sim.engine.move import PASS, Move
@@ -10,6 +10,10 @@ from tienlen_sim.play.game.session import Session
 
 Clock = Callable[[], float]
 T = TypeVar("T")
+
+RETURN_SECONDS = 30  # for a person who has dropped out to come back
+AWAY_TURN = 2  # each of their turns after that
+CHOP_SECONDS = 10  # the others cannot see whom they are waiting for
 
 
 class Flow:
@@ -20,22 +24,43 @@ class Flow:
         self.session, self.pace, self.clock = session, pace, clock
         self.knocked: dict[int, Move] = {}  # by seat, if the clock made its last move
         self.turn_began = clock()
+        self._away_since: dict[int, float] = {}
+
+    @property
+    def turn_seconds(self) -> float | None:
+        """How long the person to move has for this turn; None without a clock."""
+        session, seat = self.session, self.session.game.turn
+        if not session.person_to_move:
+            return None
+        limits: list[float] = [session.table.rules.auto_knock_seconds]
+        if seat in self._away_since:
+            limits.append(max(self._away_since[seat] + RETURN_SECONDS - self.turn_began, AWAY_TURN))
+        if len(session.table.people) > 1 and session.game.view.has_passed(seat):
+            limits.append(CHOP_SECONDS)
+        return min(filter(None, limits), default=None)
+
+    @property
+    def people_are_out(self) -> bool:
+        return all(self.session.view_of(seat).place(seat) for seat in self.session.table.people)
 
     @property
     def due_in(self) -> float | None:
         """Seconds until a computer moves or a person is knocked; None if neither will happen."""
-        session, table = self.session, self.session.table
-        if session.computer_to_move:
-            all_out = all(session.view_of(seat).place(seat) for seat in table.people)
-            allowed = self.pace * min(1, 4 / table.players) * (0.4 if all_out else 1)
-        elif not (session.person_to_move and (allowed := table.rules.auto_knock_seconds)):
-            return None
-        return max(self.turn_began + allowed - self.clock(), 0)
+        allowed = self.turn_seconds
+        if self.session.computer_to_move:
+            crowd = min(1, 4 / self.session.table.players)
+            allowed = self.pace * crowd * (0.4 if self.people_are_out else 1)
+        return None if allowed is None else max(self.turn_began + allowed - self.clock(), 0)
 
     @property
     def seconds_left(self) -> float | None:
         """On the clock of the person to move."""
         return self.due_in if self.session.person_to_move else None
+
+    def attend(self, present: Container[int]) -> None:
+        """Say which people's seats are taken. The clock moves for the others."""
+        away = [seat for seat in self.session.table.people if seat not in present]
+        self._away_since = {seat: self._away_since.get(seat, self.clock()) for seat in away}
 
     def tick(self) -> None:
         """Make every move that is due."""
@@ -65,10 +90,13 @@ class Flow:
         self.turn_began = self.clock()
 
     def hint(self, seat: int, advise: Callable[[View, int], T]) -> T:
-        """Mark the game as hinted, and ask for advice on what the seat sees. The clock runs on."""
+        """Mark the game as hinted, and ask for advice on what the seat sees. The clock runs on.
+
+        The view is of a copy of the game, so `advise` may take it to another thread.
+        """
         self.session.check_turn(seat)
         self.session.mark_hinted()
-        return advise(self.session.view_of(seat), self.session.seed)
+        return advise(self.session.copy_of_game().view_of(seat), self.session.seed)
 
     def _advance(self) -> None:
         self.session.advance()

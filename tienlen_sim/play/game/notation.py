@@ -5,17 +5,13 @@ A deal is one text with every seat's moves in order, declined chops and cheats i
     3S 4C 5D, pass, peek 2, pocket 2H, 6S 7C 8D sneak 3C
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from tienlen_sim.cards import card_code
 from tienlen_sim.engine.move import PASS, PEEK, POCKET, SNEAK, Move, action_of, subject_of
 from tienlen_sim.errors import BadInput
 from tienlen_sim.kit.view import View
 from tienlen_sim.rules.shapes import MAX_HAND
-
-
-def write_deal(moves: Iterable[Move]) -> str:
-    return ", ".join(map(write_move, moves))
 
 
 def write_move(move: Move) -> str:
@@ -30,10 +26,10 @@ def write_move(move: Move) -> str:
 
 def read_deal(view: View, text: str) -> Iterator[Move]:
     """The moves, legal or not. Any view will do."""
-    return (_read_move(view, written) for written in text.split(",") if written.strip())
+    return (read_move(view, written) for written in text.split(",") if written.strip())
 
 
-def _read_move(view: View, text: str) -> Move:
+def read_move(view: View, text: str) -> Move:
     match text.lower().split():
         case ["pass"]:
             return PASS

@@ -1,12 +1,13 @@
 """A live game: the people's moves, the computers' answers, and the list of both."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from tienlen_sim.drivers.game import Game
 from tienlen_sim.engine.move import PASS, PEEK, POCKET, Move, action_of
 from tienlen_sim.errors import BadInput
 from tienlen_sim.kit.view import View
-from tienlen_sim.play.game.notation import read_deal, write_deal
+from tienlen_sim.play.game.notation import read_deal, write_move
 from tienlen_sim.play.game.table import Table, seed_or_random
 from tienlen_sim.play.game.time_limit import decide_in_time
 
@@ -22,11 +23,13 @@ class Session:
         self.table, self.seed = table, seed_or_random(table.seed)
         self.game = Game(table.rules, table.seats, self.seed)
         self.moves: list[list[Move]] = []
+        self.moves_made: Counter[int] = Counter()  # by seat
         self.points: list[tuple[float, ...]] = []  # every seat's, for each finished deal
         self.hinted = False
         self.practice = False  # a daily game that does not count
         self.continued = bool(deals)
         self.on_change: Callable[[], None] = lambda: None
+        self._written: list[list[str]] = []  # the moves as text, kept as each is saved many times
         self._chop: Move | None = None  # decided by a seat that has passed, and not yet made
         for text in deals or [""]:
             self._repeat_deal(text)
@@ -53,7 +56,16 @@ class Session:
         return [move for move in moves if move]
 
     def written_deals(self) -> list[str]:
-        return [write_deal(moves) for moves in self.moves]
+        return [", ".join(moves) for moves in self._written]
+
+    def copy_of_game(self) -> Game:
+        """The same position, with no strategy in any seat."""
+        game = Game(self.table.rules, [None] * self.table.players, self.seed)
+        for moves in self.moves:
+            game.start_deal()
+            for move in moves:
+                game.step(move)
+        return game
 
     def check_turn(self, seat: int) -> None:
         if not (self.person_to_move and self.game.turn == seat):
@@ -101,11 +113,15 @@ class Session:
     def _start_deal(self) -> None:
         self.game.start_deal()
         self.moves.append([])
+        self._written.append([])
         self._note_points()
 
     def _step(self, move: Move) -> None:
+        seat = self.game.turn
         self.game.step(move)
         self.moves[-1].append(move)
+        self.moves_made[seat] += 1
+        self._written[-1].append(write_move(move))
         self._note_points()
 
     def _note_points(self) -> None:

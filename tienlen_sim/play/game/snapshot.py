@@ -46,6 +46,12 @@ def snapshot_of(session: Session, viewer: int) -> Snapshot:
     )
 
 
+def card_to_open_with(view: View) -> int | None:
+    """The card that the lead of the seat to move must include, if any."""
+    is_free = not view.leading or view.is_legal(view.move(view.hand.highest))
+    return None if is_free else view.hand.lowest
+
+
 def _seat(session: Session, view: View, seat: int) -> SeatSnapshot:
     table, passed = session.table, view.has_passed(seat) and not view.over
     entrant = table.seats[seat]

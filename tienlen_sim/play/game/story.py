@@ -1,6 +1,6 @@
 """The deal so far as a list of events, leaving out whatever one seat has no way to know.
 
-The events are those of the engine's record, and also `play`, `chop`, `pass`, `cleared` and `out`.
+The events are those of the engine's record, with `play`, `chop`, `pass`, `cleared`, `out`, `bill`.
 """
 
 from collections import defaultdict
@@ -13,7 +13,7 @@ from tienlen_sim.kit.view import View
 
 Record = dict[str, Any]
 
-_PUBLIC = ("shot", "courtesy_shot", "instant_win", "frozen", "payment")
+_PUBLIC = ("shot", "courtesy_shot", "instant_win", "frozen", "payment", "stuck", "failed_to_block")
 
 
 def tell(record: Record, view: View) -> Iterator[Record]:
@@ -25,7 +25,8 @@ def tell(record: Record, view: View) -> Iterator[Record]:
         if not view.cards_left(seat):
             news[index + 1].append({"type": "out", "seat": seat, "place": view.place(seat)})
     for event in _with_courtesies_joined(record["events"]):
-        if (when := _when_known(event, turns, view)) is not None:
+        when = _when_known(event, turns, view)
+        if when is not None and not _is_on_a_bill(event, record):
             news[when].append(_without_secrets(event))
     leads = {id(pile[0]) for pile in record["piles"][1:]}
     for index, turn in enumerate(turns):
@@ -35,6 +36,16 @@ def tell(record: Record, view: View) -> Iterator[Record]:
         kind = "chop" if turn.get("chop") else "play" if turn["play"] else "pass"
         yield {"type": kind, "seat": turn["seat"], "cards": turn["play"]}
     yield from news[len(turns)]
+    for bill in record.get("bills", ()):
+        parts = {view.rules.scoring if k == "stake" else k: v for k, v in bill["parts"].items()}
+        yield {"type": "bill", **bill, "parts": parts}
+
+
+def _is_on_a_bill(event: Record, record: Record) -> bool:
+    """A bill tells in one line what the engine pays in several steps."""
+    if not record.get("bills") or event["type"] != "payment" or event["reason"] == "chop":
+        return False
+    return bool(event["reason"] != "rotten" or record["places"][event["to"]] == 1)
 
 
 def _with_courtesies_joined(events: list[Record]) -> Iterator[Record]:

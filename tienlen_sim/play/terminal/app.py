@@ -1,5 +1,7 @@
 """The Textual application around one session."""
 
+import asyncio
+import signal
 import time
 from typing import ClassVar
 
@@ -46,7 +48,24 @@ class TableApp(App[bool | Exception]):
 def play_in_terminal(session: Session, pace: float) -> bool:
     """Show the game until the player leaves it. True if they ask for another."""
     app = TableApp(session, pace)
-    result = app.run()
+    terminated = False
+
+    def terminate(*_: object) -> None:
+        nonlocal terminated
+        terminated = True
+        asyncio.get_running_loop().call_soon_threadsafe(app.exit)
+
+    async def run() -> bool | Exception | None:
+        # Dying at once would leave the terminal in mouse mode, and on the other screen.
+        usual = signal.signal(signal.SIGTERM, terminate)
+        try:
+            return await app.run_async()
+        finally:
+            signal.signal(signal.SIGTERM, usual)
+
+    result = asyncio.run(run())
+    if terminated:
+        signal.raise_signal(signal.SIGTERM)
     if isinstance(result, Exception):
         raise result
     if app.return_code:

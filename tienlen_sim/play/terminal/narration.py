@@ -14,10 +14,11 @@ _PAYMENT_REASONS = {
     "rotten": "rotten cards",
     "frozen": "being frozen",
     "instant_win": "the instant win",
-    "frozen_factor": "being frozen, which multiplies the bill",
+    "cards_left": "cards left",
+    "pot": "the pot",
+    "frozen_factor": "being frozen",
     "three_spades_win_factor": "the win on the 3♠",
-    "three_spades_loss_factor": "being left with the 3♠",
-    "must_block": "not blocking",
+    "three_spades_loss_factor": "keeping the 3♠",
 }
 
 
@@ -55,6 +56,15 @@ def describe(event: Record, names: Sequence[str]) -> str:
             return f"{_verb(seat, 'win')} at once: {event['hand'].replace('_', ' ')}"
         case "frozen":
             return f"{_verb(seat, 'are', 'is')} frozen"
+        case "stuck":
+            return f"{_verb(seat, 'are', 'is')} stuck with a 2"
+        case "failed_to_block":
+            return f"could have blocked, and {_verb(seat, 'pay')} every bill"
+        case "bill":
+            parts = [f"{n:g} for {_PAYMENT_REASONS[why]}" for why, n in event["parts"].items()]
+            factors = [f", ×{n} for {_PAYMENT_REASONS[why]}" for why, n in event["factors"].items()]
+            total = f"{event['total']:g}: " if len(parts + factors) > 1 else ""
+            return f"{_verb(seat, 'owe')} {total}{' + '.join(parts)}{''.join(factors)}"
     payee = "you" if event["to"] == YOU else names[event["to"]]
     return (
         f"{_verb(seat, 'pay')} {payee} {event['amount']:g} for {_PAYMENT_REASONS[event['reason']]}"

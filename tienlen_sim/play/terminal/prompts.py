@@ -7,8 +7,9 @@ from tienlen_sim.drivers.refusals import shape_of
 from tienlen_sim.engine.cardset import cards_of
 from tienlen_sim.engine.move import Move
 from tienlen_sim.experiments.common.wording import ordinal
-from tienlen_sim.play.daily.scores import ranks
+from tienlen_sim.play.daily.scores import points_text, ranks
 from tienlen_sim.play.game.session import Session
+from tienlen_sim.play.game.snapshot import card_to_open_with
 from tienlen_sim.play.game.table import YOU
 from tienlen_sim.rules.writing import rules_label
 
@@ -35,10 +36,6 @@ def game_outcome(session: Session) -> str:
     tied = places.count(places[YOU]) > 1
     how = f"{'tie for' if tied else 'finish'} {ordinal(places[YOU])}"
     return f"You {'win' if how == 'finish 1st' else how} with {points_text(scores[YOU])}."
-
-
-def points_text(points: float) -> str:
-    return f"{round(points, 2):zg} point{'' if abs(points) == 1 else 's'}"
 
 
 def proposal_of(session: Session, cards: Sequence[int]) -> Proposal:
@@ -82,7 +79,7 @@ def prompt_of(session: Session) -> str:
 def _turn_prompt(session: Session) -> str:
     view = session.view_of(YOU)
     if view.leading:
-        if view.is_legal(view.move(cards_of([view.hand.highest]))):
+        if card_to_open_with(view) is None:
             return "Your lead."
         return f"You open. Lead any combination with {view.hand.lowest}."
     if view.has_passed(YOU):

@@ -1,0 +1,256 @@
+"""Whole games in Chromium, against `tienlen serve` in a process of its own."""
+
+import contextlib
+import os
+import re
+import signal
+import subprocess
+import sys
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+
+from tests.play.helpers import events_of_every_kind
+from tests.play.web.pages import act, expect, first_of, play_to_the_end, play_until
+from tienlen_sim.play import web
+from tienlen_sim.play.game.house_rules import house_rules
+from tienlen_sim.play.web import menu
+from tienlen_sim.play.web.messages import VERDICTS
+from tienlen_sim.rules import INSTANT_WINS, PRESETS, load_rules
+
+PHONE, SMALL_PHONE, DESKTOP = (390, 780), (360, 620), (1280, 760)
+LOOPBACK = "http://127.0.0.1:"
+OPENING_SEED = 6  # deals the player the 3♠
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+class ServerProcess:
+    def __init__(self, folder):
+        self.folder, self.port = folder, "0"
+
+    def start(self):
+        command = [sys.executable, "-m", "tienlen_sim", "serve", "--pace", "0", "--port", self.port]
+        environment = os.environ | {"TIENLEN_DATA_DIR": str(self.folder)}
+        self.process = subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True)
+        found = re.search(r"http://127.0.0.1:(\d+)", self.process.stdout.readline())
+        self.url, self.port = found.group(0, 1)
+
+    def stop(self, how):
+        self.process.send_signal(how)
+        self.process.communicate()
+        return self.process.returncode
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    server = ServerProcess(tmp_path_factory.mktemp("served"))
+    server.start()
+    yield server
+    server.process.kill()
+    server.process.communicate()
+
+
+@pytest.fixture
+def visit(browser, site):
+    """Opens a page as a new visitor. No page may fail, or load anything from elsewhere."""
+    faults = []
+
+    def open_page(path="/", size=PHONE, locale="en"):
+        viewport = dict(zip(("width", "height"), size, strict=True))
+        options = {"viewport": viewport, "locale": locale, "reduced_motion": "reduce"}
+        page = stack.enter_context(browser.new_context(base_url=site.url, **options)).new_page()
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda said: "Policy" in said.text and faults.append(said.text))
+        page.on("request", lambda asked: asked.url.startswith(LOOPBACK) or faults.append(asked.url))
+        page.goto(path)
+        return page
+
+    with contextlib.ExitStack() as stack:
+        yield open_page
+    assert faults == []
+
+
+def hand(page):
+    expect(page.locator(".table")).to_be_visible()
+    return page.locator(".hand button").evaluate_all("all => all.map(card => card.dataset.card)")
+
+
+def totals(page):
+    return sorted(page.locator(".sheet td:last-child").all_text_contents())
+
+
+def open_table(page, preset, players, name="An"):
+    page.click("#friends")
+    page.fill("[name=name]", name)
+    page.check(f"[value={preset}]")
+    page.check("[value=greedy]")
+    page.select_option("[name=players]", str(players))
+    page.click("form .primary")
+    expect(page.locator(".places li")).to_have_count(players)
+
+
+def test_a_game_alone_has_a_clock_a_hint_a_cheat_and_a_review(visit):
+    page = visit()
+    page.get_by_role("button", name="New game").click()
+    page.get_by_label("Fayetteville").check()
+    page.get_by_role("button", name="Deal the cards").click()
+    play_until([page], ".your-turn")
+    expect(page.get_by_role("timer")).to_have_text(re.compile(r"\d+"))
+    page.get_by_role("button", name="Cheat").click()
+    page.get_by_role("button", name="Tiger").click()
+    expect(page.locator("aside")).to_contain_text(re.compile("peek at Tiger|caught peeking"))
+    page.get_by_role("button", name="Hint").click()
+    expect(best := page.locator(".advised").first).to_be_focused()
+    cards = best.locator(".chip").count()
+    best.click()
+    expect(page.locator(".hand [aria-pressed=true]")).to_have_count(cards)
+    page.keyboard.press("Escape")
+    play_to_the_end(page)
+    assert sum(map(int, totals(page))) == 5  # one point a deal
+    expect(page.locator(".results")).to_contain_text(re.compile("cost about|No decision clearly"))
+    page.get_by_role("button", name="Play again").click()
+    expect(page.get_by_role("heading", name="Deal 1 of 5")).to_be_visible()
+
+
+def test_the_daily_game_in_vietnamese_reaches_the_leaderboard_and_a_name_stays_text(visit):
+    page = visit(locale="vi-VN")
+    page.get_by_role("button", name="Bài hôm nay").click()
+    page.get_by_label("Tên của bạn").fill(MARKUP)
+    page.keyboard.press("Enter")
+    play_to_the_end(page)
+    assert sum(map(int, totals(page))) == 30
+    points = page.locator(".sheet .you td:last-child").text_content()
+    page.get_by_role("link", name="Bảng xếp hạng").click()
+    expect(page.locator(".you").first).to_have_text(f"1{MARKUP}{points}")
+    expect(page.locator(".computer", has_text="planner")).to_be_visible()
+    assert page.locator("img").count() == 0
+    page.get_by_role("button", name="English").click()
+    expect(page.get_by_role("heading", name="All time")).to_be_visible()
+
+
+def test_two_friends_play_through_a_reload_and_a_killed_server_to_a_rematch(visit, site):
+    host = visit()
+    open_table(host, "nhat-an-tat", 4, name=MARKUP)
+    expect(host.get_by_alt_text("QR code")).not_to_have_js_property("naturalWidth", 0)
+    guest = visit(host.get_by_label("Link to this table").input_value(), SMALL_PHONE)
+    guest.get_by_label("Your name").fill("Bình")
+    guest.get_by_role("button", name="Take a seat").click()
+    expect(host.locator(".places")).to_contain_text("Bình")
+    expect(guest.locator(".places")).to_contain_text(MARKUP)
+    host.get_by_role("button", name="Deal the cards").click()
+    pages = [host, guest]
+    has_played = ".your-turn .seat:first-child .count:not([aria-label^='13'])"
+    while not first_of(guest, has_played, seconds=0):
+        for page in pages:
+            act(page)
+    held = hand(guest), guest.locator(".story").first.text_content()
+    guest.reload()
+    assert (hand(guest), guest.locator(".story").first.text_content()) == held
+
+    site.process.kill()
+    site.process.communicate()
+    for page in pages:
+        expect(page.get_by_role("alert")).to_contain_text("Reconnecting")
+    site.start()
+    for page in pages:
+        expect(page.get_by_role("alert")).to_be_empty()
+    assert (hand(guest), guest.locator(".story").first.text_content()) == held
+
+    play_to_the_end(*pages)
+    assert totals(host) == totals(guest)
+    host.get_by_role("button", name="Rematch").click()
+    expect(guest.get_by_role("heading", name="Running score after 1 game")).to_be_visible()
+    guest.get_by_role("button", name="Rematch").click()
+    for page in pages:
+        expect(page.get_by_role("heading", name="Deal 1 of 5")).to_be_visible()
+
+
+def test_the_keyboard_alone_opens_a_game_and_plays_only_what_is_legal(visit, server, monkeypatch):
+    monkeypatch.setattr("tienlen_sim.play.web.room.new_seed", lambda: OPENING_SEED)
+    page = visit(f"http://127.0.0.1:{server.port}", DESKTOP)
+    page.locator("#solo").press("Enter")
+    page.locator("form .primary").press("Enter")
+    expect(page.get_by_role("button", name="3 of spades")).to_be_focused()
+    line = page.get_by_role("status")
+    for keys, verdict in [
+        (["ArrowLeft", "Space"], "single: must include your lowest card"),
+        (["3"], "Not a combination"),
+    ]:
+        for key in [*keys, "Enter"]:
+            page.keyboard.press(key)
+        expect(line).to_have_text(verdict)
+        expect(page.locator("#play")).to_be_disabled()
+    page.keyboard.press("Escape")
+    page.keyboard.press("3")
+    expect(line).to_have_text("single: ready to lead")
+    page.keyboard.press("Enter")
+    expect(page.locator(".hand button")).to_have_count(12)
+    expect(page.locator("#spoken")).to_contain_text("You play 3 of spades")
+    page.keyboard.press("p")
+    expect(page.locator("#spoken")).to_contain_text("You pass")
+
+
+BOXES = "all => all.map(each => each.getBoundingClientRect().toJSON())"
+
+
+def overlap(a, b):
+    across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+    return across > 1 and min(a["bottom"], b["bottom"]) - max(a["top"], b["top"]) > 1
+
+
+@pytest.mark.parametrize("players", [2, 5, 8, 12])
+def test_seats_never_overlap_and_every_card_is_in_reach(visit, players):
+    page = visit()
+    open_table(page, "new-orleans", players, name="W" * 40)
+    page.get_by_role("button", name="Deal the cards").click()
+    expect(page.locator(".seat")).to_have_count(players)
+    for width, height in (SMALL_PHONE, PHONE, DESKTOP):
+        page.set_viewport_size({"width": width, "height": height})
+        seats = page.locator(".seat").evaluate_all(BOXES)
+        assert not [pair for pair in combinations(seats, 2) if overlap(*pair)]
+        for box in page.locator(".hand button, .buttons button:visible").evaluate_all(BOXES):
+            assert min(box["width"], box["height"]) >= 44
+            assert 0 <= box["left"] < box["right"] <= width
+            assert box["bottom"] <= height
+
+
+_WORDS = """async events => {
+  const {t} = await import('/static/words/index.js');
+  const {eventSpoken} = await import('/static/table/story.js');
+  const room = {you: 0, game: null, seats: []};
+  const lists = {...t, houseRules: t.help.houseRules};
+  const keys = Object.entries(lists).map(([name, words]) => [name, Object.keys(words)]);
+  return [Object.fromEntries(keys), events.map(event => eventSpoken(room, event))];
+}"""
+
+
+@pytest.mark.parametrize("locale", ["en", "vi"])
+def test_each_language_has_words_for_all_that_the_server_can_send(visit, locale):
+    page = visit(locale=locale)
+    words, sentences = page.evaluate(_WORDS, events_of_every_kind())
+    source = "".join(path.read_text("utf-8") for path in Path(web.__file__).parent.glob("*.py"))
+    refusals = re.findall(r'(?:Refused\(|Allowance\([\w.]+, )"(\w+)"', source)
+    needed = {
+        "presets": PRESETS,
+        "levels": [level for preset in PRESETS for level in menu.levels(preset)],
+        "verdicts": VERDICTS.values(),
+        "instantWins": INSTANT_WINS,
+        "houseRules": [rule for preset in PRESETS for rule in house_rules(load_rules(preset))],
+        "refusals": refusals,
+    }
+    assert len(set(refusals)) > 15
+    assert [key for name, keys in needed.items() for key in keys if key not in words[name]] == []
+    assert [line for line in sentences if re.search("undefined|NaN|_", line)] == []
+    for preset in PRESETS:
+        page.evaluate("async p => (await import('/static/screens/help.js')).showHelp(p, 4)", preset)
+        assert not re.search("undefined|NaN|_", page.locator(".help").text_content())
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no SIGINT to send")
+def test_the_server_is_healthy_and_ctrl_c_stops_it(visit, site):
+    assert visit().request.get("/healthz").status == 200
+    status = site.stop(signal.SIGINT)
+    site.start()
+    assert status == 130

@@ -1,0 +1,126 @@
+"""One browser's WebSocket: what it may ask of its room."""
+
+import asyncio
+import contextlib
+import json
+from collections.abc import Callable, Coroutine
+from functools import partial
+from typing import Any
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from tienlen_sim.errors import BadInput
+from tienlen_sim.play.advice.advice import Advice, advise
+from tienlen_sim.play.advice.review import review
+from tienlen_sim.play.web import messages
+from tienlen_sim.play.web.hall import Guest, Hall, LiveRoom
+from tienlen_sim.play.web.limits import Allowance, Refused
+from tienlen_sim.play.web.reception import read_player_name
+from tienlen_sim.play.web.room import Room
+
+
+class Conversation:
+    def __init__(
+        self, socket: WebSocket, hall: Hall, live: LiveRoom, guest: Guest, pay: Callable[[], None]
+    ) -> None:
+        """`pay` spends one of the visitor's hints, or refuses."""
+        self._socket, self._hall, self._live, self._guest = socket, hall, live, guest
+        self._pay = pay
+        self._thinking: asyncio.Task[None] | None = None
+
+    async def run(self) -> None:
+        """Until the browser leaves or is dropped. Raises `Refused` if it sends too fast."""
+        writing = asyncio.create_task(self._write())
+        reading = asyncio.create_task(self._read())
+        dropped = asyncio.create_task(self._guest.dropped.wait())
+        try:
+            await asyncio.wait([writing, reading, dropped], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._guest.dropped.set()
+            async with self._live.lock:  # never in the middle of a change
+                for task in (writing, reading, dropped, self._thinking):
+                    if task:
+                        task.cancel()
+                outcomes = await asyncio.gather(writing, reading, return_exceptions=True)
+        for outcome in outcomes:
+            if isinstance(outcome, Exception):
+                raise outcome
+
+    async def _write(self) -> None:
+        with contextlib.suppress(WebSocketDisconnect, RuntimeError):  # the socket has closed
+            while True:
+                await self._socket.send_text(await self._guest.outbox.get())
+
+    async def _read(self) -> None:
+        allowance = Allowance(self._hall.limits.messages, "too_fast")
+        while (received := await self._socket.receive())["type"] == "websocket.receive":
+            allowance.spend()
+            try:
+                request = json.loads(received.get("text") or "")
+            except (ValueError, RecursionError):
+                request = None
+            await self._refusing(partial(self._answer, request))
+
+    async def _refusing(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        try:
+            await work()
+        except BadInput as error:
+            code = error.code if isinstance(error, Refused) else "illegal"
+            self._guest.send({"type": "refused", "code": code})
+
+    async def _answer(self, request: object) -> None:
+        change, visitor = self._live.change, self._guest.visitor
+        match request:
+            case {"type": "check", "cards": str(cards)}:
+                async with self._live.lock:
+                    flow, seat = self._live.room.game_of(visitor)
+                    self._guest.send(messages.verdict_message(flow.session, seat, cards))
+            case {"type": "move", "mark": str(mark), "move": str(move)}:
+                await change(lambda room: room.move(visitor, mark, move))
+            case {"type": "ready", "mark": str(mark)}:
+                await change(lambda room: room.get_ready(visitor, mark))
+            case {"type": "join", "name": str(name)}:
+                await change(lambda room: room.join(visitor, read_player_name(name)))
+            case {"type": "leave"}:
+                await change(lambda room: room.leave(visitor))
+            case {"type": "start"}:
+                await change(lambda room: room.start(visitor))
+            case {"type": "hurry"}:
+                await change(lambda room: room.hurry(visitor))
+            case {"type": "hint"}:
+                self._think(self._hint)
+            case {"type": "review"}:
+                self._think(self._review)
+            case _:
+                raise Refused("bad_request")
+
+    def _think(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """Start slow work, and go on listening. A browser has one piece under way at a time."""
+        if self._thinking and not self._thinking.done():
+            raise Refused("busy")
+        self._pay()
+        self._thinking = asyncio.create_task(self._refusing(work))
+
+    async def _hint(self) -> None:
+        def begin(room: Room) -> tuple[Callable[[], Advice], str]:
+            flow, seat = room.game_of(self._guest.visitor)
+            if len(flow.session.table.people) > 1:
+                raise Refused("no_hints")
+            return flow.hint(seat, partial(partial, advise)), room.turn_mark(seat)
+
+        self._hall.hints.check_room()  # before the game is marked as hinted
+        work, mark = await self._live.change(begin)
+        self._guest.send(messages.hint_message(await self._hall.hints.run(work), mark))
+
+    async def _review(self) -> None:
+        async with self._live.lock:
+            room = self._live.room
+            (flow, seat), game = room.game_of(self._guest.visitor), room.record.game
+            if not flow.session.game.over:
+                raise Refused("under_way")
+
+        def wanted() -> bool:
+            return room.flow is flow and not self._guest.dropped.is_set()
+
+        mistakes = await self._hall.reviews.run(lambda: review(flow.session, wanted, seat))
+        self._guest.send(messages.review_message(mistakes, game))

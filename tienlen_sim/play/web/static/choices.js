@@ -1,0 +1,19 @@
+// What this browser remembers: the language, the name, and the table last chosen.
+
+/** @param {string} key */
+export function recall(key) {
+  try {
+    return localStorage.getItem(key) ?? "";
+  } catch {
+    return ""; // storage is turned off
+  }
+}
+
+/** @param {string} key @param {string} value */
+export function remember(key, value) {
+  try {
+    localStorage.setItem(key, value);
+  } catch {
+    // The choice then lasts only for this page.
+  }
+}

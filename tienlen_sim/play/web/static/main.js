@@ -1,0 +1,23 @@
+// Shows the screen that the address names.
+
+import { byId, fill } from "./dom.js";
+import { problemPage } from "./screens/frame.js";
+import { homePage } from "./screens/home.js";
+import { leaderboardPage } from "./screens/leaderboard.js";
+import { enterRoom } from "./screens/room.js";
+import { ask } from "./server.js";
+import { language } from "./words/index.js";
+
+document.documentElement.lang = language;
+// A page that the browser kept for its Back button is out of date.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+try {
+  /** @type {Home} */
+  const home = await ask("home"); // this also sets the cookie
+  const [, page, room] = location.pathname.split("/");
+  if (page === "t" && room) enterRoom(room, home);
+  else fill(byId("app"), page === "leaderboard" ? await leaderboardPage() : homePage(home));
+} catch (error) {
+  fill(byId("app"), problemPage(error));
+}

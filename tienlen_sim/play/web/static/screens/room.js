@@ -1,0 +1,77 @@
+// A room: keeps the connection, and shows the lobby, the table or the results.
+
+import { byId, closeDialog, fill, toast } from "../dom.js";
+import { connect } from "../server.js";
+import { Table } from "../table/table.js";
+import { complaint, t } from "../words/index.js";
+import { noticePage, problemPage } from "./frame.js";
+import { Lobby } from "./lobby.js";
+import { Results } from "./results.js";
+
+/** @param {string} id @param {Home} home */
+export function enterRoom(id, home) {
+  /** @type {Lobby | Table | Results | undefined} */
+  let screen;
+  /** @type {Room} */
+  let latest;
+  let watched = 0; // the game whose last move is still on the table
+  let lost = false;
+
+  fill(byId("app"), noticePage(t.settingUp));
+  const send = connect(id, receive, (code) => {
+    if (code === "no_room" || code === "no_cookie") {
+      fill(byId("app"), problemPage(code));
+      return false;
+    }
+    lost = true;
+    toast(complaint(code), 0);
+    document.body.classList.add("offline");
+    return true;
+  });
+
+  /** @param {Room | Reply} message */
+  function receive(message) {
+    if (message.type !== "room") return screen?.hear(message);
+    latest = message;
+    show(message);
+    if (lost) {
+      lost = false;
+      toast("");
+      document.body.classList.remove("offline");
+      screen?.reconnected();
+    }
+  }
+
+  function seeResults() {
+    watched = 0;
+    show(latest);
+  }
+
+  /** @param {Room} room */
+  function show(room) {
+    const { game, you } = room;
+    if (!game || you === null || (!room.under_way && room.seats[you]?.ready)) {
+      return open(Lobby, () => new Lobby(send, id, home)).show(room);
+    }
+    if (room.under_way) watched = game.number;
+    const seated = { ...room, game, you };
+    if (watched === game.number) open(Table, () => new Table(send, seeResults)).show(seated);
+    else open(Results, () => new Results(send, seated)).show(seated);
+  }
+
+  /**
+   * The screen of this kind, which replaces any other.
+   * @template {Lobby | Table | Results} Kind
+   * @param {new (...values: never[]) => Kind} kind @param {() => Kind} make
+   */
+  function open(kind, make) {
+    if (screen instanceof kind) return screen;
+    if (screen instanceof Table) screen.close();
+    closeDialog();
+    const made = make();
+    screen = made;
+    fill(byId("app"), made.element);
+    made.element.querySelector("h1")?.focus();
+    return made;
+  }
+}

@@ -1,0 +1,446 @@
+/** @param {number} count @param {string} noun */
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {string} amount */
+const points = (amount) => `${amount} point${/^[+−]?1$/.test(amount) ? "" : "s"}`;
+
+/** @param {Who} who @param {string} yours */
+const says = (who, yours, theirs = `${yours}s`) => `${who.name} ${who.you ? yours : theirs}`;
+
+/** @param {Who} who */
+const object = (who) => (who.you ? "you" : who.name);
+
+/** @param {number} place */
+function place(place) {
+  const ending = Math.floor(place / 10) === 1 ? "th" : ["th", "st", "nd", "rd"][place % 10];
+  return `${place}${ending ?? "th"}`;
+}
+
+/** @param {Shape} shape */
+function shape([width, ranks]) {
+  if (ranks === 1)
+    return ["single", "pair", "triple", "four of a kind"][width - 1] ?? `${width} of a kind`;
+  if (width === 1) return `sequence of ${ranks}`;
+  return `${ranks} ${["pairs", "triples", "quads"][width - 2]} in a row`;
+}
+
+/** @type {Record<string, string>} */
+const instantWins = {
+  dragon: "a dragon (3 to ace)",
+  four_twos: "four 2s",
+  six_pairs: "six pairs",
+  five_pair_run: "five pairs in a row",
+  one_colour: "a hand of one colour",
+  four_threes: "four 3s in the first deal",
+  three_triple_run: "three triples in a row",
+};
+
+/** @type {Record<string, string>} */
+const names = {
+  J: "jack",
+  Q: "queen",
+  K: "king",
+  A: "ace",
+  S: "spades",
+  C: "clubs",
+  D: "diamonds",
+  H: "hearts",
+};
+
+export const en = {
+  otherLanguage: { code: "vi", name: "Tiếng Việt", short: "VI" },
+  tagline: "Vietnam's favourite card game. Be the first to shed your thirteen cards.",
+  home: "Home",
+  close: "Close",
+  tryAgain: "Try again",
+  you: "You",
+  computer: "computer",
+  computers: ["Goat", "Tiger", "Cat", "Buffalo", "Rooster", "Monkey", "Horse", "Mouse"],
+  /** @type {(rank: string, suit: string) => string} */
+  card: (rank, suit) => `${names[rank] ?? rank} of ${names[suit]}`,
+  points,
+  place,
+  shape,
+  instantWins,
+
+  // The first page
+  newGame: "New game",
+  newGameAbout: "Five deals against three computers",
+  daily: "Daily deal",
+  dailyAbout: "The same cards for everyone today",
+  dailyDone: "Played today. More games are practice",
+  dailyRules:
+    "Five deals against three computers, with the same cards for everyone. Only your first attempt counts.",
+  dailyName: "Your name on the leaderboard",
+  dailyNameNote: "It belongs to this browser from now on, and cannot be changed.",
+  friends: "Play with friends",
+  friendsAbout: "Open a table and send the link",
+  continue: "Continue",
+  waiting: "Between games",
+  leaderboard: "Leaderboard",
+  howToPlay: "How to play",
+  opponents: "Opponents",
+  emptySeats: "Computers in empty seats",
+  rules: "Rules",
+  seats: "Seats",
+  yourName: "Your name",
+  deal: "Deal the cards",
+  openTable: "Open the table",
+  /** @type {Record<string, {name: string, about: string}>} */
+  levels: {
+    greedy: { name: "Easy", about: "Plays its lowest cards, and never plans." },
+    planner: { name: "Medium", about: "Plans its hand, and saves its 2s and bombs." },
+    champion: { name: "Hard", about: "Taught itself over millions of games." },
+    master: { name: "Master", about: "Taught itself, and thinks ahead before each move." },
+    cheater: { name: "Cheat", about: "Plays well, and peeks, sneaks and pockets too." },
+  },
+  /** @type {Record<string, {name: string, about: string}>} */
+  presets: {
+    playpendium: { name: "Classic", about: "The simplest rules. Points go by finishing place." },
+    southern: {
+      name: "Southern",
+      about: "For stakes: bombs chop bombs, 2s are paid for, and some hands win at once.",
+    },
+    northern: { name: "Northern", about: "Follow suit, and never go out on a 2." },
+    "dem-la": {
+      name: "Đếm lá",
+      about: "The first one out is paid for every card that the others still hold.",
+    },
+    "nhat-an-tat": {
+      name: "Nhất ăn tất",
+      about: "Winner takes all: the first one out collects the pot.",
+    },
+    "viet-cong": {
+      name: "Viet Cong",
+      about: "The American game: it takes a bigger bomb to chop a pair of 2s.",
+    },
+    fayetteville: {
+      name: "Fayetteville",
+      about: "First out wins, the clock runs, and cheating is allowed.",
+    },
+    "new-orleans": {
+      name: "New Orleans",
+      about: "Fayetteville as a drinking game: losers and caught cheats take shots.",
+    },
+  },
+
+  // A table of friends
+  settingUp: "Setting the table…",
+  invite: "Invite your friends",
+  inviteAbout: "Send the link, or let them scan the code.",
+  link: "Link to this table",
+  qrCode: "QR code of the link",
+  copy: "Copy",
+  copied: "The link is copied.",
+  localOnly:
+    "This link works only on this computer. To let others in, run “tienlen serve --host 0.0.0.0” and open an address that it prints.",
+  invited: "You are invited",
+  sitDown: "Take a seat",
+  leave: "Give up my seat",
+  emptySeat: "Empty: a computer plays",
+  host: "host",
+  away: "Away",
+  ready: "Ready",
+  imReady: "I'm ready",
+  startNow: "Deal now",
+  atTheTable: "At the table",
+  /** @param {string} host */
+  waitingForHost: (host) => `Waiting for ${host} to deal.`,
+  waitingForOthers: "Waiting for the others…",
+  /** @param {number} games */
+  runningScore: (games) => `Running score after ${counted(games, "game")}`,
+
+  // The table
+  /** @type {(deal: number, deals: number) => string} */
+  dealOf: (deal, deals) => `Deal ${deal} of ${deals}`,
+  /** @param {number} deal */
+  dealNumber: (deal) => `Deal ${deal}`,
+  practice: "practice",
+  hinted: "hinted",
+  moves: "Moves",
+  newPile: "New pile",
+  noMoves: "No moves yet.",
+  yourHand: "Your hand",
+  pile: "Pile",
+  play: "Play",
+  pass: "Pass",
+  passed: "Passed",
+  hint: "Hint",
+  cheat: "Cheat",
+  skip: "Skip ahead",
+  toMove: "to move",
+  chop: "Chop!",
+  /** @param {number} cards */
+  cardsLeft: (cards) => `${counted(cards, "card")} left`,
+  /** @param {number} shots */
+  shots: (shots) => counted(shots, "shot"),
+  /** @param {string} score */
+  score: (score) => `${score} pt${/^−?1$/.test(score) ? "" : "s"}`,
+  /** @param {number} seconds */
+  secondsLeft: (seconds) => `${counted(seconds, "second")} left`,
+  /** @type {(steps: number, who: Who) => string} */
+  glass: (steps, who) =>
+    steps
+      ? `The shot glass is ${counted(steps, "step")} toward ${object(who)}`
+      : "The shot glass is in the middle",
+  /** @param {Who} who */
+  pileCleared: (who) => `Pile cleared. ${says(who, "lead")}`,
+  yourLead: "Your lead. Play any combination.",
+  openWith: "You open. Your play must include",
+  yourTurn: "Your turn. Beat the pile, or pass.",
+  nothingBeats: "Nothing of yours beats the pile.",
+  mayChop: "You have passed, but you may chop!",
+  /** @param {Who} who */
+  toMoveNow: (who) => `${who.name} is playing…`,
+  waitAMoment: "One moment…",
+  /** @param {number} number */
+  youAreOut: (number) => `You are out, in ${place(number)} place.`,
+  knocked: "Time was up, so the clock moved for you.",
+  pickCards: "Tap cards to choose them.",
+  /** @type {Record<string, string>} */
+  verdicts: {
+    lead: "ready to lead",
+    beat: "beats the pile",
+    chop: "chops the pile!",
+    wait: "wait for your turn",
+    no_combination: "Not a combination",
+    must_include_lowest: "must include your lowest card",
+    mixed_suits: "the suits do not match",
+    locked_out: "after passing you may only chop",
+    wrong_shape: "not the same kind as the pile",
+    too_low: "too low to beat the pile",
+    wrong_suits: "must follow the pile's suits",
+    suit_is_locked: "must be of one suit, like the pile",
+    ends_on_twos: "you may not go out on 2s",
+    illegal: "cannot be played",
+  },
+  hintMarks: "A hint marks today's score as hinted on the leaderboard.",
+  showHint: "Show the hint",
+  playOn: "Play on without",
+  hintAbout: "The points to expect from this deal after each move. Choose one to select its cards.",
+  hintToPass: "The hint is to pass.",
+  /** @param {number} chance */
+  cheatRisk: (chance) =>
+    `Each cheat works once a deal, and is caught ${Math.round(chance * 100)}% of the time.`,
+  peek: "Peek at a hand",
+  sneak: "Sneak a card under your play",
+  sneakHow: "First choose cards that you can play.",
+  pocket: "Pocket a card for the next deal",
+  notNow: "Not now.",
+
+  /** Each is followed by the event's cards, if it has any. */
+  events: {
+    /** @param {Who} who */
+    play: (who) => says(who, "play"),
+    /** @param {Who} who */
+    pass: (who) => says(who, "pass", "passes"),
+    /** @param {Who} who */
+    chop: (who) => `${says(who, "chop")}!`,
+    /** @type {(who: Who, number: number) => string} */
+    out: (who, number) => `${says(who, "go", "goes")} out, ${place(number)}`,
+    /** @type {(who: Who, cheat: string) => string} */
+    caught: (who, cheat) => `${says(who, "are", "is")} caught ${cheat}ing!`,
+    /** @param {Who} target */
+    peek: (target) => `You peek at ${target.name}, unseen`,
+    sneak: "Unseen, you sneak",
+    pocket: "Unseen, you pocket",
+    swap: "You swap your lowest card for the pocketed",
+    blunder: "You are drunk, and miss a turn",
+    /** @type {(who: Who, reason: string) => string} */
+    shot: (who, reason) =>
+      `${says(who, "drink")} ${{ glass: "the glass", losses: "for coming last again" }[reason] ?? "for cheating"}`,
+    /** @type {(who: Who, others: number) => string} */
+    courtesy: (who, others) =>
+      others ? `${who.name} and ${others} more drink along` : `${says(who, "drink")} along`,
+    /** @param {Who} who */
+    dragon: (who) => `${says(who, "were", "was")} dealt a dragon: every rank from 3 to ace!`,
+    /** @type {(who: Who, hand: string) => string} */
+    instantWin: (who, hand) => `${says(who, "win")} at once with ${instantWins[hand]}!`,
+    /** @param {Who} who */
+    frozen: (who) => `${says(who, "are", "is")} frozen: not one card played`,
+    /** @param {Who} who */
+    stuck: (who) => `${says(who, "are", "is")} stuck with a last 2`,
+    /** @param {Who} who */
+    failedToBlock: (who) =>
+      `${who.name} could have stopped the winner, and ${who.you ? "pay" : "pays"} every bill`,
+    /** @type {(who: Who, to: Who, amount: string, reason: string) => string} */
+    payment: (who, to, amount, reason) =>
+      `${says(who, "pay")} ${object(to)} ${amount} for ${reason}`,
+    /** @type {(who: Who, sum: string) => string} */
+    bill: (who, sum) => `${says(who, "owe")} ${sum}`,
+  },
+  /** @type {Record<string, string>} */
+  reasons: {
+    chop: "the chop",
+    rotten: "2s or bombs left",
+    frozen: "being frozen",
+    instant_win: "the instant win",
+    cards_left: "cards left",
+    pot: "the pot",
+    frozen_factor: "being frozen",
+    three_spades_win_factor: "a win on the 3 of spades",
+    three_spades_loss_factor: "keeping the 3 of spades",
+  },
+  /** @type {(amount: string, reason: string) => string} */
+  billPart: (amount, reason) => `${amount} for ${reason}`,
+
+  // The end of a deal, and of a game
+  /** @type {(number: number, amount: string) => string} */
+  dealResult: (number, amount) =>
+    `${number === 1 ? "You win the deal" : `You are ${place(number)}`}: ${points(amount)}`,
+  player: "Player",
+  rank: "Place",
+  thisDeal: "Deal",
+  total: "Total",
+  nextDeal: "Next deal",
+  seeResults: "See the results",
+  /** @type {(number: number, tied: boolean) => string} */
+  outcome: (number, tied) =>
+    tied
+      ? `You tie for ${place(number)}`
+      : number === 1
+        ? "You win!"
+        : `You finish ${place(number)}`,
+  playAgain: "Play again",
+  rematch: "Rematch",
+  wasPractice: "That was practice: only your first attempt at a day counts.",
+  /** @type {(rank: number) => string} */
+  onTheBoard: (rank) => `Your score is on the day's leaderboard, in ${place(rank)} place.`,
+  review: "Your costliest decisions",
+  reviewAbout: "Judged only on what you could see at the time.",
+  reviewing: "Looking back over your game…",
+  noMistakes: "No decision clearly cost you points. Well played!",
+  youHeld: "You held",
+  toBeat: "To beat",
+  youPlayed: "You chose",
+  better: "Better",
+  /** @param {string} amount */
+  cost: (amount) => `cost about ${points(amount)}`,
+
+  // The leaderboard
+  today: "Today",
+  allTime: "All time",
+  earlierDay: "The day before",
+  laterDay: "The day after",
+  pointsHeading: "Points",
+  days: "Days",
+  wins: "Won",
+  noScores: "Nobody has a score for this day yet.",
+  noCareers: "Nobody has finished a daily deal yet.",
+  boardNote:
+    "The computers played the same seat with the same cards. A day begins at midnight UTC.",
+  playDaily: "Play today's deal",
+
+  help: {
+    goal: "The aim",
+    /** @param {Rules} rules */
+    goalText: ({ hand_size, decks, settings }) =>
+      `Be the first to shed your ${hand_size} cards${decks > 1 ? `, dealt from ${decks} decks` : ""}. A game is ${counted(settings.deals_per_game, "deal")}.`,
+    order: "From low to high",
+    orderText: "Rank counts first, then suit.",
+    combinations: "Combinations",
+    turns: "Taking turns",
+    /** @param {Settings} settings */
+    turnsText: ({ pass_locks_out, later_leader }) => [
+      `The lowest card opens ${later_leader === "winner" ? "the first deal, and must be played. After that, the last winner leads." : "each deal, and must be played."}`,
+      "Beat the pile with the same kind of combination and a higher top card, or pass.",
+      pass_locks_out
+        ? "Once you pass, you are out until the pile clears."
+        : "After a pass, you may still play later on the same pile.",
+      "When nobody beats a play, the pile clears and its player leads anything.",
+    ],
+    /** @type {(allowed: boolean) => string} */
+    twosInSequences: (allowed) =>
+      allowed ? "A sequence may end in a 2." : "A sequence may not hold a 2.",
+    chops: "Bombs",
+    chopsText: "A bomb chops what nothing else can beat.",
+    target: "On the pile",
+    choppedBy: "Chopped by",
+    /** @param {number} cards */
+    twos: (cards) => `${["one 2", "two 2s", "three 2s", "four 2s"][cards - 1]}`,
+    /** @type {Record<string, string>} */
+    afterPass: {
+      any: "You may chop even after you have passed.",
+      four_pairs: "After you have passed, you may chop only with four pairs in a row.",
+      never: "You may not chop after you have passed.",
+    },
+    scoring: "Points",
+    /** @param {string} list */
+    byPlace: (list) => `From first place to last, a deal gives ${list}.`,
+    /** @type {Record<string, string>} */
+    toTheWinner: {
+      cards_left: "Each loser pays the winner 1 for every card left in the hand.",
+      pot: "Each loser pays the winner 1.",
+    },
+    house: "House rules",
+    /** @type {Record<string, (settings: Settings) => string>} */
+    houseRules: {
+      follow_suit: () =>
+        "Follow the pile's suits; 2s are exempt. A sequence is of one suit, and a pair of one colour.",
+      suited_lock: () => "A sequence of one suit is beaten only by another of one suit.",
+      last_on_twos: () => "Going out on 2s puts you last.",
+      no_finish_on_twos: () =>
+        "You may not go out on 2s. If you must lead with only a 2 left, you are stuck and come last.",
+      first_out: () => "The deal ends when the first player goes out.",
+      going_out_clears: () => "The pile clears when a player goes out.",
+      chop_payments: () => "Whoever is chopped last on a pile pays for all that was chopped on it.",
+      rotten_payments: () => "2s and bombs left in a losing hand are paid for.",
+      prices: (s) =>
+        `Prices: a black 2 costs ${s.price_black_two}, a red 2 ${s.price_red_two}, three pairs ${s.price_three_pairs}, four of a kind ${s.price_quad} and four pairs ${s.price_four_pairs}.`,
+      frozen: (s) =>
+        `Play a card before the first player goes out, or you are frozen${s.price_frozen ? ` and pay ${s.price_frozen}` : ""}.`,
+      frozen_factor: (s) => `A frozen player pays ${s.frozen_factor} times as much.`,
+      three_spades_win_factor: (s) =>
+        `Win on the 3 of spades alone, and everyone pays ${s.three_spades_win_factor} times as much.`,
+      three_spades_loss_factor: (s) =>
+        `Be left with the 3 of spades, and you pay ${s.three_spades_loss_factor} times as much.`,
+      must_block: () =>
+        "If the next player wins on your single while you held a card that would have stopped it, you pay every bill.",
+      instant_wins: (s) =>
+        `These hands win as they are dealt${s.price_instant_win ? `, and collect ${s.price_instant_win} from each player` : ""}: ${s.instant_wins.map((hand) => instantWins[hand]).join(", ")}.`,
+      clock: (s) =>
+        `You have ${s.auto_knock_seconds} seconds a turn. Then the clock passes for you, or leads your lowest card.`,
+      cheating: (s) =>
+        `Once a deal each, you may peek at a hand, sneak a card under a play, and pocket a card for the next deal. A cheat is caught ${Math.round(s.catch_chance * 100)}% of the time.`,
+      shots: () =>
+        "A caught cheat takes a shot, as does whoever comes last twice in a row. Two players push the glass toward the loser instead.",
+    },
+    keys: "Keyboard",
+    /** @type {[string, string][]} */
+    keyList: [
+      ["← → Space", "Move along the hand, and choose a card"],
+      ["3…9 T J Q K A 2", "Choose by rank: 5 5 is a pair"],
+      ["Enter", "Play"],
+      ["P", "Pass"],
+      ["H", "Hint"],
+      ["Esc", "Put the cards back"],
+    ],
+  },
+
+  /** @type {Record<string, string>} */
+  refusals: {
+    offline: "The server cannot be reached.",
+    reconnecting: "Connection lost. Reconnecting…",
+    failed: "Something went wrong on the server. Your game is kept.",
+    bad_request: "The server did not understand that.",
+    too_large: "That is too long to send.",
+    no_cookie: "This game needs a cookie to keep your seat. Please allow it.",
+    no_room: "There is no such table. It may have closed after three idle days.",
+    no_seat: "You have no seat in this game.",
+    not_host: "Only the host can deal.",
+    not_your_turn: "It is not your turn.",
+    illegal: "That move is not allowed.",
+    not_on_offer: "Those rules, seats or opponents are not on offer.",
+    bad_name: "A name has 1 to 40 ordinary characters.",
+    name_taken: "That name is taken. Please choose another.",
+    table_full: "Every seat at this table is taken.",
+    under_way: "A game is under way. You can take an empty seat when it ends.",
+    no_hints: "There are no hints at a table with other people.",
+    busy: "The server is busy. Try again in a moment.",
+    too_fast: "Too many requests at once. Wait a moment.",
+    too_many_hints: "That is a lot of hints. Wait a few seconds.",
+    too_many_rooms: "You have opened many tables. Wait a minute.",
+    too_many_connections: "Too many tables are open from your network.",
+    server_full: "The server is full. Try again later.",
+  },
+};

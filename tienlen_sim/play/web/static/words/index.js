@@ -1,0 +1,44 @@
+// The language in use. The type check holds every language to the keys of English.
+
+import { recall, remember } from "../choices.js";
+import { en } from "./en.js";
+import { vi } from "./vi.js";
+
+export const language = (recall("language") || navigator.language).startsWith("vi") ? "vi" : "en";
+export const t = language === "vi" ? vi : en;
+
+export function switchLanguage() {
+  remember("language", language === "vi" ? "en" : "vi");
+  location.reload();
+}
+
+/** @param {number} value */
+export function number(value, signed = false) {
+  const signDisplay = signed ? "exceptZero" : "auto";
+  const rounded = Math.round(value * 100) / 100 || 0;
+  return rounded.toLocaleString(language, { signDisplay }).replace("-", "−");
+}
+
+/** With two decimals, so that a column of them lines up. @param {number} value */
+export function estimate(value) {
+  const digits = { minimumFractionDigits: 2, maximumFractionDigits: 2 };
+  return value.toLocaleString(language, digits).replace("-", "−");
+}
+
+/** @param {string} day */
+export function longDate(day) {
+  return new Date(day).toLocaleDateString(language, { dateStyle: "long", timeZone: "UTC" });
+}
+
+/** @param {string} preset */
+export const presetName = (preset) => t.presets[preset]?.name ?? preset;
+
+/** @param {string} level */
+export const levelName = (level) => t.levels[level]?.name ?? level;
+
+/** @param {unknown} error A refusal's code, or an error that holds one. */
+export function complaint(error) {
+  return (
+    t.refusals[error instanceof Error ? error.message : String(error)] ?? t.refusals.failed ?? ""
+  );
+}

@@ -1,0 +1,127 @@
+"""The server's own SQLite file: its rooms, and who owns each name on the leaderboard."""
+
+import contextlib
+import json
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from tienlen_sim.errors import BadInput
+from tienlen_sim.play.game.documents import check_version
+
+SCHEMA_VERSION = 1
+
+_APPLICATION_ID = int.from_bytes(b"TLwb", "big")
+# A visitor is the hash of a cookie, so a copy of this file gives nobody a seat.
+_SCHEMA = f"""
+    BEGIN;
+    CREATE TABLE rooms (id TEXT PRIMARY KEY, touched REAL NOT NULL, content TEXT NOT NULL);
+    CREATE TABLE members (
+        visitor TEXT NOT NULL, room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
+        PRIMARY KEY (visitor, room));
+    CREATE INDEX members_by_room ON members (room);
+    CREATE TABLE players (
+        visitor TEXT PRIMARY KEY, name TEXT NOT NULL, folded TEXT NOT NULL UNIQUE);
+    CREATE TABLE attempts (visitor TEXT NOT NULL, day TEXT NOT NULL, PRIMARY KEY (visitor, day));
+    PRAGMA application_id = {_APPLICATION_ID};
+    PRAGMA user_version = {SCHEMA_VERSION};
+    COMMIT;
+"""
+
+
+class WebStore:
+    """Any thread may call it. Each method is one transaction."""
+
+    def __init__(self, path: Path) -> None:
+        self._lock = threading.Lock()
+        try:
+            with contextlib.ExitStack() as on_failure:
+                self._database = sqlite3.connect(path, check_same_thread=False)
+                on_failure.callback(self._database.close)
+                self._check_or_create()
+                on_failure.pop_all()
+        except (sqlite3.Error, BadInput) as error:
+            raise BadInput(
+                f"The server's tables in {path} cannot be used: {str(error).rstrip('.')}. Nothing "
+                "was changed. Restore the file from a copy, or move it away to start afresh."
+            ) from None
+
+    def close(self) -> None:
+        with self._lock:
+            self._database.close()
+
+    def save(self, room: str, content: dict[str, Any], visitors: list[str]) -> None:
+        """The same transaction notes a daily game as its visitor's attempt at the day."""
+        with self._transaction() as database:
+            database.execute(
+                "INSERT INTO rooms VALUES (?1, ?2, ?3) "
+                "ON CONFLICT (id) DO UPDATE SET touched = ?2, content = ?3",
+                (room, time.time(), json.dumps(content)),
+            )
+            for visitor in visitors:
+                database.execute("INSERT OR IGNORE INTO members VALUES (?, ?)", (visitor, room))
+                if day := content["day"]:
+                    database.execute("INSERT OR IGNORE INTO attempts VALUES (?, ?)", (visitor, day))
+
+    def load(self, room: str) -> dict[str, Any] | None:
+        content = self._one("SELECT content FROM rooms WHERE id = ?", room)
+        return json.loads(content) if content else None
+
+    def rooms_of(self, visitor: str) -> list[dict[str, Any]]:
+        """Those in which the visitor has had a seat, the latest first."""
+        query = "SELECT content FROM members JOIN rooms ON room = id WHERE visitor = ?"
+        with self._transaction() as database:
+            rows = database.execute(f"{query} ORDER BY touched DESC", (visitor,)).fetchall()
+        return [json.loads(content) for (content,) in rows]
+
+    def count_rooms(self) -> int:
+        return int(self._one("SELECT count(*) FROM rooms"))
+
+    def expire(self, idle_seconds: float, spared: list[str]) -> None:
+        with self._transaction() as database:
+            database.execute(
+                "DELETE FROM rooms WHERE touched < ? "
+                "AND id NOT IN (SELECT value FROM json_each(?))",
+                (time.time() - idle_seconds, json.dumps(spared)),
+            )
+
+    def player_name(self, visitor: str) -> str | None:
+        name: str | None = self._one("SELECT name FROM players WHERE visitor = ?", visitor)
+        return name
+
+    def claim_name(self, visitor: str, name: str) -> bool:
+        """False if it is somebody else's, in any letter case."""
+        with self._transaction() as database:
+            query = "INSERT OR IGNORE INTO players VALUES (?, ?, ?)"
+            return database.execute(query, (visitor, name, name.casefold())).rowcount == 1
+
+    def has_attempted(self, visitor: str, day: date) -> bool:
+        query = "SELECT 1 FROM attempts WHERE visitor = ? AND day = ?"
+        return bool(self._one(query, visitor, str(day)))
+
+    def _one(self, query: str, *values: str) -> Any:
+        with self._transaction() as database:
+            row = database.execute(query, values).fetchone()
+        return row and row[0]
+
+    @contextlib.contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, self._database as database:
+            yield database
+
+    def _check_or_create(self) -> None:
+        if not self._one("SELECT count(*) FROM sqlite_master"):
+            self._database.executescript(_SCHEMA)
+        if self._one("PRAGMA application_id") != _APPLICATION_ID:
+            raise BadInput("It is another program's database")
+        check_version(self._one("PRAGMA user_version"), SCHEMA_VERSION)
+        if self._one("PRAGMA quick_check(1)") != "ok":
+            raise BadInput("It fails SQLite's integrity check")
+        # A commit then outlives a killed process without waiting for the disk.
+        self._database.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON"
+        )
