@@ -304,7 +304,7 @@ def test_the_help_warns_of_the_house_rules_in_force(preset):
         assert ("Follow the pile's suits" in screen) == (preset == "northern")
         assert ("you are frozen and pay" in screen) == (preset in ("southern", "dem-la"))
         assert ("A frozen seat's bill is ×2." in screen) == (preset == "dem-la")
-        assert ("quads in a row" in screen) == (preset == "viet-cong")
+        assert ("2 or more" in screen) == (preset == "viet-cong")
 
     drive(Session(free_table(load_rules(preset), ["greedy"], seed=1)), script)
 
