@@ -10,7 +10,17 @@ from pathlib import Path
 from benchmarks import machine
 from benchmarks.table import Row, markdown, put_between_markers
 
-SECTIONS = ("speed", "scale", "rules", "strength", "peers", "web", "calibration", "effects")
+SECTIONS = (
+    "speed",
+    "scale",
+    "verdicts",
+    "rules",
+    "strength",
+    "peers",
+    "web",
+    "calibration",
+    "effects",
+)
 PAGE = Path(__file__).parent.parent / "docs" / "performance.md"
 
 

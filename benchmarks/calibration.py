@@ -14,7 +14,8 @@ import polars as pl
 
 import tienlen_sim as tl
 from benchmarks.table import Row, scaled
-from tienlen_sim.stats.estimate import ALPHA, Estimate, Ratio
+from tienlen_sim.runs.shards import is_checkpoint
+from tienlen_sim.stats.estimate import ALPHA, MIN_BLOCKS, Estimate, Ratio
 from tienlen_sim.stats.intervals import difference, estimate
 from tienlen_sim.stats.ratings import Ratings
 from tienlen_sim.stats.verdicts import at_any_time, verdict
@@ -54,7 +55,7 @@ def coverage(blocks: int, runs: int = RUNS, workers: int | None = None) -> Itera
     rows = tl.simulate(["greedy", "random"], games=games, seed=SEED, workers=workers).deals
     noise = 3 * math.sqrt(ALPHA * (1 - ALPHA) / runs)
     for label, amount in (_POINTS | _SHARES | _COUNTS).items():
-        short = _short_runs(rows, 0, amount, runs)
+        short = short_runs(rows, 0, amount, runs)
         truth = float(np.mean([ratio.mean for ratio in short]))
         found = [estimate(ratio, share=label in _SHARES) for ratio in short]
         covered = float(np.mean([_covers(each, truth) for each in found]))
@@ -74,7 +75,7 @@ def false_winners(
     rows = tl.compare(
         "random", "random", rules=rules, players=players, games=games, seed=SEED, workers=workers
     ).deals
-    sides = [_short_runs(rows, entrant, pl.col("points"), runs) for entrant in (0, 1)]
+    sides = [short_runs(rows, entrant, pl.col("points"), runs) for entrant in (0, 1)]
     looks = range(every, blocks + 1, every)
     watched = ordinary = 0
     for a, b in zip(*sides, strict=True):
@@ -84,6 +85,35 @@ def false_winners(
     yield Rate("false winners, confidence sequence", watched / runs, most=ALPHA)
     # The control: this experiment does catch a method that peeking breaks.
     yield Rate("false winners, ordinary interval", ordinary / runs, least=2 * ALPHA)
+
+
+def comparisons(
+    a: str, b: str, field: str | None, blocks: int, runs: int = RUNS, workers: int | None = None
+) -> Iterator[Rate]:
+    """Of A minus B: at the last block, and at every look that a slow strategy's run would take."""
+    rules = tl.load_rules(deals_per_game=1)
+    games = (4 if field else 14) * blocks * runs
+    run = tl.compare(a, b, field=field, rules=rules, games=games, seed=SEED, workers=workers)
+    ours = short_runs(run.deals, 0, pl.col("points"), runs)
+    if field:  # which is B, and so scores par
+        theirs = [Ratio(1.5 * each.bases, each.bases, blocks) for each in ours]
+    else:
+        theirs = short_runs(run.deals, 1, pl.col("points"), runs)
+    truth, covered, misled = run.summary()["difference"]["mean"], 0, 0
+    for x, y in zip(ours, theirs, strict=True):
+        seen = {n: difference(x.first(n, n), y.first(n, n), span=3) for n in looks_until(blocks)}
+        covered += _covers(seen[max(seen)], truth)
+        misled += not all(_covers(at_any_time(e, n, early=True), truth) for n, e in seen.items())
+    label = f"`{a}` v `{b}`" + (" as the field" if field else "")
+    noise = 3 * math.sqrt(ALPHA * (1 - ALPHA) / runs)
+    yield Rate(f"{label} covered, {blocks} blocks", covered / runs, least=1 - ALPHA - noise)
+    # Were the sides equal but their blocks as lopsided as these, this is a false winner.
+    yield Rate("the same, ever missed by the early sequence", misled / runs, most=ALPHA)
+
+
+def looks_until(blocks: int) -> list[int]:
+    """When a run with a slow strategy may stop: its shards are single blocks."""
+    return [n for n in range(MIN_BLOCKS, blocks + 1) if is_checkpoint(n)]
 
 
 def rare_differences(blocks: int, runs: int = RUNS) -> Iterator[Rate]:
@@ -131,7 +161,7 @@ def _covers(found: Estimate, truth: float) -> bool:
     return found.low is not None and found.high is not None and found.low <= truth <= found.high
 
 
-def _short_runs(rows: pl.LazyFrame, entrant: int, amount: pl.Expr, runs: int) -> list[Ratio]:
+def short_runs(rows: pl.LazyFrame, entrant: int, amount: pl.Expr, runs: int) -> list[Ratio]:
     sums = (
         rows.filter(entrant=entrant)
         .group_by("block")
@@ -151,6 +181,9 @@ def measure(scale: float) -> Iterator[Row]:
         *rare_differences(blocks=50, runs=runs),
         *rare_differences(blocks=1000, runs=runs),
         *false_winners(blocks=200, every=2, players=4, runs=runs),
+        *comparisons("planner", "greedy", None, blocks=72, runs=runs),
+        *comparisons("greedy", "planner", "planner", blocks=72, runs=runs),
+        *comparisons("planner:hold_twos=false", "planner", "planner", blocks=72, runs=runs),
         *planted_ratings(runs=scaled(200, scale)),
     ):
         limits = f"{max(rate.least, 0):.1%} to {min(rate.most, 1):.1%}"

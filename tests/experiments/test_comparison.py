@@ -26,6 +26,47 @@ def test_a_block_is_every_mixed_seating_once(unequal):
     assert all(set(table) == {0, 1} for table in tables)
 
 
+def test_the_seatings_of_a_mix_share_their_cards_and_each_mix_has_its_own(unequal):
+    games = unequal.deals.sort("game", "deal", "seat").group_by("block", "variant", "game")
+    dealt = games.agg("twos_dealt").filter(block=0).collect()
+    assert dealt.n_unique(["variant", "twos_dealt"]) == dealt.n_unique("twos_dealt") == 3
+
+
+@pytest.mark.parametrize("swapped", [False, True])
+@pytest.mark.parametrize(("settings", "games_a_block"), [({}, 4), ({"deal_ends": "first_out"}, 5)])
+def test_a_side_that_is_the_field_plays_little_or_not_at_all_for_the_same_answer(
+    settings, games_a_block, swapped
+):
+    def played(side, games):
+        pair = ("random", side)[:: -1 if swapped else 1]
+        return compare(*pair, field="planner", rules=tl.load_rules(**settings), games=games)
+
+    # Where nobody may cheat, cheater plays as planner does, but that is not known beforehand.
+    short, full = played("planner", 20 * games_a_block), played("cheater", 20 * 8)
+    assert short.blocks == full.blocks == 20
+    for table in ("differences", "points", "places"):
+        ours, theirs = (
+            run.tables()[table].head(8 if table == "places" else 2) for run in (short, full)
+        )
+        assert ours["mean"].to_list() == pytest.approx(theirs["mean"].to_list())
+    assert short.summary()["difference"] == pytest.approx(full.summary()["difference"])
+
+
+def test_a_slow_strategy_is_decided_on_fewer_blocks():
+    def awake(view):
+        return view.cheapest()
+
+    def dozy(view):
+        return view.cheapest() if view.leading or view.random() < 0.7 else tl.PASS
+
+    def half_width(slow):
+        pair = tl.strategy(slow=slow)(awake), tl.strategy(dozy)
+        found = compare(*pair, until_decided=True, games=8 * 14).summary()["difference"]
+        return found["high"] - found["mean"]
+
+    assert half_width(slow=True) < half_width(slow=False) / 2
+
+
 def test_differences_equal_the_manuals_formula_on_the_rows(unequal):
     summary, rows = unequal.summary(), unequal.deals.collect()
     a, b = rows.filter(entrant=0), rows.filter(entrant=1)
@@ -76,7 +117,11 @@ def test_two_random_sides_draw_apart_and_are_told_how_many_games_would_decide():
 
 @pytest.mark.parametrize("players", [4, 7])
 def test_against_a_field_both_sides_get_the_same_seats_and_cards(players):
-    rows = compare(field="greedy", players=players, games=100).deals.sort("game", "deal").collect()
+    rows = (
+        compare("planner", field="greedy", players=players, games=100)
+        .deals.sort("game", "deal")
+        .collect()
+    )
     dealt = ["block", "deal", "seat", "twos_dealt", "pair_runs_dealt"]
     assert rows.filter(entrant=0).select(dealt).equals(rows.filter(entrant=1).select(dealt))
     assert rows.filter(col("entrant") < 2).height * players == rows.height

@@ -132,11 +132,18 @@ def test_the_worst_games_are_those_of_the_lowest_scores(play, replayed):
 
 
 def test_another_variant_shows_the_same_cards(play, replayed):
-    play("compare greedy random --field random --games 16")
+    play("compare greedy random --field planner --games 16")
     own, other = replayed("--game 9")[0], replayed("--game 9 --variant 1")[0]
     assert (own["game"], other["game"]) == (9, 13)
     assert own["hands"] == other["hands"]
     assert {deal["game"] // 4 % 2 for deal in replayed("--worst random --variant 1")} == {1}
+
+
+def test_every_mix_of_a_comparison_replays_on_its_own_cards(play, replayed, tienlen):
+    play("compare greedy random --games 14")
+    hands = [replayed(f"--game {game}")[0]["hands"] for game in (0, 3, 4, 10)]
+    assert hands[0] == hands[1] != hands[2] != hands[3] != hands[0]
+    assert "its own cards" in tienlen("replay", "run", "--game", 0, "--variant", 1).err
 
 
 def test_a_heading_names_a_variants_change_of_the_rules_once(play, tienlen):

@@ -35,6 +35,19 @@ def test_the_sequence_ends_where_the_mixture_martingale_reaches_twenty():
     assert martingale == pytest.approx(1 / 0.05)
 
 
+@pytest.mark.parametrize("blocks", [MIN_BLOCKS, 40, 1000])
+def test_the_early_sequence_ends_where_students_mixture_reaches_twenty(blocks):
+    prior = 2
+    t = at_any_time(around(0, 1), blocks, early=True).high
+    # Blocks whose mean is t errors from zero, and whose squares about that mean average 1.
+    mean = t / np.sqrt(blocks - 1)
+    total, squares = blocks * mean, (blocks + prior) * blocks * (1 + mean**2)
+    martingale = np.sqrt(prior / (prior + blocks)) * (squares / (squares - total**2)) ** (
+        blocks / 2
+    )
+    assert martingale == pytest.approx(1 / 0.05)
+
+
 def test_the_sequence_is_safe_even_while_the_variance_is_a_rough_guess():
     looks = range(MIN_BLOCKS, 30)
     misses = [2 * stats.t.sf(at_any_time(around(0, 1), n).high, n - 1) for n in looks]

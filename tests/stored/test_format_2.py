@@ -12,7 +12,9 @@ from tests.stored.samples import assert_still_says
 STORED = Path(__file__).with_name("format_2")
 
 
-@pytest.mark.parametrize(("kind", "lost"), [("simulate", "deals"), ("tune", "rounds/0000/totals")])
+@pytest.mark.parametrize(
+    ("kind", "lost"), [("simulate", "deals"), ("compare", "totals"), ("tune", "rounds/0000/totals")]
+)
 def test_a_run_of_format_2_opens_and_a_lost_part_is_played_the_same(tienlen, tmp_path, kind, lost):
     assert manifest(STORED / kind)["format_version"] == 2
     stored = tl.open_run(STORED / kind)

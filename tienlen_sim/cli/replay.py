@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from tienlen_sim.cli.options import Json, RunFolder, StoredSource
+from tienlen_sim.cli.output import note
 from tienlen_sim.errors import BadInput
 
 _GAMES = re.compile(r"(\d{1,15})(?:\s*[-–]\s*(\d{1,15}))?", re.ASCII)
@@ -41,6 +42,8 @@ def replay(
 
     stored = Replay(run, stored_source)
     chosen = None if variant is None else stored.variant_named(variant)
+    if span and chosen is not None and any(each.shuffles for each in stored.plan.variants):
+        note("Each mix of this comparison has its own cards. This is the same block, in that mix.")
     remarks = {}
     if worst is not None:
         remarks = {b.game: describe_bad_game(worst, b) for b in stored.worst(worst, count, chosen)}

@@ -1,7 +1,7 @@
 """Is A better than B, by how much, and how sure is that?"""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from numbers import Real
@@ -16,10 +16,11 @@ from tienlen_sim.experiments.common.metrics import FIRST_PLACES, POINTS, Metric
 from tienlen_sim.experiments.common.planning import Conditions, StrategyLike, enter
 from tienlen_sim.experiments.common.result import Result, play_alike
 from tienlen_sim.experiments.common.tables import table
+from tienlen_sim.experiments.common.totals import Sums, seats_can_tie
 from tienlen_sim.experiments.common.wording import figure, series
-from tienlen_sim.rules import DEFAULT_PRESET, Rules
+from tienlen_sim.rules import DEFAULT_PRESET, Rules, Seated
 from tienlen_sim.runs.machine import Machine
-from tienlen_sim.runs.plan import Plan, Variant
+from tienlen_sim.runs.plan import Entry, Plan, Variant
 from tienlen_sim.runs.run import Folder, Run
 from tienlen_sim.runs.seating import MOST_SEATS_TO_PERMUTE, Lineup
 from tienlen_sim.runs.shards import SHORTEST_SHARD, block_cost
@@ -48,7 +49,7 @@ def compare(
     out: Folder | None = None,
     keep: str = "rows",
 ) -> "Comparison":
-    """Play `a` against `b`, or each of them in turn against a `field`, on the same shuffles.
+    """Play `a` against `b`, or each of them in turn against a `field`.
 
     A difference within `margin` points per deal is called equivalent. With `until_decided` the
     run stops at its verdict, and `games` is the most that it may play.
@@ -70,21 +71,43 @@ def plan_comparison(
     if not isinstance(margin, Real) or not 0 <= margin < math.inf:
         raise BadInput(f"The margin is 0 or more points per deal, not {margin!r:.40}.")
     seated = asked.table()
-    seats = seated.players
-    if field is not None:
-        others = (FIELD,) * (seats - 1)
-        lineups = {"A against the field": (A, *others), "B against the field": (B, *others)}
-    else:
-        lineups = {f"{n} against {seats - n}": (A,) * n + (B,) * (seats - n) for n in _mixes(seats)}
-    variants = [Variant(name, seated.rules, Lineup(lineup)) for name, lineup in lineups.items()]
     entrants = enter([a, b] if field is None else [a, b, field])
-    plan = asked.plan(
-        "compare", entrants, variants, margin=float(margin), until_decided=bool(until_decided)
-    )
+    variants = _head_to_head(seated) if field is None else _against_a_field(seated, entrants)
+    options = {
+        "margin": float(margin),
+        "until_decided": bool(until_decided),
+        # A slow strategy gets few blocks, so its confidence sequence should be tight early.
+        "early": any(entry.slow for entry in entrants),
+    }
+    plan = asked.plan("compare", entrants, variants, **options)
     if until_decided:
         # A run stops only between shards, and a generous cap should not put off its first look.
         return replace(plan, shard_blocks=math.ceil(SHORTEST_SHARD / block_cost(plan)))
     return plan
+
+
+def _head_to_head(table: Seated) -> list[Variant]:
+    """Luck cancels within each mix, so a second mix learns most from other cards."""
+    seats = table.players
+    return [
+        Variant(f"{n} against {seats - n}", table.rules, Lineup((A,) * n + (B,) * (seats - n)), mix)
+        for mix, n in enumerate(_mixes(seats))
+    ]
+
+
+def _against_a_field(table: Seated, entrants: Sequence[Entry]) -> list[Variant]:
+    """A side that is the field itself scores par, and plays only if ties leave its places open."""
+    lineups = {side: (side, *[FIELD] * (table.players - 1)) for side in (A, B)}
+    for side in (B, A):
+        if play_alike([entrants[side], entrants[FIELD]]):
+            lineups[side] = (side,) * table.players  # one game, where every seat counts
+            if not seats_can_tie(table.rules):
+                del lineups[side]
+            break
+    return [
+        Variant(f"{'AB'[side]} against the field", table.rules, Lineup(lineup))
+        for side, lineup in lineups.items()
+    ]
 
 
 def _mixes(players: int) -> list[int]:
@@ -108,6 +131,7 @@ class Comparison(Result):
         super().__init__(run)
         self.margin: float = run.plan.options["margin"]
         self._watched: bool = run.plan.options["until_decided"]
+        self._early: bool = run.plan.options.get("early", False)  # release 1.0.0 had no such thing
         self.a, self.b, *field = self.strategies
         self.field: str | None = field[0] if field else None
 
@@ -134,6 +158,19 @@ class Comparison(Result):
         return verdicts.verdict(self._lead, self.margin)
 
     @cached_property
+    def _unplayed(self) -> int | None:
+        """The side that has no games, because it is the field itself."""
+        seated = {entrant for variant in self._plan.variants for entrant in variant.entrants}
+        return next((side for side in (A, B) if side not in seated), None)
+
+    @cached_property
+    def _sides(self) -> dict[str, Sums]:
+        sums = [self._totals.of([entrant]) for entrant in range(len(self.strategies))]
+        if self._unplayed is not None:
+            sums[self._unplayed] = sums[B if self._unplayed == A else A].at_par()
+        return dict(zip(self.strategies, sums, strict=True))
+
+    @cached_property
     def _lead(self) -> Estimate:
         return self._difference(POINTS)
 
@@ -146,12 +183,16 @@ class Comparison(Result):
         alpha: float = ALPHA,
     ) -> Estimate:
         """Over all tables or one `mix`; over the whole run or `upto` a checkpoint."""
-        tallies = [self._totals.of([side], None if mix is None else [mix]) for side in (A, B)]
+        tallies = [self._sides[self.a], self._sides[self.b]]
+        if mix is not None:
+            tallies = [self._totals.of([side], [mix]) for side in (A, B)]
         buckets, blocks = upto or (self._totals.buckets, self.blocks)
         a, b = (metric.ratio(tally).first(buckets, blocks) for tally in tallies)
-        span = 0.0 if play_alike(self._plan.entrants[:FIELD]) else metric.span(tallies[A])
+        span = 0.0 if play_alike(self._plan.entrants[:FIELD]) else max(map(metric.span, tallies))
         found = difference(a, b, span=span, alpha=alpha)
-        return verdicts.at_any_time(found, blocks, alpha) if self._watched else found
+        if self._watched:
+            return verdicts.at_any_time(found, blocks, alpha, early=self._early)
+        return found
 
     @property
     def _tables_of_both(self) -> list[tuple[int, Variant, int]]:
@@ -259,13 +300,26 @@ class Comparison(Result):
         return []
 
     def _method(self) -> Iterator[str]:
-        if self.field:
+        if self._unplayed is not None:
+            idle, other = ("A", "B") if self._unplayed == A else ("B", "A")
+            yield (
+                f"{idle} is the field itself, so it scores par and takes each place equally often, "
+                f"and need not play. In each block {other} takes every seat, with the same cards."
+            )
+        elif self.field and any(FIELD not in each.entrants for each in self._plan.variants):
+            yield (
+                "One side is the field itself, so in each block it plays one game in all the "
+                "seats. The other takes every seat in turn, with the same cards."
+            )
+        elif self.field:
             yield "In each block A and B take turns in every seat, with the same cards and field."
         elif self.players <= MOST_SEATS_TO_PERMUTE:
             yield "Each block plays every seating that holds both A and B."
         else:
             mixes = series([variant.name for variant in self._plan.variants])
             yield f"Each block plays {mixes}, each in every rotation of a random order of seats."
+        if any(variant.shuffles for variant in self._plan.variants):
+            yield "Each mix of seats has shuffles of its own, which all its seatings share."
         yield (
             "The difference is A's points per deal over all its seats minus B's, paired block by "
             f"block. If its whole interval lies within {self.margin:g} of zero the two are "

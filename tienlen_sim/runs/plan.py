@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -78,11 +79,12 @@ def _trained_for(entrant: Entrant) -> dict[str, Any] | None:
 
 @dataclass(frozen=True)
 class Variant:
-    """One rule set and one way of seating entrants. All variants play the same shuffles."""
+    """One rule set and one way of seating entrants."""
 
     name: str
     rules: Rules
     seating: Seating
+    shuffles: int = 0  # variants with the same number play the same cards
 
     @property
     def players(self) -> int:
@@ -181,6 +183,13 @@ class Plan:
         loaded = [entry.loaded for entry in self.entrants if entry.loaded is not None]
         assert len(loaded) == len(self.entrants), "a stored plan's strategies must be loaded first"
         return loaded
+
+    def seed_of(self, variant: Variant) -> int:
+        """Hashed for further sets of shuffles, so that no seed that someone types repeats them."""
+        if not variant.shuffles:
+            return self.seed
+        name = f"shuffles {self.seed} {variant.shuffles}"
+        return int.from_bytes(hashlib.sha256(name.encode()).digest()[:6])
 
     def game_number(self, address: GameAddress) -> int:
         first = address.block * self.games_per_block + self._first_games[address.variant]

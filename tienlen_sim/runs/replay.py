@@ -76,7 +76,7 @@ class Replay:
         seated = variant.seating.seatings(self.plan.seed, range(block, block + 1))
         ids = seated[0, address.seating].tolist()
         seats = [self._entrants[index] for index in ids]
-        game = Game(variant.rules, seats, self.plan.seed, block, address.seating, ids)
+        game = Game(variant.rules, seats, self.plan.seed_of(variant), block, address.seating, ids)
         deals: list[dict[str, Any]] = []
         digests, failure = [], None
         with redirect_stdout(sys.stderr):  # what a strategy prints is not part of the replay

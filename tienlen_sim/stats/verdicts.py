@@ -9,8 +9,9 @@ from tienlen_sim.stats.intervals import students_t
 
 Verdict = Literal["a", "b", "equivalent", "undecided"]
 
-# Makes the sequence tightest near 1,000 blocks. Any constant is valid if it is fixed in advance.
-_PRIOR_BLOCKS = 125
+# Any constants are valid if they are fixed in advance. These make one sequence tightest near 1,000
+# blocks, and the other within the first few dozen.
+_PRIOR_BLOCKS, _EARLY_PRIOR_BLOCKS = 125, 2
 _TO_SPARE = 1.25  # the allowance for unseen blocks falls a little slower while they are few
 
 
@@ -23,20 +24,37 @@ def verdict(difference: Estimate, margin: float) -> Verdict:
     return "undecided"
 
 
-def at_any_time(difference: Estimate, blocks: int, alpha: float = ALPHA) -> Estimate:
+def at_any_time(
+    difference: Estimate, blocks: int, alpha: float = ALPHA, *, early: bool = False
+) -> Estimate:
     """Widen an interval to a confidence sequence, which holds however often it is looked at.
 
-    This is Robbins's normal mixture, with the measured variance in place of the true one. While
-    that variance is still rough the sequence is very wide anyway: ten errors at eight blocks.
+    An `early` one is far narrower over the first blocks, and a little wider over thousands.
     """
     mean, low, high = difference.mean, difference.low, difference.high
     if mean is None or low is None or high is None or not difference.error:
         return difference
-    growth = 1 + blocks / _PRIOR_BLOCKS
-    errors = math.sqrt(growth / (growth - 1) * math.log(growth / alpha**2))
+    errors = (_student_mixture if early else _normal_mixture)(blocks, alpha)
     stretch = errors / students_t(difference.freedom, alpha)
     low, high = (mean + (end - mean) * stretch for end in (low, high))
     return replace(difference, low=low, high=high, unseen=difference.unseen * stretch)
+
+
+def _normal_mixture(blocks: int, alpha: float) -> float:
+    """Robbins's half-width, in standard errors.
+
+    It takes the measured variance for the true one. While that is still rough the sequence is very
+    wide anyway: ten errors at eight blocks.
+    """
+    growth = 1 + blocks / _PRIOR_BLOCKS
+    return math.sqrt(growth / (growth - 1) * math.log(growth / alpha**2))
+
+
+def _student_mixture(blocks: int, alpha: float) -> float:
+    """Wang and Ramdas's half-width, in standard errors. It allows for an unknown variance."""
+    prior, both = _EARLY_PRIOR_BLOCKS, blocks + _EARLY_PRIOR_BLOCKS
+    root = (alpha**2 * prior / both) ** (1 / blocks)
+    return math.sqrt((blocks - 1) * both * (1 - root) / (both * root - prior))
 
 
 def growth_to_decide(difference: Estimate, margin: float) -> float | None:

@@ -7,7 +7,7 @@ import polars as pl
 
 from tienlen_sim.experiments.common.metrics import POINTS, metrics_under
 from tienlen_sim.experiments.common.own_metrics import own_metrics
-from tienlen_sim.experiments.common.totals import Sums
+from tienlen_sim.experiments.common.totals import Sums, seats_can_tie
 from tienlen_sim.stats.estimate import MIN_BLOCKS, Estimate, Ratio
 from tienlen_sim.stats.intervals import estimate
 
@@ -75,8 +75,7 @@ def places(sides: Sides, counter: str = "place", per: str = "deals") -> pl.DataF
 def _is_fixed(tally: Sums, counter: str, key: int) -> bool:
     """Whether the rules fix this share: a whole table takes each place once, unless seats tie."""
     rules = tally.table.rules
-    cut_short = rules.deal_ends == "first_out" or rules.finish_on_twos == "forbidden"
-    can_tie = cut_short or rules.frozen or bool(rules.instant_wins)
+    can_tie = seats_can_tie(rules)
     if counter == "place":
         return tally.whole_table and (key == 0 or not can_tie)
     one_deal = rules.deals_per_game == 1 and tally.points_follow_places

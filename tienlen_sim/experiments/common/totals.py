@@ -9,11 +9,17 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from tienlen_sim.rules import Seated, has_payments
+from tienlen_sim.rules import Rules, Seated, has_payments
 from tienlen_sim.runs.run import Run
 from tienlen_sim.stats.estimate import Floats, Ratio
 
 _CHECKPOINTS = 40
+
+
+def seats_can_tie(rules: Rules) -> bool:
+    """If not, every deal gives out each place and its points exactly once."""
+    cut_short = rules.deal_ends == "first_out" or rules.finish_on_twos == "forbidden"
+    return cut_short or rules.frozen or bool(rules.instant_wins)
 
 
 class Totals:
@@ -98,6 +104,16 @@ class Sums:
         if not self.knows_who_outscored:
             return np.zeros(self.totals.buckets)
         return self.sum("outscored", other) + self.sum("ahead_of", other)
+
+    def at_par(self) -> Sums:
+        """The points and places of a strategy among its own kind, over as many deals as these.
+
+        They follow from symmetry, provided that seats cannot tie.
+        """
+        deals, players = self.sum("deals"), self.table.players
+        places = dict.fromkeys(range(players), deals / players)
+        known = {"deals": {0: deals}, "points": {0: self.par * deals}, "place": places}
+        return Sums(self.totals, (), self.variants, self.table, True, known)
 
     def by_key(self, counter: str) -> dict[int, Floats]:
         """The sums for each key that occurred, in the order of the keys."""

@@ -91,7 +91,7 @@ class ShardPlayer:
         self._variant_in_play = index
         try:
             played = self._batches[index].play(
-                plan.seed,
+                plan.seed_of(plan.variants[index]),
                 blocks.start,
                 len(blocks),
                 seating.seatings(plan.seed, blocks),

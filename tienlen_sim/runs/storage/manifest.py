@@ -87,6 +87,7 @@ def plan_to_json(plan: Plan) -> dict[str, Any]:
                 "rules_name": variant.rules.name,
                 "rules": variant.rules.settings(),
                 "seating": seating_to_json(variant.seating),
+                "shuffles": variant.shuffles,
             }
             for variant in plan.variants
         ],
@@ -144,6 +145,7 @@ def _plan(stored: dict[str, Any]) -> Plan:
                 each["name"],
                 rules_from_settings(each["rules"], each["rules_name"]),
                 seating_from_json(each["seating"]),
+                each.get("shuffles", 0),
             )
             for each in stored["variants"]
         ),
