@@ -4,8 +4,8 @@ PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 
 .PHONY: demo serve test lint lowest bench reports
 
-demo: .venv/.product  ## Play a million games at a mixed table and write the report
-	$(BIN)/tienlen simulate planner greedy random --games 1M --report
+demo: .venv/.product  ## Play a million deals at a mixed table and write the report
+	$(BIN)/tienlen simulate champion planner greedy random --games 200k --report
 
 serve: .venv/.web  ## Play in a browser. Options go in ARGS: make serve ARGS="--host 0.0.0.0"
 	$(BIN)/tienlen serve $(ARGS)

@@ -16,6 +16,8 @@ SECTIONS = (
     "verdicts",
     "rules",
     "strength",
+    "champion",
+    "response",
     "peers",
     "web",
     "calibration",

@@ -31,12 +31,12 @@ REPEATS = 5
 
 def measure(scale: float) -> Iterator[Row]:
     for strategy, games, keep, least in TABLES:
-        yield _against_the_yardstick(strategy, games, keep, least, scale)
+        yield against_the_yardstick(strategy, games, keep, least, scale)
     yield _plain_python(scaled(40_000, scale))
     yield from _waiting(scaled(1_000_000, scale))
 
 
-def _against_the_yardstick(strategy: str, games: int, keep: str, least: float, scale: float) -> Row:
+def against_the_yardstick(strategy: str, games: int, keep: str, least: float, scale: float) -> Row:
     games, deals = scaled(games, scale), max(scaled(YARDSTICK_DEALS, scale), 100_000)
     label = f"Four `{strategy}`, {short(games)} games, `--keep {keep}`"
     warm_up(strategy)

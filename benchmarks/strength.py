@@ -17,7 +17,7 @@ FIRST_SEED = 1001  # tuning uses smaller ones
 FAST_GAMES = 20_000
 SEARCH_GAMES = 1100  # for about ±0.025 points
 TIMED_GAMES = 30
-FEWEST_GAMES = 40  # ten blocks, so that every scale gives an interval
+FEWEST_BLOCKS = 10  # so that every scale gives an interval
 
 # Who plays alone, against three of whom, for how many games, and what it must score.
 LADDER = (
@@ -34,7 +34,8 @@ class Points(NamedTuple):
     mean: float
     low: float
     high: float
-    par: float  # the mean of all four seats
+    par: float  # the mean of all seats
+    first: dict[str, float]  # its share of first places, as an estimate
 
     @property
     def interval(self) -> str:
@@ -44,12 +45,12 @@ class Points(NamedTuple):
 def measure(scale: float) -> Iterator[Row]:
     seeds = count(FIRST_SEED)
     for alone, others, games, held_to, limit in LADDER:
-        points = _points(alone, others, DEFAULT_PRESET, scaled(games, scale), next(seeds))
+        points = lone_seat(alone, others, DEFAULT_PRESET, scaled(games, scale), next(seeds))
         row = held_to(f"`{alone}` against three `{others}`", points.mean, limit, "{:.3f}")
         yield row.noting(points.interval)
     for preset in OTHER_PRESETS:
         for alone, others in (("planner", "greedy"), ("greedy", "planner")):
-            points = _points(alone, others, preset, scaled(FAST_GAMES, scale), next(seeds))
+            points = lone_seat(alone, others, preset, scaled(FAST_GAMES, scale), next(seeds))
             wins = alone == "planner"
             yield Row(
                 f"`{alone}` against three `{others}`, `{preset}`",
@@ -57,28 +58,34 @@ def measure(scale: float) -> Iterator[Row]:
                 f"{'above' if wins else 'below'} par, {points.par:z.2f}",
                 points.low > points.par if wins else points.high < points.par,
             ).noting(points.interval)
-    yield from _thinking_time(scaled(TIMED_GAMES, scale), next(seeds))
+    yield from thinking_time("search", scaled(TIMED_GAMES, scale), next(seeds))
 
 
-def _points(alone: str, others: str, rules: str, games: int, seed: int) -> Points:
-    games = max(games, FEWEST_GAMES)
-    result = tl.simulate([alone, others], rules=rules, games=games, seed=seed, keep="totals")
-    lone, rest = (side["points_per_deal"] for side in result.summary()["strategies"])
-    return Points(**lone, par=(lone["mean"] + 3 * rest["mean"]) / 4)
+def lone_seat(
+    alone: str, others: str, rules: str, games: int, seed: int, players: int = 4
+) -> Points:
+    games = max(games, FEWEST_BLOCKS * players)
+    result = tl.simulate(
+        [alone, others], rules=rules, players=players, games=games, seed=seed, keep="totals"
+    )
+    lone = result.summary()["strategies"][0]
+    return Points(**lone["points_per_deal"], par=result.par, first=lone["places"][0])
 
 
-def _thinking_time(games: int, seed: int) -> Iterator[Row]:
-    turns = list(_search_turns(games, seed))
+def thinking_time(strategy: str, games: int, seed: int) -> Iterator[Row]:
+    turns = list(_turns(strategy, games, seed))
     every = [seconds for seconds, _ in turns]
     chosen = [seconds for seconds, moves in turns if moves > 1]
     for label, times in (("turn offered", every), ("decision with a choice", chosen)):
-        row = Row.at_most(f"`search`, CPU time per {label}", 1000 * fmean(times), 5, "{:.1f} ms")
+        row = Row.at_most(
+            f"`{strategy}`, CPU time per {label}", 1000 * fmean(times), 5, "{:.1f} ms"
+        )
         yield row.noting(f"mean of {len(times):,}")
 
 
-def _search_turns(games: int, seed: int) -> Iterator[tuple[float, int]]:
+def _turns(strategy: str, games: int, seed: int) -> Iterator[tuple[float, int]]:
     """The CPU seconds and the number of legal moves of each turn, against three `planner`."""
-    rules, seats = tl.load_rules(), [load_entrant("search"), *[load_entrant("planner")] * 3]
+    rules, seats = tl.load_rules(), [load_entrant(strategy), *[load_entrant("planner")] * 3]
     Game(rules, seats, seed, block=games).play_deal()  # loads the compiled code
     for block in range(games):
         game = Game(rules, seats, seed, block)

@@ -12,7 +12,7 @@ from tienlen_sim.report.writing import sections_of, source_of
 from tienlen_sim.stats.estimate import Estimate
 
 # A report colours strategies in the order they are named, so the studies name them in this one.
-STRATEGIES = ("planner", "greedy", "random", "search")
+STRATEGIES = ("planner", "greedy", "random", "search", "champion", "master")
 COLOURS = colours_of(STRATEGIES)
 
 

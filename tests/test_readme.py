@@ -21,7 +21,7 @@ def python_in(text):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_each_command_of_the_readme_answers(tienlen, command):
     words = shlex.split(command)
-    if words[0] in ("simulate", "compare", "tournament", "effects"):
+    if words[0] in ("simulate", "compare", "tournament", "effects", "train"):
         words += ["--games", "500", "--workers", "1"]
     finished = tienlen(*words)
     assert finished.status == 0, finished.err

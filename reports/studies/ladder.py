@@ -6,7 +6,6 @@ import tienlen_sim as tl
 from reports.lab import Lab
 from reports.page import (
     COLOURS,
-    STRATEGIES,
     Figure,
     Page,
     bullets,
@@ -21,13 +20,16 @@ from tienlen_sim.report.charts import Group, Row, Rows
 from tienlen_sim.report.kinds.shared import points_scale
 from tienlen_sim.stats.estimate import Estimate
 
-RUNGS = ("search", "planner", "greedy", "random")
+RUNGS = ("master", "champion", "search", "planner", "greedy", "random")
 FEWEST_GAMES = 32  # with intervals
-TOURNAMENT_GAMES = 240
-# By (the one alone, the other three). A game costs about as much as it has seats of `search`.
+TOURNAMENT_GAMES = 360
+# By (the one alone, the other three). A game costs about as much as it has seats that search.
 DUEL_GAMES = {
+    ("master", "champion"): 400,
+    ("champion", "master"): 200,
+    ("champion", "search"): 140,
+    ("search", "champion"): 200,
     ("search", "planner"): 200,
-    ("search", "greedy"): 80,
     ("planner", "search"): 140,
     ("planner", "greedy"): 40_000,
     ("greedy", "planner"): 40_000,
@@ -39,7 +41,7 @@ Duels = dict[tuple[str, str], Simulation]
 
 
 def study(lab: Lab) -> Page:
-    playing = lab.start(tl.tournament, STRATEGIES, games=TOURNAMENT_GAMES, least=FEWEST_GAMES)
+    playing = lab.start(tl.tournament, RUNGS, games=TOURNAMENT_GAMES, least=FEWEST_GAMES)
     started = {
         pair: lab.start(tl.simulate, pair, games=games, least=FEWEST_GAMES)
         for pair, games in DUEL_GAMES.items()
@@ -50,8 +52,9 @@ def study(lab: Lab) -> Page:
         " ".join(tournament.findings()),
         [
             "`random` makes any legal move, `greedy` sheds its cheapest play, `planner` splits its "
-            "hand and counts cards, and `search` plays out guesses at the hidden hands. Here all "
-            "four share a table.",
+            "hand and counts cards, and `search` plays out guesses at the hidden hands. `champion` "
+            "taught itself by self-play, and `master` searches on top of it. Here they take turns "
+            "at a table of four.",
             from_report(tournament, "places"),
             from_report(tournament, "head_to_head"),
             "## Each step, in both directions",
@@ -88,6 +91,8 @@ def _chart(duels: Duels) -> Figure:
         Row(f"{lone} against three {others}", _alone(duels, lone, others), COLOURS[lone])
         for lone, others in duels
     ]
-    caption = "The lone seat's points per deal. search is slow, so it played far fewer games."
+    caption = (
+        "The lone seat's points per deal. search and master are slow, and played far fewer games."
+    )
     chart = Rows("alone", "One against three", caption, [Group(rows, points_scale(runs[0]))])
     return Figure(chart, source_of_all(runs[0].rules.name, runs))

@@ -98,7 +98,7 @@ def about(content, **changes):
         (lambda content: pickle.dumps({"weights": 1}), "damaged"),
         (lambda content: saved(w=np.zeros(3)), "not a weights file"),
         (lambda content: saved(about=np.array([{}], object)), "damaged"),
-        (lambda content: saved(about=np.zeros(5_000_000, np.uint8)), "not a weights file"),
+        (lambda content: saved(about=np.zeros(5_000_000, np.uint8)), "too large"),
         (lambda content: altered(content, policy_bias=np.full(32, np.nan)), "damaged"),
         (lambda content: altered(content, policy_rows=np.zeros((3, 64))), "damaged"),
         (lambda content: about(content, format_version=2), "newer tienlen"),

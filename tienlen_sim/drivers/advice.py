@@ -13,10 +13,8 @@ from tienlen_sim.kit.guess import guess_for
 from tienlen_sim.kit.view import View
 from tienlen_sim.learning.network import Model
 from tienlen_sim.learning.reading import fit_guess, new_reading, read_table
-from tienlen_sim.learning.search import TO_THE_END, play_on
+from tienlen_sim.learning.search import TO_THE_END, TRADES, play_on
 from tienlen_sim.learning.shipped import fitting_model
-
-_TRADES = 40
 
 
 def appraise(view: View, moves: Sequence[Move], guesses: int, seed: int) -> NDArray[np.float64]:
@@ -53,7 +51,7 @@ def _play_out(
     read_table(view, model, reading)
     for number in range(guesses):
         guess = guess_for(view._scene, view.seat, chance.branch(seed, number))
-        fit_guess(view, model, reading, guess, _TRADES)
+        fit_guess(view, model, reading, guess, TRADES)
         for index in range(count):
             end = play_on(view.imagine(guess).after(moves[index]), model, view.seat, TO_THE_END)
             cell = 2 * (number * count + index)

@@ -18,7 +18,7 @@ from tienlen_sim.errors import BadInput, unknown
 from tienlen_sim.files import MB, read_bytes, read_text, write_whole
 from tienlen_sim.kit import local_imports
 from tienlen_sim.kit.strategy import Strategy
-from tienlen_sim.kit.versions import BUILTINS
+from tienlen_sim.kit.versions import BUILTINS, NETWORKS, find_version
 
 WEIGHTS_SUFFIX = ".npz"
 MOST_CODE_BYTES = MB
@@ -88,7 +88,7 @@ class Source:
     def _folder(self) -> Path | None:
         """Where its helpers and data are: beside it, unless they have changed or are elsewhere."""
         folder = Path(self.filename).parent
-        if not folder.is_absolute() or folder.is_relative_to(BUILTINS):
+        if not folder.is_absolute() or _is_builtin(Path(self.filename)):
             return None
         files = {name: data for name, data in (self.files or {}).items() if is_inside(name)}
         if _are_on_disk({folder / name: data for name, data in files.items()}):
@@ -107,6 +107,8 @@ class Source:
             )
         if name not in sys.modules or not _are_on_disk(_reads[name].files):
             _reads[name] = Reads(name, folder, preferred)
+            if self.is_weights:  # runs then say which versions of their code played them
+                _reads[name].builtins |= {str(find_version(each, preferred)) for each in NETWORKS}
             loading.append(_reads[name])
             try:
                 self._execute(name, folder)
@@ -168,7 +170,7 @@ def _read_noted(path: Path, limit: int) -> bytes:
     """A file's content, which becomes a part of the strategy that is loading, if one is."""
     with _naming(path):
         content = read_bytes(path, limit)
-    if loading and not path.is_relative_to(BUILTINS):
+    if loading and not _is_builtin(path):
         loading[-1].files[path.absolute()] = content
     return content
 
@@ -179,6 +181,10 @@ def _naming(path: Path) -> Iterator[None]:
         yield
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
+
+
+def _is_builtin(path: Path) -> bool:
+    return path.suffix == ".py" and path.is_relative_to(BUILTINS)
 
 
 def is_inside(name: str) -> bool:

@@ -64,3 +64,4 @@ def find_version(typed: str, preferred: Iterable[str] = ()) -> Version | None:
 
 # What the names meant in release 1.0.0, which stored them bare.
 FIRST_RELEASE = ("cheater@1", "greedy@1", "planner@1", "random@1", "search@1")
+NETWORKS = ("champion", "master")  # the built-ins that play by trained weights

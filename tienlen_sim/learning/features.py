@@ -115,7 +115,7 @@ _MOST_CONDUCT = 100
 
 class Features(Struct):
     count: int
-    numbers: Array[int] = inline(167)  # four hands of 17 plays need 161
+    numbers: Array[int] = inline(167)  # 161 at most, rounded up to whole cache lines
 
 
 class _Record(Struct):

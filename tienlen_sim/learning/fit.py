@@ -13,8 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from tienlen_sim.kit.versions import BUILTINS
+from tienlen_sim.kit.versions import BUILTINS, NETWORKS
 from tienlen_sim.rules import Rules, rules_from_settings
+from tienlen_sim.rules.writing import rules_label
 
 SHIPPED = BUILTINS / "weights"
 
@@ -33,9 +34,19 @@ _LITTLE = 0.2
 _TWICE_THE_SEATS = 6.0
 # The network does not cheat, drink or watch a clock, and plays each deal alike.
 _IRRELEVANT = (
-    *("cheating", "catch_chance", "shots", "courtesy_chance"),
-    *("auto_knock_seconds", "deals_per_game"),
+    *("cheating", "catch_chance", "shots", "courtesy_chance", "blunder_chance"),
+    *("auto_knock_seconds", "deals_per_game", "price_instant_win", "instant_win_scores"),
 )
+_PRICES = ("black_two", "red_two", "three_pairs", "quad", "four_pairs")
+# Settings that do nothing unless one of some others is on.
+_NEEDS = {
+    **{f"price_{name}": ("chop_payments", "rotten_payments") for name in _PRICES},
+    "price_frozen": ("frozen",),
+    "frozen_factor": ("frozen",),
+    "rotten_bombs": ("rotten_payments",),
+    "twos_in_pair_runs": ("pair_runs",),
+    "chop_after_pass": ("pass_locks_out",),
+}
 
 
 @dataclass(frozen=True)
@@ -49,6 +60,9 @@ class Purpose:
     def from_json(cls, stored: dict[str, Any]) -> "Purpose":
         rules = rules_from_settings(dict(stored["rules"]), str(stored["rules_name"]))
         return cls(rules, rules.for_table(stored["players"]).players)
+
+    def __str__(self) -> str:
+        return f"{rules_label(self.rules)} at {self.players} seats"
 
     def as_json(self) -> dict[str, Any]:
         rules = {"rules_name": self.rules.name, "rules": self.rules.settings()}
@@ -72,7 +86,8 @@ class Purpose:
 
     def _settings(self) -> dict[str, Any]:
         settings = self.rules.settings() | {"decks": self.rules.for_table(self.players).decks}
-        return {key: value for key, value in settings.items() if key not in _IRRELEVANT}
+        idle = [key for key, needs in _NEEDS.items() if not any(map(settings.get, needs))]
+        return settings | dict.fromkeys([*_IRRELEVANT, *idle])
 
 
 @cache
@@ -95,4 +110,4 @@ def nearest_shipped(purpose: Purpose) -> str:
 
 def is_network(version: str) -> bool:
     """Whether a built-in, given as `champion@1`, plays by the shipped weights."""
-    return version.partition("@")[0] in ("champion", "master")
+    return version.partition("@")[0] in NETWORKS

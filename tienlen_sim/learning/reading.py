@@ -6,16 +6,20 @@ draws it toward the deals that explain the play, each as often as it deserves.
 """
 
 from tienlen_sim.engine import chance
-from tienlen_sim.engine.cardset import NO_CARDS, Cards, single
+from tienlen_sim.engine.cardset import NO_CARDS, Cards, only, single
 from tienlen_sim.engine.native.functions import compiled, inlined
 from tienlen_sim.engine.native.machine import lowest_bit, on_stack
 from tienlen_sim.engine.native.structs import Array, Struct, inline
 from tienlen_sim.engine.native.vectors import Wide
+from tienlen_sim.engine.state import is_among
 from tienlen_sim.kit.guess import Guess, dealt_out, movable_cards
 from tienlen_sim.kit.view import View
 from tienlen_sim.learning.features import describe_conduct, describe_holding, new_features
+from tienlen_sim.learning.habits import ruled_out
 from tienlen_sim.learning.network import READER, Model, add_rows, output, second_layer, sum_rows
 from tienlen_sim.rules import MAX_PLAYERS
+
+_RULED_OUT_CARD = -5.0
 
 
 class Suspect(Struct):
@@ -23,6 +27,8 @@ class Suspect(Struct):
 
     conduct: Wide  # the reader's first layer, for the seat's moves alone
     seat: int  # -1 for the cards set aside
+    is_eager: bool
+    ruled_out: int  # the cards that it cannot hold, if it is eager
     hand: Cards
     score: float
 
@@ -38,7 +44,8 @@ new_reading = on_stack(Reading)
 
 
 @compiled
-def read_table(view: View, model: Model, reading: Reading) -> None:
+def read_table(view: View, model: Model, reading: Reading, eager: int = 0) -> None:
+    """The seats in the mask `eager` are judged by their habits, and not by the reader."""
     state, features = view._state, new_features()
     rivals, reading.count = state.still_in & ~(1 << view.seat), 0
     while rivals:
@@ -46,6 +53,8 @@ def read_table(view: View, model: Model, reading: Reading) -> None:
         suspect.seat = lowest_bit(rivals)
         describe_conduct(state, suspect.seat, features)
         suspect.conduct = sum_rows(model.networks[READER], features)
+        suspect.is_eager = is_among(eager, suspect.seat)
+        suspect.ruled_out = ruled_out(state, suspect.seat)[0]
         reading.count += 1
         rivals &= rivals - 1
     if state.rules.deck_size > state.rules.players * state.rules.cards_each:
@@ -120,6 +129,8 @@ def _exp(power: float) -> float:
 def _score(view: View, model: Model, suspect: Suspect, hand: Cards) -> float:
     if suspect.seat < 0:
         return 0.0
+    if suspect.is_eager:
+        return _RULED_OUT_CARD * len(only(hand, suspect.ruled_out))
     reader, features = model.networks[READER], new_features()
     describe_holding(view, hand, features)
     return output(reader, second_layer(reader, add_rows(reader, features, suspect.conduct)), 0)

@@ -2,8 +2,11 @@
 
 from tienlen_sim.engine.move import Move
 from tienlen_sim.engine.native.functions import compiled, entry, inlined
+from tienlen_sim.engine.state import is_among
+from tienlen_sim.kit.leads import quick_move
 from tienlen_sim.kit.view import View
 from tienlen_sim.learning.features import describe_table, new_features
+from tienlen_sim.learning.habits import eager_rivals
 from tienlen_sim.learning.network import CRITIC, Model, output, second_layer, sum_rows
 from tienlen_sim.learning.policy import (
     list_candidates,
@@ -16,37 +19,46 @@ from tienlen_sim.learning.reading import fit_guess, new_reading, read_table
 TO_THE_END = 1 << 20  # a horizon that no deal reaches
 _HORIZON = 2  # the critic judges a play-out at the seat's second choice from now
 _MOST_TRIED, _MOST_BEHIND = 4, 6.0  # in the policy's score
-_TRADES = 24
-_TRUST = 2.0  # a unit of that score counts as this many play-outs won by a standard deviation
+TRADES = 36  # tried for each guess: about enough to mix three hands
+# The policy's opinion counts too: each unit of its score starts a move this far ahead, in
+# standard deviations of points. So more guesses trust it less.
+_HEAD_START = 2.0
 
 
 @entry
 def searched_move(view: View, model: Model, guesses: int) -> Move:
-    """`guesses` is for four seats. A larger table, or a critic from other rules, gets fewer."""
+    """`guesses` is for four seats. A larger table gets fewer, as do play-outs to the end."""
     ranked = ranked_moves(view, model)
     tried = [each for each in ranked[:_MOST_TRIED] if each[1] > ranked[0][1] - _MOST_BEHIND]
     if len(tried) == 1:
         return tried[0][0]
     knows_rules = model.rules_key == view._scene.rules_key
-    horizon = _HORIZON if knows_rules else TO_THE_END
-    cost = max(view.players, 4) ** 2 * (1 if knows_rules else 2)
+    eager = eager_rivals(view)
+    # The critic knows only its own rules, and rivals who play as the policy does.
+    horizon = _HORIZON if knows_rules and not eager else TO_THE_END
+    cost = max(view.players, 4) ** 2 * (1 if horizon == _HORIZON else 2)
     reading = new_reading()
-    read_table(view, model, reading)
-    worths = [_TRUST * model.unit * score for _, score in tried]
+    read_table(view, model, reading, eager)
+    worths = [_HEAD_START * model.unit * score for _, score in tried]
     for _ in range(max(16 * guesses // cost, 1)):
         guess = view.guess()
-        fit_guess(view, model, reading, guess, _TRADES)
+        fit_guess(view, model, reading, guess, TRADES)
         for index in range(len(tried)):
-            end = play_on(view.imagine(guess).after(tried[index][0]), model, view.seat, horizon)
+            end = play_on(
+                view.imagine(guess).after(tried[index][0]), model, view.seat, horizon, eager
+            )
             worths[index] += _worth(end, model, view.seat, knows_rules)
     return tried[worths.index(max(worths))][0]
 
 
 @compiled
-def play_on(imagined: View, model: Model, seat: int, horizon: int) -> View:
+def play_on(imagined: View, model: Model, seat: int, horizon: int, eager: int = 0) -> View:
     """Let the policy play until the seat's points are settled, or it faces so many choices."""
     scores = new_scores().of
     while not imagined.is_settled(seat):
+        if is_among(eager, imagined.seat):
+            imagined = imagined.after(quick_move(imagined._state))
+            continue
         count, best = list_candidates(imagined), 0
         if count > 1:
             horizon -= imagined.seat == seat

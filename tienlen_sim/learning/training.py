@@ -56,7 +56,8 @@ def train_weights(
     rules: Rules, players: int, *, start: bytes | None, games: int, seed: int
 ) -> bytes:
     """The weights file that so many games of self-play make of another, or of none."""
-    trainer = Trainer(Purpose(rules, players), (start and read_weights(start)) or None, games, seed)
+    weights = None if start is None else read_weights(start)
+    trainer = Trainer(Purpose(rules, players), weights, games, seed)
     while not trainer.is_done:
         trainer.step()
     return trainer.trained().content()

@@ -88,7 +88,7 @@ def read_weights(content: bytes) -> Trained:
     with refusing_damage():
         with zipfile.ZipFile(BytesIO(content)) as archive:
             if sum(member.file_size for member in archive.infolist()) > _MOST_UNPACKED_BYTES:
-                raise KeyError("about")
+                raise BadInput("It is too large to be a weights file from 'tienlen train'.")
         with np.load(BytesIO(content), allow_pickle=False) as stored:
             return _unpacked(stored)
 

@@ -113,11 +113,10 @@ class Rounds:
 
 
 def _games_of(plan: Plan) -> bytes:
-    """A plan, less what identifies its strategies' code: that is checked for the whole run."""
-    bare = (
-        replace(entry, spec=None, path=None, fingerprint="", files=(), builtins=())
-        for entry in plan.entrants
-    )
+    """A plan, less where its strategies are, and their code, which the whole run checks."""
+    moved = (replace(entry, spec=None, path=None, files=(), builtins=()) for entry in plan.entrants)
+    # Weights that a training makes are in no other plan, so their fingerprints must agree here.
+    bare = (entry if entry.trained_for else replace(entry, fingerprint="") for entry in moved)
     return Manifest(replace(plan, entrants=tuple(bare))).to_json()
 
 

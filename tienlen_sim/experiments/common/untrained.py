@@ -1,7 +1,7 @@
 """Saying when a network played under rules that it was not trained for."""
 
 from tienlen_sim.learning.fit import Purpose, is_network, nearest_shipped, shipped_purposes
-from tienlen_sim.rules.writing import rules_label, rules_options
+from tienlen_sim.rules.writing import rules_options
 from tienlen_sim.runs.plan import Entry, Plan
 from tienlen_sim.runs.storage.commands import shell_line
 
@@ -14,10 +14,11 @@ def untrained(plan: Plan) -> list[str]:
         for entry in (plan.entrants[index] for index in variant.entrants):
             trained = _trained_for(entry, played)
             if trained and trained.distance(played) and entry.name not in notes:
-                options = [*rules_options(played.rules), "--players", played.players]
+                start = ["--from", entry.path] if entry.trained_for else []
+                options = [*start, *rules_options(played.rules), "--players", played.players]
                 notes[entry.name] = (
-                    f"{entry.name} was not trained for {_in_words(played)}: its weights are for "
-                    f"{_in_words(trained)}. To adapt it: {shell_line('tienlen', 'train', *options)}"
+                    f"{entry.name} was not trained for {played}: its weights are for "
+                    f"{trained}. To adapt it: {shell_line('tienlen', 'train', *options)}"
                 )
     return list(notes.values())
 
@@ -25,10 +26,9 @@ def untrained(plan: Plan) -> list[str]:
 def _trained_for(entry: Entry, played: Purpose) -> Purpose | None:
     if entry.trained_for:
         return Purpose.from_json(dict(entry.trained_for))
-    if any(map(is_network, [entry.fingerprint] if entry.builtin else entry.builtins)):
+    has_own_weights = any(name.endswith(".npz") for name in entry.files or ())
+    if not has_own_weights and any(
+        map(is_network, [entry.fingerprint] if entry.builtin else entry.builtins)
+    ):
         return shipped_purposes()[nearest_shipped(played)]
     return None
-
-
-def _in_words(purpose: Purpose) -> str:
-    return f"{rules_label(purpose.rules)} at {purpose.players} seats"

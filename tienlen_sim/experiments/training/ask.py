@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.common.planning import Conditions, choose_games, choose_seed, enter
-from tienlen_sim.experiments.training.checks import SCRATCH
+from tienlen_sim.experiments.training.checks import SCRATCH, WEIGHTS_FILE
 from tienlen_sim.experiments.training.result import Training
 from tienlen_sim.rules import DEFAULT_PRESET, Rules
 from tienlen_sim.runs.machine import Machine
@@ -46,6 +46,8 @@ def plan_training(start: str | os.PathLike[str], asked: Conditions) -> Plan:
         raise BadInput(f"Train from champion, scratch or a weights file, not {start!r:.40}.")
     seated, typed = asked.table(), os.fspath(start)
     typed = SCRATCH if typed.strip().lower() == SCRATCH else typed
+    if Path(typed, WEIGHTS_FILE).is_file() and typed not in (SCRATCH, DEFAULT_START):
+        typed = str(Path(typed, WEIGHTS_FILE))
     cards = seated.rules.deals_per_game * seated.players * seated.hand_size
     usual = int(float(f"{_DEFAULT_CARDS / max(cards, 130):.2g}"))
     games = usual if asked.games is None else choose_games(asked.games, ())

@@ -51,8 +51,9 @@ class Training(Result):
         self.finished = run.finished and self._confirmation is not None
         self.par = Purpose(self.rules, self.players).par
         self.best: str | None = None
-        if self.folder and len(self._curve) > checks.STAGES:
-            self.best = str(self.folder.absolute() / checks.WEIGHTS_FILE)
+        weights = self.folder and self.folder.absolute() / checks.WEIGHTS_FILE
+        if weights and weights.is_file() and len(self._curve) > checks.STAGES:
+            self.best = str(weights)
 
     @classmethod
     def play(cls, plan: Plan, machine: Machine, out: Folder | None = None) -> Self:
@@ -84,7 +85,7 @@ class Training(Result):
             return Estimate(None)
         lone = Totals(self._confirmation).of([checks.TRAINED], [0])
         deals = lone.sum("deals")
-        above_par = lone.ratio(lone.sum("points") - self.par * deals, deals)
+        above_par = lone.ratio(lone.sum("points") - self.par * deals, deals, signed=True)
         return estimate(above_par, span=lone.points_span)
 
     def _make_tables(self) -> dict[str, pl.DataFrame]:
@@ -132,7 +133,7 @@ class Training(Result):
         return [
             verdicts[self._gain.sign],
             f"Alone among planner it went from {before} to {after}, where par is {self.par:g}.",
-            f"Use {self.best}",
+            f"Use {self.best}" if self.best else "Its weights file is gone; resume makes it again.",
         ]
 
     def _method(self) -> Iterator[str]:

@@ -61,7 +61,7 @@ class _Stages:
     def __init__(self, rounds: Rounds, folder: Path) -> None:
         self._rounds, self._plan, self._folder = rounds, rounds.plan, folder
         self._trainer: Trainer | None = None
-        self._games_shown = 0
+        self._games_shown, self._saved_at = 0, time.monotonic()
 
     def entry(self, stage: int) -> Entry:
         if self._stored(stage) is None:
@@ -82,12 +82,12 @@ class _Stages:
     def _train(self, stage: int) -> Trained:
         if stage == 0:
             return starting_weights(self._plan) or self._new_trainer().trained()
-        games, saved_at = checks.games_by(self._plan, stage), time.monotonic()
+        games = checks.games_by(self._plan, stage)
         trainer = self._trainer = self._trainer or self._restored(games)
         while trainer.games_played < games:
-            if time.monotonic() > saved_at + _CHECKPOINT_SECONDS:
+            if time.monotonic() > self._saved_at + _CHECKPOINT_SECONDS:
                 self._write(self._folder / _CHECKPOINT, trainer.saved())
-                saved_at = time.monotonic()
+                self._saved_at = time.monotonic()
             trainer.step()
             self._show(min(trainer.games_played, games))
         return trainer.trained()

@@ -9,7 +9,7 @@ from tienlen_sim.errors import BadInput
 from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.fingerprint import essence, plain_code
 from tienlen_sim.kit.loader import entrant_from, load_stored
-from tienlen_sim.kit.source import Source, is_inside
+from tienlen_sim.kit.source import WEIGHTS_SUFFIX, Source, is_inside
 from tienlen_sim.runs.plan import Entry, Plan
 from tienlen_sim.runs.storage.store import Store
 
@@ -32,10 +32,12 @@ def with_strategies(store: Store, stored_source: bool) -> Plan:
     """The stored plan with its strategies loaded, each exactly as it was when the run began.
 
     The run's own copies are code from whoever made the folder: they run only on request.
+    A copy of a weights file holds no code.
     """
     entries = []
     for index, entry in enumerate(store.plan.entrants):
-        find = _from_copy if stored_source and not entry.builtin else _from_origin
+        is_only_data = (entry.path or "").lower().endswith(WEIGHTS_SUFFIX)
+        find = _from_copy if (stored_source or is_only_data) and not entry.builtin else _from_origin
         entries.append(replace(entry, loaded=find(store, index, entry)))
     return replace(store.plan, entrants=tuple(entries))
 
