@@ -77,11 +77,11 @@ class Trainer:
         seed: int,
         *,
         opponent: Trained | None = None,
-        schedule: Pace | None = None,
+        pace: Pace | None = None,
     ) -> None:
         self._purpose, self._seed, self.games = purpose, seed, games
-        self._schedule = schedule or _schedule_for(start, games * purpose.rules.deals_per_game)
-        self._games_a_step = -(-self._schedule.deals_a_step // purpose.rules.deals_per_game)
+        self._pace = pace or _pace_for(start, games * purpose.rules.deals_per_game)
+        self._games_a_step = -(-self._pace.deals_a_step // purpose.rules.deals_per_game)
         self._games_before = start.games if start else 0
         self._memories = {name: new_memory() for name in ("model", "gradient", "means", "squares")}
         self.games_played = 0
@@ -97,20 +97,20 @@ class Trainer:
 
     def step(self) -> None:
         """Play a few games, and change the weights by what they teach."""
-        schedule, lesson, done = self._schedule, self._lesson, self.games_played / self.games
+        pace, lesson, done = self._pace, self._lesson, self.games_played / self.games
         steps = self.games_played // self._games_a_step + 1
         games = min(self._games_a_step, self.games - self.games_played)
-        lesson.curiosity = _between(schedule.first_curiosity, schedule.last_curiosity, done)
+        lesson.curiosity = _between(pace.first_curiosity, pace.last_curiosity, done)
         lesson.model.lead_worth = self._lead_worth()
         practise = entry_point(selfplay.practise, lesson.scene.state.rules.words)
         practise(lesson, self._seed, self.games_played, games)
 
-        rate = _between(schedule.first_rate, schedule.last_rate, done)
+        rate = _between(pace.first_rate, pace.last_rate, done)
         rate *= min(steps / _WARM_UP_STEPS, 1)
         # Adam's running means start at zero, which this makes up for.
         unbiasing = math.sqrt(1 - selfplay.SQUARE_MOMENTUM**steps) / (1 - selfplay.MOMENTUM**steps)
         weights, gradient, means, squares = (Array.over(Wide, m) for m in self._memories.values())
-        count, kept = NETWORKS * Network.size // size_of(Wide), 1 - rate * schedule.decay
+        count, kept = NETWORKS * Network.size // size_of(Wide), 1 - rate * pace.decay
         selfplay.follow_gradient(weights, gradient, means, squares, count, rate * unbiasing, kept)
         self.games_played += games
 
@@ -148,7 +148,7 @@ class Trainer:
         options = aligned_zeros(selfplay.MOST_OPTIONS * selfplay.Option.size)
         lesson.decisions = Array.over(selfplay.Decision, decisions)
         lesson.options = Array.over(selfplay.Option, options)
-        lesson.trace, lesson.least_slope = self._schedule.trace, self._schedule.least_slope
+        lesson.trace, lesson.least_slope = self._pace.trace, self._pace.least_slope
         lesson.model.par = self._purpose.par
         lesson.model.unit = _spread_of_points(lesson.scene.state, lesson.model.par) or 1.0
         lesson.model.rules_key = self._purpose.key
@@ -165,10 +165,10 @@ class Trainer:
         return edge * players / (players - 1) * (deals - 1) / deals
 
 
-def _schedule_for(start: Trained | None, deals: int) -> Pace:
+def _pace_for(start: Trained | None, deals: int) -> Pace:
     """A long training can afford to average over more deals at each step."""
-    schedule = FROM_TRAINED if start else FROM_SCRATCH
-    return replace(schedule, deals_a_step=max(schedule.deals_a_step, math.isqrt(deals) // 10))
+    pace = FROM_TRAINED if start else FROM_SCRATCH
+    return replace(pace, deals_a_step=max(pace.deals_a_step, math.isqrt(deals) // 10))
 
 
 def _between(first: float, last: float, share: float) -> float:
