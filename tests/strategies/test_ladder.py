@@ -1,12 +1,17 @@
 from collections import Counter
+from random import Random
 
 import pytest
 
 import tienlen_sim as tl
+from tests.agreement.mixes import random_rules
 from tests.positions import move_of, rows_of, view_of
 from tienlen_sim.drivers.game import Game
 from tienlen_sim.kit.loader import builtin_names, load_entrant
+from tienlen_sim.kit.versions import versions_of
 from tienlen_sim.rules import PRESETS
+
+SMALL_BUDGETS = {"search": ":rollouts=10,tries=1", "master": ":guesses=1"}
 
 
 @pytest.mark.parametrize(
@@ -52,12 +57,23 @@ def test_a_rollout_is_greedys_play():
 @pytest.mark.parametrize("players", [2, 3, 4, 9, 52])
 def test_every_built_in_finishes_under_every_preset_and_table_size(preset, players):
     for name in builtin_names():
-        spec = {"search": "search:rollouts=10,tries=1", "master": "master:guesses=1"}.get(
-            name, name
-        )
+        spec = name + SMALL_BUDGETS.get(name, "")
         rules = tl.load_rules(preset, deals_per_game=2)
         places = rows_of([spec, *["greedy"] * 8][:players], rules, players, games=1)["place"]
         assert (places.reshape(2, players).min(axis=1) == 1).all()
+
+
+@pytest.mark.parametrize("version", [v for n in builtin_names() for v in versions_of(n)], ids=str)
+def test_every_version_of_every_built_in_finishes_under_random_rules(version):
+    budget = SMALL_BUDGETS.get(version.name, "")
+    for seed in range(16):
+        random = Random(f"built-ins {seed}")
+        players = random.choice([2, 3, 4, 6])
+        rules = random_rules(random, players)
+        rows = rows_of([f"{version}{budget}"], rules, players, games=1 if budget else 20)
+        assert (rows["place"].reshape(-1, players).min(axis=1) == 1).all()
+        if rules.scoring in ("stakes", "cards_left", "pot"):
+            assert rows["points"].reshape(-1, players).sum(axis=1) == pytest.approx(0, abs=1e-9)
 
 
 # It plays for places. Where losers are billed for their 2s, a lone greedy wins from three planners.
