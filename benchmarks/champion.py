@@ -40,7 +40,7 @@ def measure(scale: float) -> Iterator[Row]:
         yield _against_planner(preset, scaled(PRESET_GAMES, scale), next(seeds))
     yield against_the_yardstick("champion", 100_000, "rows", 0.012, scale)
     yield _training_speed(scaled(10_000, scale))
-    yield from _adapting(scaled(50_000, scale), next(seeds))
+    yield from _adapting(scaled(80_000, scale), next(seeds))
 
 
 def _against_planner(preset: str, games: int, seed: int) -> Row:

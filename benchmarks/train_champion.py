@@ -1,4 +1,4 @@
-"""Makes the weights in strategies/weights/, in about 45 minutes of one core.
+"""Makes the weights in strategies/weights/, in about 40 minutes of one core.
 
 They are part of `champion@1` and `master@1`: write them elsewhere, unless you are making version 2.
 """
@@ -60,7 +60,13 @@ def main(folder: Path) -> None:
         train(folder, f"{preset}-4", f"{parent}-4", games, seed=3)
     for preset in PRESETS:
         for players in (3, 2):
-            train(folder, f"{preset}-{players}", f"{preset}-{players + 1}", OTHER_TABLE_GAMES, seed=players + 2)
+            train(
+                folder,
+                f"{preset}-{players}",
+                f"{preset}-{players + 1}",
+                OTHER_TABLE_GAMES,
+                seed=players + 2,
+            )
     train(folder, f"{DEFAULT_PRESET}-6", usual, OTHER_TABLE_GAMES, seed=6)
     train(folder, f"{DEFAULT_PRESET}-8", f"{DEFAULT_PRESET}-6", OTHER_TABLE_GAMES // 2, seed=8)
     (folder / f"{usual}-rough.npz").unlink()

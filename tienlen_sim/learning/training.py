@@ -39,17 +39,31 @@ class Pace:
     """The rate and the curiosity fall in a straight line, from the first game to the last."""
 
     first_rate: float
+    last_rate: float
     first_curiosity: float
-    last_rate: float = 7e-5
-    last_curiosity: float = 0.012
-    decay: float = 0.02
-    trace: float = 0.6
+    last_curiosity: float
+    decay: float  # of the weights
+    trace: float  # see `Lesson`
     least_slope: float = 0.01
     deals_a_step: int = 100
 
 
-FROM_SCRATCH = Pace(first_rate=2.5e-3, first_curiosity=0.05)
-FROM_TRAINED = Pace(first_rate=1.2e-3, first_curiosity=0.03)
+FROM_SCRATCH = Pace(
+    first_rate=2.5e-3,
+    last_rate=7e-5,
+    first_curiosity=0.05,
+    last_curiosity=0.012,
+    decay=0.02,
+    trace=0.6,
+)
+FROM_TRAINED = Pace(
+    first_rate=8e-4,
+    last_rate=2e-5,
+    first_curiosity=0.02,
+    last_curiosity=0.006,
+    decay=0.005,
+    trace=0.8,
+)
 
 
 def train_weights(

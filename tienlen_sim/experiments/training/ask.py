@@ -14,7 +14,7 @@ from tienlen_sim.runs.run import Folder
 from tienlen_sim.runs.seating import Lineup
 
 DEFAULT_START = "champion"
-_DEFAULT_CARDS = 13_000_000  # to be dealt in all: 50,000 games at the usual table
+_DEFAULT_CARDS = 20_800_000  # to be dealt in all: 80,000 games at the usual table
 
 
 def train(
