@@ -68,3 +68,19 @@ def test_what_cannot_be_trained_is_refused_before_any_folder_is_made(
 ):
     assert message in tienlen("train", "--from", start, "--out", "run").refusal()
     assert not (tmp_path / "run").exists()
+
+
+def test_one_lucky_block_confirms_no_gain():
+    """A few games change few moves, and under these prices one of them can be worth a lot."""
+    result = tl.train(rules="dem-la", games=20, seed=1, workers=1)
+    gain, alone = result.summary()["gain"], result.summary()["trials"][0]["points_per_deal"]
+    assert gain["low"] < 0 < gain["high"]
+    assert gain == pytest.approx(alone)
+
+
+def test_resume_refuses_weights_that_the_training_did_not_measure(trained, tienlen, tmp_path):
+    folder = shutil.copytree(trained.folder, tmp_path / "run")
+    shutil.copy(folder / "stages" / "1.npz", folder / "champion.npz")
+    assert "cannot be continued" in tienlen("resume", folder, "--workers", 1).refusal()
+    (folder / "champion.npz").unlink()
+    assert tl.open_run(folder).best is None

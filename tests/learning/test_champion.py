@@ -16,9 +16,12 @@ from tests.positions import move_of, rows_of
 from tienlen_sim.drivers.game import Game
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.learning import fit, policy
+from tienlen_sim.learning.habits import eager_rivals
 from tienlen_sim.learning.reading import fit_guess, new_reading, read_table
 from tienlen_sim.learning.shipped import fitting, fitting_model
 from tienlen_sim.learning.weights import read_weights
+
+SEATS = ["champion", "champion", "master:guesses=8", "champion"]
 
 
 def views(strategy="champion", deals=1, **settings):
@@ -37,13 +40,12 @@ def test_plain_python_makes_the_moves_of_the_compiled_network():
 
 def test_the_games_are_the_same_on_a_processor_without_wide_vectors(tmp_path):
     code = (
-        "from tests.positions import rows_of\n"
-        "print(rows_of(['champion'] * 4, games=100)['place'].tolist())"
+        f"from tests.positions import rows_of\nprint(rows_of({SEATS}, games=30)['place'].tolist())"
     )
     generic = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
     root = Path(__file__).parents[2]
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=root, env=generic)
-    assert json.loads(printed) == rows_of(["champion"] * 4, games=100)["place"].tolist()
+    assert json.loads(printed) == rows_of(SEATS, games=30)["place"].tolist()
 
 
 def test_the_shipped_weights_fit_in_8_mb_and_are_named_for_their_tables():
@@ -60,7 +62,7 @@ def test_a_result_says_when_the_weights_are_for_other_rules():
         rules = tl.load_rules(**settings)
         return " ".join(tl.simulate("champion", rules=rules, games=8, workers=1).notes())
 
-    assert notes() == notes(deals_per_game=3) == ""
+    assert notes() == notes(deals_per_game=3, price_red_two=9) == ""
     assert "its weights are for playpendium at 4 seats" in notes(chops="none")
     assert "tienlen train --set chops=none --players 4" in notes(chops="none")
 
@@ -70,6 +72,22 @@ def test_a_weights_file_plays_as_the_champion_that_it_came_from(tmp_path):
     ours, theirs = (rows_of([name] * 4, games=20) for name in (tmp_path / "copy.npz", "champion"))
     assert np.array_equal(ours["place"], theirs["place"])
     assert load_entrant(f"{tmp_path / 'copy.npz'}:master:guesses=8").slow
+
+
+def test_a_shipped_file_can_be_seated_by_its_path():
+    files = [fit.SHIPPED / name for name in ("northern-4.npz", "southern-4.npz")]
+    assert len({load_entrant(file).fingerprint for file in files}) == 2
+    notes = tl.simulate(files[0], games=8, workers=1).notes()
+    assert "its weights are for northern at 4 seats" in notes[0]
+
+
+@pytest.mark.parametrize(("rivals", "are_eager"), [("greedy", True), ("champion", False)])
+def test_master_tells_rivals_that_always_play_low_from_those_that_choose(rivals, are_eager):
+    for game, _ in views(rivals, deals=3):
+        if not game.view.history:
+            at_the_start = eager_rivals(game.view_of(0))
+        eager_rivals(game.view_of(0))
+    assert at_the_start == 0b1110 * are_eager
 
 
 def saved(**arrays):

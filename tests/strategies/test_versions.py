@@ -1,5 +1,6 @@
 """A version of a built-in plays the same games for good. docs/design.md says how to add one."""
 
+import hashlib
 import shutil
 
 import pytest
@@ -9,10 +10,12 @@ from tienlen_sim.drivers.batch import Batch
 from tienlen_sim.drivers.counters import COUNTERS
 from tienlen_sim.kit import source, versions
 from tienlen_sim.kit.loader import load_entrant, load_stored
+from tienlen_sim.learning import fit
 
 TABLES = [
     *(("playpendium", 4), ("fayetteville", 3), ("new-orleans", 2)),
     *(("southern", 4), ("northern", 4), ("southern", 6)),
+    *(("dem-la", 4), ("nhat-an-tat", 3), ("viet-cong", 4)),
 ]
 # Sums of the digests of all cards played at each table, from the release that brought the version.
 PINNED = {
@@ -43,6 +46,23 @@ def test_every_version_is_pinned():
 @pytest.mark.parametrize("version", PINNED)
 def test_a_version_plays_the_cards_that_it_always_has(version):
     assert tuple(cards_played(version, *table) for table in TABLES) == PINNED[version]
+
+
+def test_the_first_networks_keep_their_weights_and_their_choice_of_them():
+    files = sorted(fit.SHIPPED.glob("*.npz"))
+    digest = hashlib.sha256(b"".join(file.name.encode() + file.read_bytes() for file in files))
+    assert digest.hexdigest()[:16] == "HASH"
+    changes = [
+        *(
+            {"follow_suit": True},
+            {"scoring": "winner"},
+            {"scoring": "pot", "deal_ends": "first_out"},
+        ),
+        *({"pass_locks_out": False}, {"scoring": "stakes", "rotten_payments": True}),
+    ]
+    purposes = [fit.Purpose(tl.load_rules(**each), 4) for each in changes]
+    purposes += [fit.Purpose(tl.load_rules(preset), 7) for preset in ("southern", "dem-la")]
+    assert [fit.nearest_shipped(each)[:-4] for each in purposes] == NEAREST
 
 
 def test_a_spec_names_the_version_and_a_name_stays_as_typed():

@@ -74,7 +74,7 @@ def position(
     for seat, size in enumerate(sizes):
         if not 0 <= size <= seated.hand_size:
             raise BadInput(
-                f"Seat {seat} cannot hold {size}: each is dealt {seated.hand_size} cards."
+                f"Seat {seat} cannot hold {size} cards: each is dealt {seated.hand_size}."
             )
     gone = players * seated.hand_size - sum(sizes)
     if gone < len(pile) + len(seen):

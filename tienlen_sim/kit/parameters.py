@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from types import FunctionType
 from typing import Annotated, Any
 
+import numpy as np
+
 from tienlen_sim.errors import BadInput, unknown
 from tienlen_sim.rules.kinds import Flag
 
@@ -92,12 +94,17 @@ def _declared(owner: Any, defaults: Mapping[str, Any]) -> Iterator[Parameter]:
         if typing.get_origin(kind) is Annotated:
             kind, *extras = typing.get_args(kind)
             described = next((extra for extra in extras if isinstance(extra, Param)), described)
-        kind = kind if kind in (bool, int, float, str) else type(default)
+        kind = kind if kind in (bool, int, float, str) else _kind_of(default)
         if kind not in (bool, int, float, str):
             raise BadInput(f"The parameter {name} must be a bool, an int, a float or a str.")
         parameter = Parameter(name, kind, default, described.low, described.high, described.help)
         parameter.read(default)
         yield parameter
+
+
+def _kind_of(default: object) -> type:
+    """A NumPy number counts as Python's."""
+    return type(default.item() if isinstance(default, np.generic) else default)
 
 
 def read_values(

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 from llvmlite.binding import parse_bitcode
-from numba import types
+from numba import config, types
 from numba.core import errors
 from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 
 from tienlen_sim.engine.native import cache
 from tienlen_sim.engine.native.linking import ALL_WORDS, PartLibrary, as_part, as_whole
+from tienlen_sim.errors import BadInput
 
 F = TypeVar("F", bound=Callable[..., Any])
 Lowering = Callable[[Any, Any, Any, Any], Any]
@@ -97,6 +98,8 @@ class Native:
         return result.fndesc, result.library
 
     def _compile(self, form: Callable[..., Any], **options: int) -> Any:
+        if config.DISABLE_JIT:
+            raise BadInput("The engine cannot run uncompiled. Unset NUMBA_DISABLE_JIT.")
         with cache.compiling():
             dispatcher = form(self.function, error_model="numpy", **self.options, **options)
             dispatcher.compile(self.signature.replace(pysig=None))
