@@ -23,7 +23,7 @@ def champion(view: View) -> Move:
 @strategy(compiled=True, slow=True)
 def master(
     view: View,
-    guesses: Annotated[int, Param(1, 100_000, "Guesses at the hidden hands for a move")] = 256,
+    guesses: Annotated[int, Param(1, 100_000, "Guesses at the hidden hands for a move")] = 288,
 ) -> Move:
     """`master`, with weights from 'tienlen train'."""
     equipped(view._scene)  # so that it can tell whether they were trained for these rules

@@ -17,7 +17,7 @@ from tienlen_sim.learning.policy import (
 from tienlen_sim.learning.reading import fit_guess, new_reading, read_table
 
 TO_THE_END = 1 << 20  # a horizon that no deal reaches
-_HORIZON = 2  # the critic judges a play-out at the seat's second choice from now
+_HORIZON = 3  # the critic judges a play-out at the seat's third choice from now
 _MOST_TRIED, _MOST_BEHIND = 4, 6.0  # in the policy's score
 TRADES = 36  # tried for each guess: about enough to mix three hands
 # The policy's opinion counts too: each unit of its score starts a move this far ahead, in
