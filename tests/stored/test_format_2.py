@@ -27,3 +27,9 @@ def test_the_rows_of_format_2_agree_with_its_totals():
     stored = tl.open_run(STORED / "simulate")
     points = stored.deals.filter(strategy="greedy").collect()["points"].mean()
     assert stored.summary()["strategies"][0]["points_per_deal"]["mean"] == pytest.approx(points)
+
+
+def test_a_training_of_format_2_opens():
+    summary = tl.open_run(STORED / "train").summary()
+    assert (summary["kind"], summary["games"], len(summary["curve"])) == ("train", 4000, 9)
+    assert summary["gain"]["mean"] == pytest.approx(0.04, abs=0.005)
