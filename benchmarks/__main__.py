@@ -20,6 +20,7 @@ SECTIONS = (
     "response",
     "peers",
     "web",
+    "lab",
     "calibration",
     "effects",
 )

@@ -6,7 +6,8 @@ import tienlen_sim as tl
 
 NAMES = """ACE BadInput Card Cards Guess Move PASS Param Result Rules RunFailed Split TWO
 Verdict View compare effects judge legal_plays load_rules load_strategy odds open_data open_run
-simulate strategy tournament train tune write_report"""
+simulate strategy tournament train tune write_report
+action_move observe pettingzoo_env review"""
 MEMBERS = {
     "Card": "rank suit",
     "Cards": "above count highest holds lowest of_rank",

@@ -36,11 +36,16 @@ _HOMES = {
     "effects": "experiments.effects.ask",
     "odds": "experiments.odds.ask",
     "open_run": "experiments.registry",
+    "review": "experiments.review.ask",
     "simulate": "experiments.simulation.ask",
     "tournament": "experiments.tournament",
     "train": "experiments.training.ask",
     "tune": "experiments.tuning.ask",
     "write_report": "report.writing",
+    # Reinforcement learning
+    "action_move": "rl.encoding",
+    "observe": "rl.encoding",
+    "pettingzoo_env": "rl.making",
 }
 __all__ = list(_HOMES)
 
@@ -61,6 +66,7 @@ if TYPE_CHECKING:
     from tienlen_sim.experiments.effects.ask import effects as effects
     from tienlen_sim.experiments.odds.ask import odds as odds
     from tienlen_sim.experiments.registry import open_run as open_run
+    from tienlen_sim.experiments.review.ask import review as review
     from tienlen_sim.experiments.simulation.ask import simulate as simulate
     from tienlen_sim.experiments.tournament import tournament as tournament
     from tienlen_sim.experiments.training.ask import train as train
@@ -73,6 +79,9 @@ if TYPE_CHECKING:
     from tienlen_sim.kit.strategy import strategy as strategy
     from tienlen_sim.kit.view import View as View
     from tienlen_sim.report.writing import write_report as write_report
+    from tienlen_sim.rl.encoding import action_move as action_move
+    from tienlen_sim.rl.encoding import observe as observe
+    from tienlen_sim.rl.making import pettingzoo_env as pettingzoo_env
     from tienlen_sim.rules import Rules as Rules
     from tienlen_sim.rules import load_rules as load_rules
 else:

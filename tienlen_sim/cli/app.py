@@ -28,6 +28,8 @@ COMMANDS = (
     *KINDS,
     "report",
     "replay",
+    "review",
+    "export",
     "resume",
     "odds",
     "play",

@@ -27,6 +27,7 @@ class _SharedOptions:
     workers: options.Workers = None
     scheduler: options.Scheduler = None
     time_limit: options.TimeLimit = None
+    on_fault: options.OnFault = "stop"
     out: options.Out = None
     keep: options.Keep = "rows"
     report: options.Report = False
@@ -65,7 +66,8 @@ def _run(
     from tienlen_sim.experiments.common.planning import Conditions
     from tienlen_sim.runs.storage.folder import new_folder
 
-    plan = planner(Conditions(rules, chosen.players, chosen.games, chosen.seed, chosen.keep))
+    size = chosen.players, chosen.games, chosen.seed
+    plan = planner(Conditions(rules, *size, chosen.keep, chosen.on_fault))
     kind, folder = kind_named(plan.kind), chosen.out or new_folder(plan.kind)
     watch_and_show(
         lambda progress: kind.play(plan, replace(machine, progress=progress), folder),

@@ -8,15 +8,20 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from typer import Argument, Option
 
+from tienlen_sim.errors import BadInput
+
 if TYPE_CHECKING:
     from tienlen_sim.rules import Rules
 
 DEFAULT_RULES = "playpendium"
-STRATEGY_HELP = "A name such as greedy, a file my_bot.py, bots.py:hoarder or search:rollouts=500."
+STRATEGY_HELP = (
+    "A name such as greedy, search:rollouts=500, a file my_bot.py, or 'cmd:node bot.js'."
+)
 
 _COUNT = re.compile(
     r"(?P<number>(\d{1,3}(,\d{3})+|\d+(_\d+)*)(\.\d+)?(e\+?\d{1,2})?) ?(?P<unit>[kmb]?)", re.ASCII
 )
+_GAMES = re.compile(r"(\d{1,15})(?:\s*[-–]\s*(\d{1,15}))?", re.ASCII)
 _LONGEST_COUNT = 30
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 
@@ -32,6 +37,17 @@ def parse_count(text: str | int) -> int:
         if count >= 1 and count == int(count):
             return int(count)
     raise typer.BadParameter(f"{typed!r} is not a whole number above 0, such as 5000, 50k or 1M.")
+
+
+def parse_games(text: str) -> range:
+    """A game, such as 12, or a range, such as 0-9."""
+    match = _GAMES.fullmatch(re.sub(r"(?<=\d)[_,](?=\d{3}(?!\d))", "", text.strip()))
+    if not match:
+        raise BadInput(f"{text[:40]!r} is not a game, such as 12, or a range, such as 0-9.")
+    first, last = int(match[1]), int(match[2] or match[1])
+    if last < first:
+        raise BadInput(f"The range {first}-{last} runs backwards. Did you mean {last}-{first}?")
+    return range(first, last + 1)
 
 
 def chosen_rules(source: str, settings: list[str] | None) -> "Rules":
@@ -93,10 +109,22 @@ Metrics = Annotated[
         help='Your own measure: a mean over the rows, in SQL, as in "won=place = 1". Repeatable.',
     ),
 ]
+OnFault = Annotated[
+    Literal["stop", "forfeit"],
+    Option(
+        "--on-fault",
+        help="What a crash, timeout or illegal move does: end the run, or lose a deal.",
+    ),
+]
 Report = Annotated[bool, Option("--report", help="Also write charts and report.html.")]
 Json = Annotated[bool, Option("--json", help="Print JSON and nothing else.")]
 RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder.", show_default=False)]
+GameRange = Annotated[
+    str | None, Option("--game", metavar="K|K-L", help="A game, or a range. They count from 0.")
+]
 StoredSource = Annotated[
     bool,
-    Option("--stored-source", help="Run the run's own copies of plug-ins, not today's files."),
+    Option(
+        "--stored-source", help="Run what the run stored: its copies of plug-ins, and cmd: bots."
+    ),
 ]

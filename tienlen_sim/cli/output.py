@@ -2,6 +2,7 @@
 
 import json
 import sys
+import textwrap
 from typing import TYPE_CHECKING
 
 from tienlen_sim.text import printable
@@ -13,6 +14,12 @@ if TYPE_CHECKING:
 def safe(text: object) -> str:
     """`text` for a terminal: printable, with its lines and tabs."""
     return printable(str(text), keep="\n\t")
+
+
+def wrapped(sentence: str, width: int) -> str:
+    """Broken into lines, but never between a figure and its interval."""
+    joined = safe(sentence).replace(" ±", "\0±")
+    return textwrap.fill(joined, width, break_on_hyphens=False).replace("\0", " ")
 
 
 def note(message: str) -> None:

@@ -1,22 +1,18 @@
 """`tienlen replay`"""
 
-import re
+from contextlib import closing
 from typing import Annotated
 
 from typer import Option
 
-from tienlen_sim.cli.options import Json, RunFolder, StoredSource
+from tienlen_sim.cli.options import GameRange, Json, RunFolder, StoredSource, parse_games
 from tienlen_sim.cli.output import note
 from tienlen_sim.errors import BadInput
-
-_GAMES = re.compile(r"(\d{1,15})(?:\s*[-–]\s*(\d{1,15}))?", re.ASCII)
 
 
 def replay(
     run: RunFolder,
-    game: Annotated[
-        str | None, Option("--game", metavar="K|K-L", help="A game, or a range. They count from 0.")
-    ] = None,
+    game: GameRange = None,
     worst: Annotated[
         str | None,
         Option("--worst", metavar="STRATEGY", help="The games that this strategy did worst in."),
@@ -34,7 +30,7 @@ def replay(
     """Show games of a run, move by move."""
     if (game is None) == (worst is None):
         raise BadInput("Choose the games with either --game K, --game K-L or --worst STRATEGY.")
-    span = None if game is None else _span(game)
+    span = None if game is None else parse_games(game)
     from tienlen_sim.cli.compiling import say_compiling
     from tienlen_sim.cli.screens.replay import describe_bad_game, show_game
     from tienlen_sim.runs.progress import announcing_compilation
@@ -47,18 +43,9 @@ def replay(
     remarks = {}
     if worst is not None:
         remarks = {b.game: describe_bad_game(worst, b) for b in stored.worst(worst, count, chosen)}
-    with announcing_compilation(say_compiling):
-        for replayed in stored.games(*span, chosen) if span else map(stored.game, remarks):
+    with announcing_compilation(say_compiling), closing(stored):
+        games = stored.games(span[0], span[-1], chosen) if span else map(stored.game, remarks)
+        for replayed in games:
             show_game(stored.plan, replayed, remarks.get(replayed.number, ""), as_json=as_json)
             if replayed.failure:
                 raise replayed.failure
-
-
-def _span(text: str) -> tuple[int, int]:
-    match = _GAMES.fullmatch(re.sub(r"(?<=\d)[_,](?=\d{3}(?!\d))", "", text.strip()))
-    if not match:
-        raise BadInput(f"{text[:40]!r} is not a game, such as 12, or a range, such as 0-9.")
-    first, last = int(match[1]), int(match[2] or match[1])
-    if last < first:
-        raise BadInput(f"The range {first}-{last} runs backwards. Did you mean {last}-{first}?")
-    return first, last

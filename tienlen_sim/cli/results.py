@@ -1,6 +1,5 @@
 """Shows a run's progress, and prints any kind of result."""
 
-import textwrap
 from collections.abc import Callable
 from importlib import import_module
 
@@ -8,8 +7,9 @@ import typer
 from rich.text import Text
 
 from tienlen_sim.cli.app import INTERRUPTED
-from tienlen_sim.cli.output import console, note, print_json, safe
+from tienlen_sim.cli.output import console, note, print_json, safe, wrapped
 from tienlen_sim.cli.progress import show_progress
+from tienlen_sim.cli.screens.standings import fault_grids
 from tienlen_sim.experiments.common.result import Result
 from tienlen_sim.experiments.registry import result_of
 from tienlen_sim.runs.progress import Progress
@@ -46,22 +46,18 @@ def show(result: Result, *, as_json: bool) -> None:
     screen.print(Text(safe(result.title), "bold"))
     screen.print(Text(safe(result.subtitle), "dim"), end="\n\n")
     if caution := result.caution():
-        screen.print(Text(_wrapped(caution.sentence, screen.width), "yellow"))
+        screen.print(Text(wrapped(caution.sentence, screen.width), "yellow"))
         screen.print(Text(f"  {safe(caution.command)}"), soft_wrap=True, end="\n\n")
     lead = result.findings()[bool(caution)]
-    screen.print(Text(_wrapped(lead, screen.width), "bold cyan"), end="\n\n")
+    screen.print(Text(wrapped(lead, screen.width), "bold cyan"), end="\n\n")
     if result.blocks:
         draw = import_module(f"tienlen_sim.cli.screens.{result.kind}").draw
-        for part in draw(result, screen.width):
+        parts = list(draw(result, screen.width))
+        parts[1:1] = fault_grids(result.faults(), screen.width)  # beside the ranking
+        for part in parts:
             screen.print(part, crop=False)  # a line to be copied may be wider than the screen
             screen.line()
     if result.blocks >= MIN_BLOCKS:
         screen.print(Text("± and (low–high) are 95% intervals.", "dim"))
     for caveat in result.notes():
-        screen.print(Text(_wrapped(caveat, screen.width), "yellow"))
-
-
-def _wrapped(sentence: str, width: int) -> str:
-    """Broken into lines, but never between a figure and its interval."""
-    joined = safe(sentence).replace(" ±", "\0±")
-    return textwrap.fill(joined, width, break_on_hyphens=False).replace("\0", " ")
+        screen.print(Text(wrapped(caveat, screen.width), "yellow"))

@@ -37,7 +37,9 @@ def list_strategies(
 
 @strategies.command()
 def new(
-    file: Annotated[Path, Argument(metavar="FILE", help="The file to write, such as my_bot.py.")],
+    file: Annotated[
+        Path, Argument(metavar="FILE", help="The file to write: my_bot.py, or bot.js.")
+    ],
     as_json: options.Json = False,
 ) -> None:
     """Write a working, commented strategy to start from."""

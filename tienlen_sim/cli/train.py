@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from tienlen_sim.runs.plan import Plan
 
 
-@experiment(without=["keep"])
+@experiment(without=["keep", "on_fault"])
 def train(
     asked: "Conditions",
     start: Annotated[

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from tienlen_sim.runs.plan import Plan
 
 
-@experiment(without=["keep"])
+@experiment(without=["keep", "on_fault"])
 def tune(
     asked: "Conditions",
     strategy: Annotated[str, Argument(metavar="STRATEGY", help=options.STRATEGY_HELP)],

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from sys import getrefcount
 from typing import Any, NamedTuple
 
@@ -9,15 +10,19 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tienlen_sim.drivers import columns
+from tienlen_sim.drivers.black_box import BlackBox
+from tienlen_sim.drivers.bots.seats import Bots
 from tienlen_sim.drivers.contestant import Contestant
-from tienlen_sim.drivers.counters import CELLS, COUNTERS, MAX_ENTRANTS, score_step
-from tienlen_sim.drivers.loop import FINISHED, PAUSED, REFUSED, Loop, Player, run
+from tienlen_sim.drivers.counters import CELLS, COUNTERS, FAULT, FAULTS, MAX_ENTRANTS, score_step
+from tienlen_sim.drivers.faults import TIMEOUT, Fault, Forfeits, OutOfTime, moment_of
+from tienlen_sim.drivers.loop import DEAL_OVER, FINISHED, PAUSED, REFUSED, Loop, Player, run
 from tienlen_sim.drivers.tally import Tally
 from tienlen_sim.drivers.watching import Watch
 from tienlen_sim.engine.codes import NOBODY
 from tienlen_sim.engine.move import NO_MOVE, Move
 from tienlen_sim.engine.native.functions import entry_point
 from tienlen_sim.engine.native.structs import Array, Byte
+from tienlen_sim.engine.state import State
 from tienlen_sim.errors import BadInput, StrategyFailed
 from tienlen_sim.kit import local_imports
 from tienlen_sim.kit.entrant import Entrant
@@ -44,22 +49,42 @@ class Heartbeat(NamedTuple):
 class Batch:
     """A table under one rule set, and the entrants that may be seated at it."""
 
-    def __init__(self, rules: Rules, players: int, entrants: Sequence[Entrant]) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        players: int,
+        entrants: Sequence[Entrant],
+        bots: Bots | None = None,
+        black_box: BlackBox | None = None,
+    ) -> None:
         if len(entrants) > MAX_ENTRANTS:
             raise BadInput(f"At most {MAX_ENTRANTS} strategies can meet in one run.")
         self._rules, self._players, self._entrants = rules, players, entrants
         self._scene = new_scene(rules, players)
+        self._bots, self._black_box, self._blank = bots, black_box, self._scene.state
+        if black_box:
+            self._scene.state = black_box.state
         self._views = [View(self._scene, self._scene.state, seat) for seat in range(players)]
-        self._words = self._scene.state.rules.words
+        self._words = self._blank.rules.words
         self._contestants: list[Contestant] = []
         self._loop = Loop.zeros()
         self._turns_granted, self._stretch = 0, 8
+        self.is_forfeiting = False  # for a clock in another thread
+        self._forfeits: Forfeits | None = None
+        self._forfeited: list[tuple[int, int, int]] = []  # row, kind and turn
 
     def prepare(self) -> None:
         """Compile the loop and the strategies, or load them from the cache."""
+        if self._black_box:  # which other batches share
+            self._scene.state.copy_bytes(self._blank, State.size)
         if not self._contestants:
-            self._contestants = [Contestant(each, self._scene) for each in self._entrants]
-        entry_point(run, self._words)
+            self._contestants = [
+                Contestant(each, self._scene, self._bots) for each in self._entrants
+            ]
+        self._play_on = self._compiled_loop()
+
+    def _compiled_loop(self) -> Callable[[Loop, Move], int]:
+        return entry_point(run, self._words)
 
     def heartbeat(self) -> Heartbeat:
         """Where play has got to. For any thread."""
@@ -78,8 +103,12 @@ class Batch:
         keep_rows: bool,
         watch: bool = False,
         on_progress: Callable[[int], None] | None = None,
+        forfeits: Forfeits | None = None,
     ) -> Played:
-        """Block `first_block + i` is played in each seating of `seatings[i % len(seatings)]`."""
+        """Block `first_block + i` is played in each seating of `seatings[i % len(seatings)]`.
+
+        A fault raises an error, unless there are `forfeits`.
+        """
         self.prepare()
         layouts = np.ascontiguousarray(seatings, np.int64)
         known = layouts.min() >= 0 and layouts.max() < len(self._entrants)
@@ -97,6 +126,8 @@ class Batch:
             first_block,
             first_block + blocks,
         )
+        self._forfeits, self._forfeited = forfeits, []
+        self._watch_next_foreseen_game(loop, after=-1)
         tally = loop.tally
         tally.narrow, tally.wide = Array.over(Byte, narrow), Array.over(float, wide)
         tally.keep_rows, tally.column_length = keep_rows, length
@@ -109,11 +140,20 @@ class Batch:
         if not keep_rows:
             return Played(None, totals)
         kept = narrow[:, :rows], wide[:, :rows]
-        return Played(columns.named_columns(*kept, self._rules, tally.keep_digest), totals)
+        named = columns.named_columns(*kept, self._rules, tally.keep_digest)
+        if forfeits:
+            fault, fault_turn = np.zeros(rows, np.int8), np.zeros(rows, np.int32)
+            for row, kind, turn in self._forfeited:
+                fault[row], fault_turn[row] = kind + 1, turn
+            named |= {"fault": fault, "fault_turn": fault_turn}
+        return Played(named, totals)
 
     def _new_loop(self, layouts: NDArray[np.int64]) -> Loop:
         count = len(self._entrants)
         tally, loop = Tally.zeros(), Loop.zeros()
+        if self._black_box:
+            loop = self._black_box.new_loop()
+        loop.stops_after_deals = any(entrant.command for entrant in self._entrants)
         tally.state, tally.cells = self._scene.state, Array.zeros(float, count * CELLS)
         tally.score_step = score_step(self._rules, self._players)
         tally.entrants_differ = count > 1
@@ -141,7 +181,7 @@ class Batch:
             started = time.perf_counter()
             self._turns_granted += self._stretch
             loop.turns_left = self._stretch
-            status = self._play_a_stretch(loop)
+            status = self._play_or_forfeit(loop)
             if loop.turns_left <= 0:
                 share = (time.perf_counter() - started) / _SECONDS_A_STRETCH
                 self._stretch = max(int(self._stretch / max(share, 0.25)), 1)
@@ -151,9 +191,51 @@ class Batch:
                 on_progress(loop.games_done)
         return _named_totals(np.concatenate(chunks))
 
+    def _play_or_forfeit(self, loop: Loop) -> int:
+        try:
+            while (status := self._play_a_stretch(loop)) == DEAL_OVER:
+                for seat, view in enumerate(self._views):
+                    self._contestants[self._scene.state.seats[seat].entrant].deal_ended(view)
+        except (Fault, OutOfTime) as error:
+            if self._forfeits is None or self._scene.state.turn == NOBODY:
+                raise
+            self.is_forfeiting = True
+            self._forfeit(loop, self._forfeits, error)
+            self.is_forfeiting = False
+            return PAUSED
+        return status
+
+    def _forfeit(self, loop: Loop, forfeits: Forfeits, error: Fault | OutOfTime) -> None:
+        state, (contestant, view) = self._scene.state, self._to_move()
+        fault = error if isinstance(error, Fault) else contestant.fault(TIMEOUT, str(error), view)
+        moment, kind = moment_of(state, loop.block, loop.seating), FAULTS.index(fault.kind)
+        loop.tally.cells[state.seats[view.seat].entrant * CELLS + FAULT + kind] += 1
+        if loop.tally.keep_rows:
+            self._forfeited.append((loop.tally.row + view.seat, kind, moment.turn))
+        loop.is_asking = False
+        contestant.forfeit(view, fault)
+        forfeits.report(moment, fault)
+
+    def _watch_next_foreseen_game(self, loop: Loop, after: int) -> None:
+        """Compiled strategies too must be asked from Python in a game where a fault is foreseen."""
+        foreseen = self._forfeits.foreseen if self._forfeits else ()
+        games = ((m.block - loop.first_block) * loop.games_per_block + m.seating for m in foreseen)
+        loop.game_in_python = min((game for game in games if game > after), default=-1)
+
+    def _ask_unless_foreseen(self, forfeits: Forfeits, contestant: Contestant, view: View) -> Move:
+        loop = self._loop
+        if loop.games_done == loop.game_in_python:
+            self._watch_next_foreseen_game(loop, after=loop.games_done)
+        if kind := forfeits.foreseen.get(moment_of(view._state, loop.block, loop.seating)):
+            raise contestant.repeat(kind, view)
+        return contestant.decide(view)
+
     def _play_a_stretch(self, loop: Loop) -> int:
-        play_on, move = entry_point(run, self._words), NO_MOVE
+        play_on, move = self._play_on, NO_MOVE
         views, choosers = self._views, [each.in_python for each in self._contestants]
+        if self._forfeits and self._forfeits.foreseen:
+            ask = partial(self._ask_unless_foreseen, self._forfeits)
+            choosers = [partial(ask, each) for each in self._contestants]
         lent = objects_of(self._scene).lent
         try:
             while (status := play_on(loop, move)) >= 0:

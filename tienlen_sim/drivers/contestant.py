@@ -1,13 +1,18 @@
 """An entrant made ready to move, and what is said when it fails to."""
 
 import traceback
+from functools import partial
 from pathlib import Path
 
 from tienlen_sim.cards import format_cards
+from tienlen_sim.drivers.bots.process import BotFailed
+from tienlen_sim.drivers.bots.seats import Bots
+from tienlen_sim.drivers.faults import CRASH, ILLEGAL_MOVE, Fault
 from tienlen_sim.drivers.refusals import refusal
-from tienlen_sim.engine.move import Move
+from tienlen_sim.engine.move import PASS, Move
 from tienlen_sim.engine.native.structs import Array
-from tienlen_sim.errors import StrategyFailed
+from tienlen_sim.engine.places import put_out
+from tienlen_sim.engine.turns import step
 from tienlen_sim.kit import local_imports
 from tienlen_sim.kit.code_hash import reaches
 from tienlen_sim.kit.compiler import ask, values_for
@@ -20,14 +25,16 @@ _OWN_LAYERS = {_PACKAGE / name for name in ("drivers", "engine", "engine/native"
 
 
 class Contestant:
-    def __init__(self, entrant: Entrant, scene: Scene) -> None:
-        self.entrant = entrant
+    def __init__(self, entrant: Entrant, scene: Scene, bots: Bots | None = None) -> None:
+        self.entrant, self._bots = entrant, bots or Bots()
         self.code = entrant.prepare(scene.state.rules.words)
         if self.code and reaches(entrant.strategy._function, "tienlen_sim.learning.shipped"):
             from tienlen_sim.learning.shipped import equipped
 
             equipped(scene)
-        self.in_python = entrant.in_python()
+        self.in_python = (
+            partial(self._bots.ask, entrant) if entrant.command else entrant.in_python()
+        )
         self.values = (
             values_for(entrant.strategy, entrant.values) if self.code else Array.zeros(float, 1)
         )
@@ -51,18 +58,42 @@ class Contestant:
         finally:
             expire(lent)
 
-    def returned(self, view: View, move: object) -> StrategyFailed:
-        shown = str(move) or "no cards" if isinstance(move, Move) else repr(move)[:200]
-        return self._failure(f"made an illegal move: {shown}. {refusal(view, move)}", view)
+    def deal_ended(self, view: View) -> None:
+        if self.entrant.command:
+            self._bots.tell_of_the_end(self.entrant, view)
 
-    def raised(self, view: View, error: BaseException) -> StrategyFailed:
+    def forfeit(self, view: View, fault: Fault) -> None:
+        """Put the seat to move out of the deal.
+
+        It also forgets the game, so that later deals do not depend on how far it had got.
+        """
+        scene, state, faces_a_pile = view._scene, view._state, not view.leading
+        expire(objects_of(scene).lent)
+        view.notes.clear()
+        view.memory.fill(0.0)
+        if fault.kind != ILLEGAL_MOVE:
+            self._bots.end(self.entrant, view.seat)
+        put_out(state)
+        if faces_a_pile and not view.over:
+            step(state, PASS)
+
+    def returned(self, view: View, move: object) -> Fault:
+        shown = str(move) or "no cards" if isinstance(move, Move) else repr(move)[:200]
+        why = refusal(view, move)
+        return self.fault(ILLEGAL_MOVE, f"made an illegal move: {shown}. {why}", view)
+
+    def raised(self, view: View, error: BaseException) -> Fault:
+        if isinstance(error, Fault):
+            return error
+        if isinstance(error, BotFailed):
+            return self.fault(error.kind, str(error), view)
         if self.code:
             error = self._raise_again_in_python(view, error)
         frames = traceback.extract_tb(error.__traceback__)
         theirs = [frame for frame in frames if Path(frame.filename).parent not in _OWN_LAYERS]
         lines = ["Traceback (most recent call last):\n", *traceback.format_list(theirs)]
         text = "".join([*(lines if theirs else []), *traceback.format_exception_only(error)])
-        return self._failure(f"raised {type(error).__name__}.\n{text.rstrip()}", view)
+        return self.fault(CRASH, f"raised {type(error).__name__}.\n{text.rstrip()}", view)
 
     def _raise_again_in_python(self, view: View, error: BaseException) -> BaseException:
         """Compiled code leaves no traceback, but the same source in the same position does."""
@@ -72,8 +103,14 @@ class Contestant:
             return again
         return error  # it depended on chance or on memory, which have moved on
 
-    def _failure(self, what: str, view: View) -> StrategyFailed:
-        return StrategyFailed(f"The strategy {self.entrant.name} {what}\n{describe_position(view)}")
+    def fault(self, kind: str, what: str, view: View) -> Fault:
+        fault = Fault(f"The strategy {self.entrant.name} {what}\n{describe_position(view)}")
+        fault.kind = kind
+        return fault
+
+    def repeat(self, kind: str, view: View) -> Fault:
+        """A fault that is known to have happened here, and is not tried again."""
+        return self.fault(kind, f"had a {kind.replace('_', ' ')}.", view)
 
 
 def describe_position(view: View) -> str:

@@ -15,6 +15,7 @@ MAX_ENTRANTS = 64
 BOMB_KINDS = ("4 of a kind", "5+ of a kind", "3 pairs", "4 pairs", "5+ pairs")
 BOMB_FATES = ("chopped_with", "played", "broken", "held")
 CHEATS = ("peek", "sneak", "pocket")
+FAULTS = ("crash", "timeout", "illegal_move", "bad_reply")
 SCORE_STEPS = 512  # of the histogram of game scores, on each side of zero
 LOSS_BARS = 128
 SAME_SCORE = 1e-6  # split points are fractions, and their sums differ in the last bits
@@ -72,6 +73,7 @@ BOMB_POINTS = _counter("bomb_points", 4)
 BOMB_FATE = _counter("bomb_fate", len(BOMB_KINDS) * len(BOMB_FATES))
 CHEAT_TRIED = _counter("cheat_tried", len(CHEATS))
 CHEAT_CAUGHT = _counter("cheat_caught", len(CHEATS))
+FAULT = _counter("faults", len(FAULTS))
 PLACE = _counter("place", MAX_PLAYERS)  # by place - 1
 GAME_PLACE = _counter("game_place", MAX_PLAYERS)
 # By the other entrant; equal points count a half. Release 1.0.0 stored "ahead_of", by place.

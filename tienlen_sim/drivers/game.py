@@ -1,10 +1,12 @@
 """One game, a move at a time: for replays, live play and tests."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from tienlen_sim.cards import parse_cards
+from tienlen_sim.drivers.bots.seats import Bots
 from tienlen_sim.drivers.contestant import Contestant
+from tienlen_sim.drivers.faults import Fault, Moment, moment_of
 from tienlen_sim.drivers.record import record_of
 from tienlen_sim.drivers.refusals import refusal
 from tienlen_sim.drivers.tally import deal_digest
@@ -24,7 +26,8 @@ class Game:
     """The very game that a batch plays for this seed, block and seating.
 
     A seat without an entrant is moved by the caller. `entrant_ids` are the seats' entrants as
-    the batch numbers them, on which their random streams depend.
+    the batch numbers them, on which their random streams depend. With `foreseen`, even if it is
+    empty, a fault forfeits the deal, and those that it lists happen again.
     """
 
     def __init__(
@@ -35,16 +38,30 @@ class Game:
         block: int = 0,
         seating: int = 0,
         entrant_ids: Sequence[int] | None = None,
+        *,
+        bots: Bots | None = None,
+        foreseen: Mapping[Moment, str] | None = None,
     ) -> None:
         self.rules, self.players = rules, len(seats)
         self._scene = new_scene(rules, self.players)
         self._state = self._scene.state
         self._names = [entrant.name if entrant else "" for entrant in seats]
-        ready = {entrant: Contestant(entrant, self._scene) for entrant in set(seats) if entrant}
+        ready = {
+            entrant: Contestant(entrant, self._scene, bots) for entrant in set(seats) if entrant
+        }
         self._contestants = [ready[entrant] if entrant else None for entrant in seats]
         self._views = [View(self._scene, self._state, seat) for seat in range(self.players)]
         for seat, entrant in enumerate([] if entrant_ids is None else entrant_ids):
             self._state.seats[seat].entrant = int(entrant)
+        self._foreseen = foreseen
+        self._forfeits: list[dict[str, Any]] = []
+        self.restart(seed, block, seating)
+
+    def restart(self, seed: int, block: int = 0, seating: int = 0) -> None:
+        """Begin another game at the same table."""
+        self._block, self._seating = block, seating
+        self._scene.remembering = 0
+        self._scene.games += 1
         start_game(self._state, seed, block, seating)
 
     @property
@@ -90,9 +107,14 @@ class Game:
         """Open the next deal: from the shuffle, or with the hands given."""
         if self.over or not self.deal_over:
             raise BadInput("The game is over." if self.over else "The deal is not over yet.")
+        self._forfeits = []
         if hands is None:
             start_deal(self._state)
-            return
+        else:
+            self._open_deal_with(hands)
+        self._tell_if_over()
+
+    def _open_deal_with(self, hands: Sequence[str | Iterable[str]]) -> None:
         cards = [parse_cards(hand) for hand in hands]
         seated = self.rules.for_table(self.players)
         if len(cards) != self.players or not all(0 < len(c) <= seated.hand_size for c in cards):
@@ -116,14 +138,46 @@ class Game:
     def step(self, move: Move) -> None:
         if step(self._state, move) < 0:
             raise BadInput(self.refusal(move))
+        self._tell_if_over()
 
-    def play_deal(self) -> None:
-        """Let the strategies finish the deal under way, or play the next one whole."""
+    def decide_or_forfeit(self) -> Move | None:
+        """As `decide`, where faults forfeit. None means that the seat has been put out."""
+        contestant, view = self._contestants[self.turn], self.view
+        if self._foreseen is None or contestant is None:
+            return self.decide()
+        moment = moment_of(self._state, self._block, self._seating)
+        try:
+            if moment in self._foreseen:
+                raise contestant.repeat(self._foreseen[moment], view)
+            return self.decide()
+        except Fault as fault:
+            event = {"type": "forfeit", "seat": moment.seat, "turn": moment.turn}
+            self._forfeits.append(event | {"fault": fault.kind})
+            contestant.forfeit(view, fault)
+        self._tell_if_over()
+        return None
+
+    def _tell_if_over(self) -> None:
+        if self.deal_over:
+            for contestant, view in zip(self._contestants, self._views, strict=True):
+                if contestant:
+                    contestant.deal_ended(view)
+
+    def play_deal(self, watch: Callable[[View, Move], None] | None = None) -> None:
+        """Let the strategies finish the deal under way, or play the next one whole.
+
+        `watch` is shown each move before it is made.
+        """
         if self.deal_over:
             self.start_deal()
         while not self.deal_over:
-            self.step(self.decide())
+            if (move := self.decide_or_forfeit()) is not None:
+                if watch:
+                    watch(self.view, move)
+                self.step(move)
 
     def record(self) -> dict[str, Any]:
         """The deal so far, as JSON."""
-        return record_of(self._state, list(self._names))
+        record = record_of(self._state, list(self._names))
+        record["events"] = sorted([*self._forfeits, *record["events"]], key=lambda e: e["turn"])
+        return record

@@ -16,7 +16,7 @@ from tienlen_sim.kit.view import View
 from tienlen_sim.rules import MAX_PLAYERS
 
 # Why the loop stopped. Otherwise it returns entrant * MAX_PLAYERS + seat, to ask Python for a move.
-FINISHED, PAUSED, REFUSED = -1, -2, -3
+FINISHED, PAUSED, REFUSED, DEAL_OVER = -1, -2, -3, -4
 
 
 class Player(Struct):
@@ -40,12 +40,15 @@ class Loop(Struct):
     layouts: int
     games_per_block: int
     bucket_width: int
+    stops_after_deals: bool
+    game_in_python: int  # the game, counted as `games_done` is, in which Python gets every turn
 
     block: int
     seating: int  # -1 before the first game
     games_done: int
     turns_left: int  # before the next pause
     is_asking: bool
+    owes_a_stop: bool
     refused: Move
 
     # The totals of finished buckets, three numbers each: bucket, cell and value.
@@ -77,12 +80,16 @@ def run(loop: Loop, answer: Move) -> int:
             if step_in_open_deal(state, seat, move) < 0:
                 loop.refused = move
                 return REFUSED
+        if loop.owes_a_stop:
+            loop.owes_a_stop = False
+            return DEAL_OVER
         # A deal that is won on the cards takes no turns, and totals need room.
         loop.turns_left -= 1
         if loop.turns_left < 0 or loop.totals_written > loop.entrant_count * CELLS:
             return PAUSED
         if not _next_deal(loop, state):
             return FINISHED
+        loop.owes_a_stop = loop.stops_after_deals
 
 
 @compiled
@@ -116,9 +123,10 @@ def _next_deal(loop: Loop, state: State) -> bool:
 def _seat_entrants(loop: Loop, state: State) -> None:
     layout = (loop.block - loop.first_block) % loop.layouts
     first = (layout * loop.games_per_block + loop.seating) * state.rules.players
+    is_compiled = loop.games_done != loop.game_in_python
     for seat in range(state.rules.players):
         entrant = state.seats[seat].entrant = loop.seatings[first + seat]
-        loop.seated[seat].code = loop.entrants[entrant].code
+        loop.seated[seat].code = loop.entrants[entrant].code * is_compiled
         loop.seated[seat].values = loop.entrants[entrant].values
     loop.scene.remembering = 0
     loop.scene.games += 1

@@ -3,7 +3,7 @@
 from tienlen_sim.engine import codes
 from tienlen_sim.engine.bills import settle_bills
 from tienlen_sim.engine.cardset import TWOS, faces, is_single
-from tienlen_sim.engine.native.functions import compiled, inlined
+from tienlen_sim.engine.native.functions import compiled, entry, inlined
 from tienlen_sim.engine.native.machine import bit_count, lowest_bit
 from tienlen_sim.engine.payments import pay, pay_for_chops, pay_for_rotten_cards
 from tienlen_sim.engine.shots import drink_to_the_deal
@@ -64,6 +64,23 @@ def remove_stuck_leaders(state: State) -> None:
         state.turn = next_clockwise(state.still_in, seat)
         if bit_count(state.still_in) == 1:
             _finish_played_deal(state)
+
+
+@entry
+def put_out(state: State) -> None:
+    """Give the seat to move the worst free place. If it faces a pile, it must then pass."""
+    seat = state.turn
+    state.still_in ^= 1 << seat
+    _place_one(state, seat, state.worst_free_place)
+    state.worst_free_place -= 1
+    if bit_count(state.still_in) == 1:
+        _finish_played_deal(state)
+    elif not state.pile_width:
+        if not state.turn_count:  # the lowest card leaves with its holder
+            state.must_include, state.lowest_dealt = 0, codes.NO_CARD
+        state.turn = next_clockwise(state.still_in, seat)
+        if state.rules.twos_cannot_finish:
+            remove_stuck_leaders(state)
 
 
 @compiled

@@ -48,13 +48,14 @@ def compare(
     time_limit: float | None = None,
     out: Folder | None = None,
     keep: str = "rows",
+    on_fault: str = "stop",
 ) -> "Comparison":
     """Play `a` against `b`, or each of them in turn against a `field`.
 
     A difference within `margin` points per deal is called equivalent. With `until_decided` the
     run stops at its verdict, and `games` is the most that it may play.
     """
-    asked = Conditions(rules, players, games, seed, keep)
+    asked = Conditions(rules, players, games, seed, keep, on_fault)
     plan = plan_comparison(a, b, asked, field=field, margin=margin, until_decided=until_decided)
     return Comparison.play(plan, Machine(workers, scheduler, time_limit), out)
 

@@ -14,7 +14,7 @@ from tienlen_sim.errors import BadInput
 from tienlen_sim.files import write_new
 from tienlen_sim.runs.storage.commands import shell_line
 
-_TEMPLATE = Path(__file__).with_name("starter.py.txt")
+_TEMPLATES = {suffix: Path(__file__).with_name(f"starter{suffix}.txt") for suffix in (".py", ".js")}
 _IMPORTED = ("annotated", "move", "param", "strategy", "view")
 _FALLBACK_NAME = "my_bot"
 
@@ -23,11 +23,11 @@ def write_starter(path: Path) -> Path:
     """Write a working strategy, never over an old file. A name without a suffix gets `.py`."""
     if path.name and not path.suffix and not path.is_dir():
         path = path.with_suffix(".py")
-    if path.suffix.lower() != ".py":
-        raise BadInput(f"A strategy's file ends in .py, such as my_bot.py; {path} does not.")
+    if path.suffix.lower() not in _TEMPLATES:
+        raise BadInput(f"A strategy's file ends in .py, or in .js for Node; {path} does not.")
     # Only a plain name is quoted inside the file, where other text could end up as code.
     file = path.name if re.fullmatch(r"[\w.-]+", path.name) else "FILE"
-    text = Template(_TEMPLATE.read_text(encoding="utf-8")).substitute(
+    text = Template(_TEMPLATES[path.suffix.lower()].read_text(encoding="utf-8")).substitute(
         function=_function_name(path.stem), file=file
     )
     write_new(path, text)
@@ -35,7 +35,9 @@ def write_starter(path: Path) -> Path:
 
 
 def check_command(path: Path) -> str:
-    return shell_line("tienlen", "strategies", "check", path)
+    is_bot = path.suffix.lower() == ".js"
+    strategy = f"cmd:{shell_line('node', path)}" if is_bot else path
+    return shell_line("tienlen", "strategies", "check", strategy)
 
 
 def _function_name(stem: str) -> str:

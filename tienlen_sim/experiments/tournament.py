@@ -46,9 +46,10 @@ def tournament(
     time_limit: float | None = None,
     out: Folder | None = None,
     keep: str = "rows",
+    on_fault: str = "stop",
 ) -> "Tournament":
     """Rate and rank two or more strategies over a balanced schedule of tables."""
-    plan = plan_tournament(strategies, Conditions(rules, players, games, seed, keep))
+    plan = plan_tournament(strategies, Conditions(rules, players, games, seed, keep, on_fault))
     return Tournament.play(plan, Machine(workers, scheduler, time_limit), out)
 
 

@@ -26,6 +26,7 @@ class Entrant:
     address: str | None = None  # what finds the strategy again from any folder
     file: Source | None = None
     builtin: bool = False
+    command: tuple[str, ...] = ()  # of a bot, which is a program of its own
 
     @property
     def spec(self) -> str | None:
@@ -55,7 +56,7 @@ class Entrant:
     @functools.cached_property
     def fingerprint(self) -> str:
         """A built-in's version. For a plug-in, a hash of its code, helpers and data."""
-        if self.builtin:
+        if self.builtin or self.command:
             return str(self.address)
         if self.file:
             return fingerprint(self.file)
@@ -103,9 +104,9 @@ class Entrant:
     def __reduce__(self) -> tuple[Any, ...]:
         strategy = None if self.file else self.strategy
         fields = (self.function_name, self.values, self.address, self.file, self.builtin)
-        return _unpickle, (self.name, strategy, *fields)
+        return _unpickle, (self.name, strategy, *fields, self.command)
 
 
 def _unpickle(name: str, strategy: Strategy | None, *fields: Any) -> Entrant:
-    function_name, _, _, file, _ = fields
+    function_name, _, _, file, *_ = fields
     return Entrant(name, strategy or file.load(function_name)[1], *fields)

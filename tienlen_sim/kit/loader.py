@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from tienlen_sim.errors import BadInput, unknown
 from tienlen_sim.kit import local_imports
+from tienlen_sim.kit.commands import bot_entrant, is_command
 from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.parameters import read_values, with_defaults
 from tienlen_sim.kit.source import Source, loading
@@ -45,11 +46,15 @@ class _Loaded(Strategy):
 
 def load_strategy(name: str) -> Strategy:
     """A strategy, to call from your own: `load_strategy("planner:hold_twos=false")(view)`."""
+    if is_command(str(name)):
+        raise BadInput("A cmd: bot can take a seat, but another strategy cannot call it.")
     return _Loaded(load_entrant(name))
 
 
 def load_stored(spec: str, builtins: tuple[str, ...] = FIRST_RELEASE) -> Entrant:
     """The entrant of a stored spec. `builtins` are the versions that bare names then had."""
+    if is_command(spec):
+        raise BadInput(f"The stored command {spec!r} is not run unless you name it.")
     return load_entrant(spec, builtins)
 
 
@@ -65,6 +70,8 @@ def load_entrant(spec: str | Path | Choosing | Entrant, builtins: tuple[str, ...
     typed = str(spec)
     if len(typed) > MAX_SPEC:
         raise BadInput(f"A strategy and its parameters may take at most {MAX_SPEC:,} characters.")
+    if is_command(typed):
+        return bot_entrant(typed)
     if in_file := _FILE.fullmatch(typed.strip()):
         function_name, given = _parse_tail(in_file[2] or "")
         source = Source.read(_locate(Path(in_file[1]).expanduser()))
@@ -114,6 +121,8 @@ def _by_name(
         return replace(entrant, address=str(version), builtin=True)
     offered = installed()
     if name not in offered:
+        if name.lower().endswith(".js"):
+            raise BadInput(f'A bot in another language is a command. Write "cmd:node {name}".')
         files = [f"{name}.py"] if name in (file.stem for file in Path().glob("*.py")) else []
         raise unknown("strategy", name, [*builtin_names(), *offered, *files])
     try:

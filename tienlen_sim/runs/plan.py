@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tienlen_sim.kit.entrant import Entrant
 
 KEEP_CHOICES = ("rows", "totals")
+ON_FAULT_CHOICES = ("stop", "forfeit")
 MOST_BUCKETS = 1024
 MOST_ENTRANTS = 64
 MOST_GAMES = 10**12
@@ -47,6 +48,11 @@ class Entry:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", well_formed(self.name))  # tables hold only Unicode
+
+    @property
+    def is_bot(self) -> bool:
+        """Whether it is a command, which starts a program."""
+        return str(self.spec).startswith("cmd:")
 
     @classmethod
     def of(cls, entrant: Entrant) -> Entry:
@@ -149,10 +155,13 @@ class Plan:
     # The first shard is halved this many times, and the next ones double back up to full size.
     shard_halvings: int = 0
     metrics: tuple[OwnMetric, ...] = ()
+    on_fault: str = "stop"
 
     def __post_init__(self) -> None:
         if self.keep not in KEEP_CHOICES:
             raise unknown("value of keep", str(self.keep), KEEP_CHOICES)
+        if self.on_fault not in ON_FAULT_CHOICES:
+            raise unknown("value of on_fault", str(self.on_fault), ON_FAULT_CHOICES)
         if not 0 <= self.seed < SEED_LIMIT:
             raise BadInput(f"A seed is a whole number from 0 to {SEED_LIMIT - 1}.")
         if len(self.entrants) > MOST_ENTRANTS:
@@ -178,6 +187,10 @@ class Plan:
     @property
     def rows_per_block(self) -> int:
         return sum(variant.rows_per_block for variant in self.variants)
+
+    @property
+    def forfeits(self) -> bool:
+        return self.on_fault == "forfeit"
 
     def loaded_entrants(self) -> list[Entrant]:
         loaded = [entry.loaded for entry in self.entrants if entry.loaded is not None]

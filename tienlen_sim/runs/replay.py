@@ -1,7 +1,7 @@
 """Playing a stored run's games again, move by move. A run stores no moves: the seed holds them."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,16 +11,21 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+from tienlen_sim.drivers.bots.seats import Bots
 from tienlen_sim.drivers.game import Game
+from tienlen_sim.engine.move import Move
 from tienlen_sim.errors import BadInput, StrategyFailed, unknown
 from tienlen_sim.kit.entrant import Entrant
+from tienlen_sim.kit.view import View
 from tienlen_sim.rules import MAX_PLAYERS
+from tienlen_sim.runs.forfeits import foreseen_in, has_unrepeatable_faults
 from tienlen_sim.runs.machine import DEFAULT_TIME_LIMIT
 from tienlen_sim.runs.plan import GameAddress
 from tienlen_sim.runs.pools.in_process import InProcess
-from tienlen_sim.runs.run import Folder, open_store
+from tienlen_sim.runs.run import Folder, folder_path, open_store
 from tienlen_sim.runs.storage.commands import resume_command, round_folder
 from tienlen_sim.runs.storage.sources import with_strategies
+from tienlen_sim.runs.storage.store import Store
 from tienlen_sim.runs.verify import check_repeatable, what_may_differ
 from tienlen_sim.text import well_formed
 
@@ -42,9 +47,9 @@ class BadGame(NamedTuple):
 
 
 class Replay:
-    def __init__(self, folder: Folder, stored_source: bool = False) -> None:
-        self._folder = Path(folder)
-        self._store = open_store(self._folder)
+    def __init__(self, run: Folder | Store, stored_source: bool = False) -> None:
+        self._store = run if isinstance(run, Store) else open_store(folder_path(run))
+        self._folder, self._bots = self._store.folder or Path(), Bots()
         self._stored_source = stored_source
         self._rows_at_hand: tuple[int, pl.DataFrame] | None = None
         self.plan = self._store.plan
@@ -53,6 +58,14 @@ class Replay:
                 f"{self._folder} is a run of several rounds. "
                 f"Replay one of them, such as {round_folder(self._folder, 0)}."
             )
+
+    @property
+    def blocks(self) -> int:
+        """Those that have been played."""
+        return self._store.blocks_in(self._store.counted_shards())
+
+    def close(self) -> None:
+        self._bots.close()
 
     def variant_named(self, name: str) -> int:
         """The index of a variant, given its name or that index."""
@@ -70,25 +83,31 @@ class Replay:
             return map(self.game, numbers)
         return map(self.game, dict.fromkeys(self._counterpart(n, variant) for n in numbers))
 
-    def game(self, number: int) -> ReplayedGame:
+    def game(self, number: int, watch: Callable[[View, Move], None] | None = None) -> ReplayedGame:
+        """`watch` is shown each move before it is made."""
         address = self.plan.locate(number)
         variant, block = self.plan.variants[address.variant], address.block
         seated = variant.seating.seatings(self.plan.seed, range(block, block + 1))
         ids = seated[0, address.seating].tolist()
         seats = [self._entrants[index] for index in ids]
-        game = Game(variant.rules, seats, self.plan.seed_of(variant), block, address.seating, ids)
+        stored, foreseen = self._stored_rows(number), None
+        if self.plan.forfeits:
+            foreseen = {} if stored is None else foreseen_in(self.plan, stored)[address.variant]
+        which = self.plan.seed_of(variant), block, address.seating
+        game = Game(variant.rules, seats, *which, ids, bots=self._bots, foreseen=foreseen)
         deals: list[dict[str, Any]] = []
         digests, failure = [], None
         with redirect_stdout(sys.stderr):  # what a strategy prints is not part of the replay
             while len(deals) < variant.rules.deals_per_game and not failure:
                 try:
-                    game.play_deal()
+                    game.play_deal(watch)
                 except StrategyFailed as error:
                     failure = error
                 deals.append({"game": number, **game.record()})
                 digests.append(game.digest)
         replayed = ReplayedGame(number, address, deals, failure)
-        self._check_same(replayed, digests)
+        if stored is not None:
+            self._check_same(replayed, digests, stored)
         return replayed
 
     def worst(self, strategy: str, count: int, variant: int | None = None) -> list[BadGame]:
@@ -118,13 +137,7 @@ class Replay:
 
     @cached_property
     def _entrants(self) -> list[Entrant]:
-        plan = with_strategies(self._store, self._stored_source)
-        if plan.keep == "totals":  # there are no rows to check each game against
-            here = InProcess(DEFAULT_TIME_LIMIT)
-            here.load(plan)
-            with redirect_stdout(sys.stderr):
-                check_repeatable(self._store, here)
-        return plan.loaded_entrants()
+        return entrants_to_replay(self._store, self._stored_source)
 
     def _counterpart(self, number: int, variant: int) -> int:
         _, block, seating = self.plan.locate(number)
@@ -137,7 +150,7 @@ class Replay:
         store = self._store
         if numbers[0] == numbers[-1] == store.manifest.failed_game:
             return
-        played = store.blocks_in(store.counted_shards()) * self.plan.games_per_block
+        played = self.blocks * self.plan.games_per_block
         if numbers[-1] < played:
             return
         holds = f"games 0 to {played - 1}" if played else "no games"
@@ -146,17 +159,16 @@ class Replay:
             raise BadInput(f"{message}.")
         raise BadInput(f"{message} so far. To finish it: {resume_command(self._folder)}")
 
-    def _check_same(self, replayed: ReplayedGame, digests: list[int]) -> None:
-        store, shard = self._store, self._store.shard_of(replayed.address.block)
+    def _stored_rows(self, game: int) -> pl.DataFrame | None:
+        store, shard = self._store, self._store.shard_of(self.plan.locate(game).block)
         if self.plan.keep == "totals" or not store.has(shard):
-            return
+            return None
         if self._rows_at_hand is None or self._rows_at_hand[0] != shard:
-            rows = store.rows([shard])
-            self._rows_at_hand = (
-                shard,
-                rows.select("game", "seat", "^(place|points|digest)$").collect(),
-            )
-        stored = self._rows_at_hand[1].filter(game=replayed.number)
+            wanted = "^(game|deal|seat|place|points|digest|cheats|fault|fault_turn)$"
+            self._rows_at_hand = shard, store.rows([shard]).select(wanted).collect()
+        return self._rows_at_hand[1].filter(game=game)
+
+    def _check_same(self, replayed: ReplayedGame, digests: list[int], stored: pl.DataFrame) -> None:
         same = not replayed.failure and all(
             np.allclose(stored[column], np.concatenate([deal[key] for deal in replayed.deals]))
             for column, key in (("place", "places"), ("points", "points"))
@@ -165,8 +177,27 @@ class Replay:
             same = stored.filter(seat=0)["digest"].to_list() == digests
         if not same:
             raise BadInput(
-                f"Game {replayed.number} no longer plays out as it did. {what_may_differ(store)}"
+                f"Game {replayed.number} no longer plays out as it did. "
+                f"{what_may_differ(self._store)}"
             )
+
+
+def entrants_to_replay(store: Store, stored_source: bool) -> list[Entrant]:
+    """A run's strategies, refused unless they can be expected to play its games again."""
+    plan = store.plan
+    if not all(entry.loaded for entry in plan.entrants):  # a run that was just played has them
+        plan = with_strategies(store, stored_source)
+    if plan.keep == "totals":  # there are no rows to check each game against
+        if has_unrepeatable_faults(store.totals(store.counted_shards())):
+            raise BadInput(
+                "This run kept only totals, which do not say where its timeouts and crashes fell. "
+                "So its games cannot be played again."
+            )
+        here = InProcess(DEFAULT_TIME_LIMIT)
+        here.load(plan)
+        with redirect_stdout(sys.stderr):
+            check_repeatable(store, here)
+    return plan.loaded_entrants()
 
 
 def _lowest(seats: pl.LazyFrame, count: int) -> pl.LazyFrame:

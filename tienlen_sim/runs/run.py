@@ -42,6 +42,10 @@ class Run:
         self.outcome: Mapping[str, Any] | None = manifest.outcome
 
     @property
+    def store(self) -> Store:
+        return self._store
+
+    @property
     def resume_command(self) -> str | None:
         return None if self.folder is None else resume_command(self.folder)
 

@@ -6,10 +6,12 @@ from itertools import islice
 import numpy as np
 
 from tienlen_sim.errors import BadInput
+from tienlen_sim.runs.forfeits import has_unrepeatable_faults
 from tienlen_sim.runs.pools.base import Pool
 from tienlen_sim.runs.shards import Shard
 from tienlen_sim.runs.storage.manifest import MANIFEST
 from tienlen_sim.runs.storage.store import Store, points_of
+from tienlen_sim.runs.storage.totals import read_totals
 from tienlen_sim.version import __version__
 
 _MOST_LATER_SHARDS = 7
@@ -19,13 +21,20 @@ def check_repeatable(store: Store, pool: Pool) -> None:
     """Play some stored shards again, and refuse a run whose games now come out differently.
 
     No fingerprint covers a file that a plug-in reads without declaring it, or a library's version.
+    Games with a timeout or a crash in them prove nothing.
     """
+    if store.plan.forfeits and (
+        store.damaged() or has_unrepeatable_faults(store.totals(store.counted_shards()))
+    ):
+        return
     first = store.manifest.first_digest
     digests = {} if first is None else {store.blocks_of(0): first}
     if not store.manifest.is_sealed or not all(entry.builtin for entry in store.plan.entrants):
         digests = dict(islice(store.latest_digests(), _MOST_LATER_SHARDS)) | digests
     with closing(pool.play(iter(digests), lambda games: None)) as shards:
         for shard in shards:
+            if store.plan.forfeits and has_unrepeatable_faults(read_totals(shard.totals)):
+                continue
             if shard.digest != digests[shard.blocks] or not _scores_the_same(store, shard):
                 raise BadInput(
                     f"The stored games of {store.folder} no longer play out as they did, and nor "

@@ -39,6 +39,12 @@ def estimate(
     return Estimate(mean, low, high, error, freedom, unseen)
 
 
+def mean_of(samples: Floats, *, share: bool = False) -> Estimate:
+    """Of independent samples."""
+    ratio = Ratio(samples, np.ones_like(samples), len(samples), signed=not share)
+    return estimate(ratio, share=share)
+
+
 def difference(
     a: Ratio, b: Ratio, *, paired: bool = True, span: float = 1.0, alpha: float = ALPHA
 ) -> Estimate:

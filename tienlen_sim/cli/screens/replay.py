@@ -147,6 +147,8 @@ def describe_event(event: Record) -> str:
             return "holds a dragon"
         case "instant_win":
             return f"wins at once with {WINNING_HANDS[event['hand']]}"
+        case "forfeit":
+            return f"forfeits the deal: {event['fault'].replace('_', ' ')}"
         case "frozen":
             return "is frozen"
         case "stuck":

@@ -27,5 +27,12 @@ def place_grids(title: str, rows: Mapping[str, pl.DataFrame], width: int) -> Ite
     return grids([title, *(ordinal(index + 1) for index in shown)], lines, width)
 
 
+def fault_grids(faults: Mapping[str, Mapping[str, int]], width: int) -> Iterator[Table]:
+    if faults:
+        kinds = [kind.replace("_", " ").capitalize() for kind in next(iter(faults.values()))]
+        rows = [[name, *(f"{n:,}" for n in counts.values())] for name, counts in faults.items()]
+        yield from grids(["Deals forfeited", *kinds], rows, width)
+
+
 def by_strategy(frame: pl.DataFrame) -> dict[str, pl.DataFrame]:
     return {name: rows for (name,), rows in frame.partition_by("strategy", as_dict=True).items()}

@@ -32,6 +32,7 @@ class Conditions:
     games: int | None = None
     seed: int | None = None
     keep: str = "rows"
+    on_fault: str = "stop"
 
     def table(self, named: int = 0) -> Seated:
         """With the seats asked for, or else four, or as many as there are strategies to seat."""
@@ -44,7 +45,16 @@ class Conditions:
         """A plan for at least the games asked for, over all the variants together."""
         seed = choose_seed(self.seed)
         blocks = blocks_for(choose_games(self.games, entrants), variants)
-        return Plan(kind, seed, entrants, tuple(variants), blocks, self.keep, options)
+        return Plan(
+            kind,
+            seed,
+            entrants,
+            tuple(variants),
+            blocks,
+            self.keep,
+            options,
+            on_fault=self.on_fault,
+        )
 
 
 def listed(strategies: StrategyLike | Iterable[StrategyLike]) -> list[StrategyLike]:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import polars as pl
 
+from tienlen_sim.drivers.counters import FAULTS
 from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.common.tables import ENDS
 from tienlen_sim.experiments.common.totals import Sums, Totals
@@ -60,6 +61,27 @@ class Result(ABC):
         """A row for each seat in each deal."""
         return self._run.deals
 
+    def hands(self, games: range | None = None, *, stored_source: bool = False) -> pl.LazyFrame:
+        """A row for each hand dealt, in these games or in all."""
+        from tienlen_sim.runs.records.frames import lazy_frame
+
+        return lazy_frame(self._run.store, "hands", games, stored_source)
+
+    def moves(self, games: range | None = None, *, stored_source: bool = False) -> pl.LazyFrame:
+        """A row for each play and pass, in these games or in all. Collecting plays them again."""
+        from tienlen_sim.runs.records.frames import lazy_frame
+
+        return lazy_frame(self._run.store, "moves", games, stored_source)
+
+    def faults(self) -> dict[str, dict[str, int]]:
+        """The deals that each strategy forfeited, by kind of fault; empty if faults stop runs."""
+        if not self._plan.forfeits:
+            return {}
+        return {
+            name: {kind: self._counted("faults", entrant, key) for key, kind in enumerate(FAULTS)}
+            for entrant, name in enumerate(self.strategies)
+        }
+
     @property
     def strategies(self) -> list[str]:
         """A distinct name for each entrant, in the order of the `entrant` column."""
@@ -84,6 +106,7 @@ class Result(ABC):
         """The command line that plays these games again."""
         size = ["--players", self.players, "--games", self.planned_games, "--seed", self.seed]
         words = ["tienlen", self.kind, *self._arguments(), *rules_options(self.rules), *size]
+        words += ["--on-fault", "forfeit"] * self._plan.forfeits
         line = shell_line(*map(str, words))
         if in_memory := [entry.name for entry in self._plan.entrants if entry.spec is None]:
             return f"{line}  # put {series(in_memory)} in a file, and name that file here"
@@ -103,6 +126,7 @@ class Result(ABC):
             "players": self.players,
             "rules": self.rules.settings(),
             **self._summary(),
+            **({"faults": self.faults()} if self._plan.forfeits else {}),
             "notes": self.notes(),
         }
 
@@ -129,7 +153,7 @@ class Result(ABC):
             )
         if assumed := self._assumed_chances():
             notes.append(f"These figures rest on assumed chances: {series(assumed)}.")
-        return notes + self._short_hands() + self._untrained() + self._notes()
+        return notes + self._forfeited() + self._short_hands() + self._untrained() + self._notes()
 
     def method(self) -> list[str]:
         """How the games were played and the intervals made, in paragraphs."""
@@ -249,6 +273,22 @@ class Result(ABC):
         while len(names) > 1 and names[-1] == names[-2]:
             names.pop()
         return names
+
+    def _counted(self, counter: str, entrant: int, key: int = 0) -> int:
+        runs = [self._run] if self._plan.blocks else self._run.rounds
+        rows = (run.totals().filter(counter=counter, entrant=entrant, key=key) for run in runs)
+        return round(sum(each["value"].sum() for each in rows))
+
+    def _forfeited(self) -> list[str]:
+        notes = []
+        for entrant, (name, counts) in enumerate(self.faults().items()):
+            if kinds := [f"{n:,} by {kind.replace('_', ' ')}" for kind, n in counts.items() if n]:
+                deals = self._counted("deals", entrant)
+                notes.append(
+                    f"{name} forfeited {sum(counts.values()):,} of its {counted(deals, 'deal')}: "
+                    f"{series(kinds)}. Its figures include those losses."
+                )
+        return notes
 
     def _short_hands(self) -> list[str]:
         tables = (variant.rules.for_table(variant.players) for variant in self._plan.variants)

@@ -52,6 +52,7 @@ def effects(
     time_limit: float | None = None,
     out: Folder | None = None,
     keep: str = "rows",
+    on_fault: str = "stop",
 ) -> Effects:
     """Play `rules` and each variant of them on the same shuffles, and measure what changes.
 
@@ -63,7 +64,7 @@ def effects(
     plan = plan_effects(
         listed(strategies),
         Request(as_requests(vary), listed(against), bool(cross), bool(whole)),
-        Conditions(rules, players, games, seed, keep),
+        Conditions(rules, players, games, seed, keep, on_fault),
         metric,
         adapting.asked_for(adapt, trainings, train_games),
         mixed=mixed,

@@ -29,9 +29,12 @@ def simulate(
     time_limit: float | None = None,
     out: Folder | None = None,
     keep: str = "rows",
+    on_fault: str = "stop",
 ) -> Simulation:
     """Play games at one table. The last strategy named fills the remaining seats."""
-    plan = plan_simulation(strategies, Conditions(rules, players, games, seed, keep), metric)
+    plan = plan_simulation(
+        strategies, Conditions(rules, players, games, seed, keep, on_fault), metric
+    )
     return Simulation.play(plan, Machine(workers, scheduler, time_limit), out)
 
 

@@ -9,8 +9,8 @@ from tienlen_sim.drivers.advice import appraise, outcomes
 from tienlen_sim.engine.move import Move
 from tienlen_sim.kit.view import View
 from tienlen_sim.rules import has_payments
-from tienlen_sim.stats.estimate import Estimate, Floats, Ratio
-from tienlen_sim.stats.intervals import estimate
+from tienlen_sim.stats.estimate import Estimate, Floats
+from tienlen_sim.stats.intervals import mean_of
 
 PLAY_OUTS = 16_000  # for one position at a table of four
 
@@ -59,11 +59,6 @@ def _guesses(view: View, moves: int, play_outs: int) -> int:
     """A play-out at a larger table costs more."""
     cost = moves * max(1, view.players / 4) ** 1.5
     return min(max(int(play_outs / cost), _FEWEST_GUESSES), _MOST_GUESSES)
-
-
-def mean_of(samples: Floats, *, share: bool = False) -> Estimate:
-    ratio = Ratio(samples, np.ones_like(samples), len(samples), signed=not share)
-    return estimate(ratio, share=share)
 
 
 def _within_the_rules(view: View, found: Estimate) -> Estimate:

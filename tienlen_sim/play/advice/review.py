@@ -7,10 +7,11 @@ from itertools import takewhile
 from tienlen_sim.drivers.game import Game
 from tienlen_sim.engine.move import PEEK, POCKET, Move, action_of, play_or_pass
 from tienlen_sim.kit.view import View
-from tienlen_sim.play.advice.advice import mean_of, play_out
+from tienlen_sim.play.advice.advice import play_out
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.game.table import YOU
 from tienlen_sim.stats.estimate import Estimate, Floats
+from tienlen_sim.stats.intervals import mean_of
 
 SHOWN = 3
 

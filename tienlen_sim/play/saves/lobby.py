@@ -21,7 +21,8 @@ def take_seat(table: Table, *, new: bool = False, latest: bool = False) -> Itera
     folder = saved_games.games_folder()
     with sole_use_of(folder, "A game is open in another terminal. Leave that one first."):
         path = (saved_games.latest_path() if latest else None) or saved_games.path_for(table)
-        session = _begin(table, path) if new or not path.exists() else saved_games.load(path)
+        is_new = new or not path.exists()
+        session = _begin(table, path) if is_new else saved_games.load(path, table.opponents)
         day, player = session.table.day, session.table.player
         if day:
             Leaderboard().scores()  # if it is damaged, say so now and not after five deals

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.files import write_whole
+from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.loader import load_stored
 from tienlen_sim.play.daily.editions import daily_table
 from tienlen_sim.play.daily.scores import read_name
@@ -74,10 +76,11 @@ def save(session: Session, path: Path) -> None:
     write_whole(path, document_text(FORMAT, FORMAT_VERSION, content))
 
 
-def load(path: Path) -> Session:
+def load(path: Path, named: Sequence[Entrant] = ()) -> Session:
+    """A `cmd:` bot takes its seat again only if it is among the opponents now `named`."""
     try:
         content = read_document(path, FORMAT, FORMAT_VERSION)
-        session = Session(_table_of(content), texts(content, "deals"))
+        session = Session(_table_of(content, named), texts(content, "deals"))
         session.hinted = field(content, "hinted", bool)
         session.practice = "day" in content and field(content, "practice", bool)
     except ValueError as error:
@@ -88,7 +91,7 @@ def load(path: Path) -> Session:
     return session
 
 
-def _table_of(content: dict[str, Any]) -> Table:
+def _table_of(content: dict[str, Any], named: Sequence[Entrant]) -> Table:
     if "day" in content:
         day = date.fromisoformat(field(content, "day", str))
         return daily_table(day, read_name(field(content, "player", str)))
@@ -97,5 +100,9 @@ def _table_of(content: dict[str, Any]) -> Table:
         (field(each, "spec", str), field(each, "name", str))
         for each in field(content, "opponents", list)
     ]
-    loaded = {seat: replace(load_stored(seat[0]), name=seat[1]) for seat in dict.fromkeys(seats)}
+    bots = {each.spec: each for each in named if each.command}
+    loaded = {
+        seat: replace(bots.get(seat[0]) or load_stored(seat[0]), name=seat[1])
+        for seat in dict.fromkeys(seats)
+    }
     return Table(rules, (None, *(loaded[seat] for seat in seats)), field(content, "seed", int))

@@ -6,8 +6,9 @@ import sys
 import threading
 import traceback
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
+from tienlen_sim.drivers.faults import OutOfTime
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.pools.base import OnPulse
 from tienlen_sim.runs.pools.shard_player import ShardPlayer
@@ -29,6 +30,8 @@ def is_safe_here(plan: Plan) -> bool:
     plug_ins = [entry for entry in plan.entrants if not entry.builtin]
     if sys.getrecursionlimit() > _DEEPEST_SAFE_RECURSION and any(each.path for each in plug_ins):
         return False
+    if plan.forfeits and plug_ins:  # the run must go on if one of them ends its process
+        return False
     # The time limit is a signal, which reaches only Python code, in the main thread.
     in_main_thread = threading.current_thread() is threading.main_thread()
     return not plug_ins or (in_main_thread and not any(entry.compiled for entry in plug_ins))
@@ -39,16 +42,17 @@ class InProcess:
         self._time_limit = time_limit
 
     def load(self, plan: Plan) -> None:
-        self._plan, self._player = plan, ShardPlayer(plan)
+        self._plan, self._player = plan, ShardPlayer(plan, self._time_limit)
 
     def play(self, shards: Iterator[range], on_pulse: OnPulse) -> Generator[Shard, None, None]:
-        for blocks in shards:
-            if all(entry.builtin for entry in self._plan.entrants):
-                shard = self._player.play(blocks, on_pulse)
-            else:
-                with _watched(self._player, MoveClock(self._plan, blocks, self._time_limit)):
+        with closing(self._player.bots):
+            for blocks in shards:
+                if all(entry.builtin for entry in self._plan.entrants):
                     shard = self._player.play(blocks, on_pulse)
-            yield shard
+                else:
+                    with watched(self._player, MoveClock(self._plan, blocks, self._time_limit)):
+                        shard = self._player.play(blocks, on_pulse)
+                yield shard
 
     def close(self) -> None:
         """Nothing was started."""
@@ -59,7 +63,8 @@ class _TimeIsUp(KeyboardInterrupt):
 
 
 @contextmanager
-def _watched(player: ShardPlayer, clock: MoveClock) -> Iterator[None]:
+def watched(player: ShardPlayer, clock: MoveClock) -> Iterator[None]:
+    """Interrupt a move that takes too long: to forfeit its deal, or else to stop the run."""
     done = threading.Event()
 
     def watch() -> None:
@@ -72,6 +77,8 @@ def _watched(player: ShardPlayer, clock: MoveClock) -> Iterator[None]:
 
     def interrupt(*_: object) -> None:
         if not done.is_set() and player.pulse().move == clock.pulse.move:
+            if player.plan.forfeits:
+                raise OutOfTime(f"did not return a move within {clock.limit:g} s.")
             raise _TimeIsUp
 
     previous = signal.signal(_TIME_IS_UP, interrupt)

@@ -6,10 +6,12 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from itertools import count
 from multiprocessing.connection import wait
 
+from tienlen_sim.drivers.bots.process import SECONDS_TO_LEAVE
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.pools.base import MOST_ATTEMPTS, OnPulse, kept_dying, pack
 from tienlen_sim.runs.pools.logs import Sink, log
 from tienlen_sim.runs.pools.process import WorkerProcess
+from tienlen_sim.runs.pools.rescue import SECONDS_OF_GRACE, Rescue
 from tienlen_sim.runs.pools.shard_player import Pulse, ShardPlayer
 from tienlen_sim.runs.pools.time_limit import PULSE_SECONDS, MoveClock
 from tienlen_sim.runs.shards import Shard, shards_for
@@ -32,6 +34,7 @@ class WorkerPool:
         self._size, self._time_limit, self._warn, self._sink = size, time_limit, warn, sink
         self._idle = list(started)
         self._busy: dict[WorkerProcess, tuple[range, MoveClock]] = {}
+        self._rescue = Rescue(warn)
         self._numbers = count(len(started) + 1)
 
     def load(self, plan: Plan) -> None:
@@ -47,6 +50,7 @@ class WorkerPool:
     def play(self, shards: Iterator[range], on_pulse: OnPulse) -> Generator[Shard, None, None]:
         again: deque[range] = deque()
         deaths: Counter[range] = Counter()
+        self._rescue.begin(self._plan)
         try:
             self._hand_out(again, shards)
             while self._busy:
@@ -55,19 +59,34 @@ class WorkerPool:
                     self._hand_out(again, shards)  # first, so that nobody waits for the disk
                     if shard:
                         yield shard
-                for _, clock in self._busy.values():
-                    if clock.expired():
+                for worker in [each for each in self._busy if self._busy[each][1].expired()]:
+                    blocks, clock = self._busy.pop(worker)
+                    worker.end()
+                    if not (clock.pulse.move and self._rescue.timed_out(worker.name, blocks)):
                         raise clock.error()
+                    again.append(blocks)
+                    self._hand_out(again, shards)
                 on_pulse(sum(clock.pulse.games for _, clock in self._busy.values()))
         finally:
             while self._busy:
                 self._busy.popitem()[0].end()
+            if any(entry.is_bot for entry in self._plan.entrants):
+                self._dismiss_bots()
             for worker in self._idle:
                 worker.log.drain()
 
     def close(self) -> None:
         while self._idle:
             self._idle.pop().end()
+        self._rescue.close()
+
+    def _dismiss_bots(self) -> None:
+        for worker in self._idle:
+            worker.dismiss_bots()
+        for worker in list(self._idle):
+            if not (worker.pipe.poll(5 * SECONDS_TO_LEAVE) and worker.receive()):
+                self._idle.remove(worker)
+                worker.end()
 
     def _with_news(self) -> list[WorkerProcess]:
         pipes = [worker.pipe for worker in self._busy]
@@ -80,6 +99,7 @@ class WorkerPool:
             self._idle.append(WorkerProcess(next(self._numbers), self._time_limit, self._sink))
 
     def _hand_out(self, again: deque[range], shards: Iterator[range]) -> None:
+        limit = self._time_limit + SECONDS_OF_GRACE * self._plan.forfeits
         while len(self._busy) < self._size:
             blocks = again.popleft() if again else next(shards, None)
             if blocks is None:
@@ -87,8 +107,8 @@ class WorkerPool:
             if not self._idle:
                 self._start_workers(1)
             worker = self._idle.pop(0)
-            self._busy[worker] = blocks, MoveClock(self._plan, blocks, self._time_limit)
-            worker.send(self._packed_plan, blocks)
+            self._busy[worker] = blocks, MoveClock(self._plan, blocks, limit)
+            worker.send(self._packed_plan, blocks, *self._rescue.orders(worker.name, blocks))
 
     def _hear(
         self, worker: WorkerProcess, again: deque[range], deaths: Counter[range]
@@ -106,9 +126,11 @@ class WorkerPool:
             case None:
                 del self._busy[worker]
                 how = worker.end()
+                again.append(blocks)
+                if self._rescue.crashed(worker.name, blocks, how):
+                    return None
                 deaths[blocks] += 1
                 if deaths[blocks] == MOST_ATTEMPTS:
                     raise kept_dying(self._plan, blocks, how)
                 self._warn(f"{worker.name} died ({how}). Its games will be played again.")
-                again.append(blocks)
         return None

@@ -40,11 +40,17 @@ class WorkerProcess:
         self.log = WorkerLog(self.name, records, sink)
         self._packed_plan: bytes | None = None
 
-    def send(self, packed_plan: bytes, blocks: range) -> None:
+    def send(self, packed_plan: bytes, blocks: range, *rescue: object) -> None:
+        """Ask for a shard. `rescue` is the black box's path and the faults that are foreseen."""
         is_new = packed_plan != self._packed_plan
         self._packed_plan = packed_plan
         with suppress(OSError):  # a death is noticed when the pipe is read
-            self.pipe.send((packed_plan if is_new else None, blocks))
+            self.pipe.send((packed_plan if is_new else None, blocks, *rescue))
+
+    def dismiss_bots(self) -> None:
+        """Ask an idle worker to end its bots. It answers when it has."""
+        with suppress(OSError):
+            self.pipe.send(None)
 
     def receive(self) -> object:
         """A Pulse, a Shard or an Exception; or None if the worker has died."""

@@ -1,13 +1,19 @@
 """Playing one shard. The same code runs in the command's process, a worker or a cluster."""
 
+import math
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from tienlen_sim.drivers.batch import Batch, Played
+from tienlen_sim.drivers.black_box import BlackBox
+from tienlen_sim.drivers.bots.seats import Bots
 from tienlen_sim.drivers.counters import WATCHED
+from tienlen_sim.drivers.faults import Fault, Forfeits, Moment
 from tienlen_sim.engine.native.cache import is_compiling
 from tienlen_sim.errors import StrategyFailed
 from tienlen_sim.runs.plan import GameAddress, Plan
@@ -15,6 +21,12 @@ from tienlen_sim.runs.pools.logs import log
 from tienlen_sim.runs.shards import Shard
 from tienlen_sim.runs.storage.rows import encode_counts, encode_rows, play_digest
 from tienlen_sim.runs.trainings import Trainings
+from tienlen_sim.text import printable
+
+# By variant, the faults that are known to fall in some games.
+Foreseen = Mapping[int, Mapping[Moment, str]]
+
+_MOST_LOGGED = 20  # of each kind of fault, by one process
 
 
 class Pulse(NamedTuple):
@@ -33,11 +45,17 @@ class GameFailed(StrategyFailed):
 
 
 class ShardPlayer:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(
+        self, plan: Plan, time_limit: float = math.inf, black_box: BlackBox | None = None
+    ) -> None:
         """Compiles, or loads what was compiled, so that playing never has to."""
-        self._plan = plan
+        self.plan, self.bots, self._black_box = plan, Bots(time_limit), black_box
+        self._logged = Counter[str]()
         entrants = plan.loaded_entrants()
-        self._batches = [Batch(each.rules, each.players, entrants) for each in plan.variants]
+        self._batches = [
+            Batch(each.rules, each.players, entrants, self.bots, black_box)
+            for each in plan.variants
+        ]
         for batch in self._batches:
             batch.prepare()
         self._games = 0
@@ -48,16 +66,26 @@ class ShardPlayer:
         # A plain strategy's first use of a helper compiles it, which is not the strategy's time.
         if (variant := self._variant_in_play) is None or is_compiling():
             return Pulse(self._games)
+        if self.bots.is_between_moves or self._batches[variant].is_forfeiting:
+            return Pulse(self._games)
         beat = self._batches[variant].heartbeat()
-        game = self._plan.game_number(GameAddress(variant, beat.block, beat.seating))
+        game = self.plan.game_number(GameAddress(variant, beat.block, beat.seating))
         return Pulse(self._games, (game, beat.ticks), beat.entrant)
 
-    def play(self, blocks: range, on_progress: Callable[[int], None] | None = None) -> Shard:
-        plan, started = self._plan, time.perf_counter()
+    def play(
+        self,
+        blocks: range,
+        on_progress: Callable[[int], None] | None = None,
+        foreseen: Foreseen | None = None,
+    ) -> Shard:
+        plan, started = self.plan, time.perf_counter()
         if isinstance(plan, Trainings):
             return self._train(plan, blocks, on_progress)
         try:
-            played = [self._play_variant(n, blocks, on_progress) for n in range(len(self._batches))]
+            played = [
+                self._play_variant(n, blocks, on_progress, (foreseen or {}).get(n, {}))
+                for n in range(len(self._batches))
+            ]
             shard = self._encode(blocks, played)
         finally:
             self._games = 0
@@ -79,16 +107,21 @@ class ShardPlayer:
             self._games = 0
 
     def _play_variant(
-        self, index: int, blocks: range, on_progress: Callable[[int], None] | None
+        self,
+        index: int,
+        blocks: range,
+        on_progress: Callable[[int], None] | None,
+        foreseen: Mapping[Moment, str],
     ) -> Played:
-        plan, seating, games_before = self._plan, self._plan.variants[index].seating, self._games
+        plan, seating, games_before = self.plan, self.plan.variants[index].seating, self._games
 
         def count(games: int) -> None:
             self._games = games_before + games
             if on_progress:
                 on_progress(self._games)
 
-        self._variant_in_play = index
+        self._now_playing(index)
+        forfeits = Forfeits(foreseen, partial(self._log_forfeit, index))
         try:
             played = self._batches[index].play(
                 plan.seed_of(plan.variants[index]),
@@ -99,20 +132,32 @@ class ShardPlayer:
                 keep_rows=plan.keep == "rows" or bool(plan.metrics),
                 watch=not WATCHED.isdisjoint(plan.counters or ()),
                 on_progress=count,
+                forfeits=forfeits if plan.forfeits else None,
             )
         except StrategyFailed as error:
             failed = GameFailed(str(error))
             failed.game = plan.game_number(GameAddress(index, error.block or 0, error.seating or 0))
             raise failed from error.__cause__
         finally:
-            self._variant_in_play = None
+            self._now_playing(None)
         count(len(blocks) * seating.games)
         return played
+
+    def _now_playing(self, variant: int | None) -> None:
+        self._variant_in_play = variant
+        if self._black_box:
+            self._black_box.mark(variant)
+
+    def _log_forfeit(self, variant: int, moment: Moment, fault: Fault) -> None:
+        self._logged[fault.kind] += 1
+        if self._logged[fault.kind] <= _MOST_LOGGED:
+            game = self.plan.game_number(GameAddress(variant, moment.block, moment.seating))
+            log.warning("forfeit in game %d: %s", game, printable(str(fault), keep="\n"))
 
     def _encode(self, blocks: range, played: list[Played]) -> Shard:
         counted = [each.totals for each in played]
         columns = [each.rows for each in played if each.rows is not None]
-        plan, digest = self._plan, play_digest(counted)
+        plan, digest = self.plan, play_digest(counted)
         rows = encode_rows(plan, blocks, columns) if columns else None
         if rows and plan.metrics:
             from tienlen_sim.runs.expressions import totals_of  # only this needs Polars

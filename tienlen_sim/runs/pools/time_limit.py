@@ -19,7 +19,7 @@ class MoveClock:
     """Times the move that a shard's pulses say is being made."""
 
     def __init__(self, plan: Plan, blocks: range, limit: float) -> None:
-        self._plan, self._blocks, self._limit = plan, blocks, limit
+        self._plan, self._blocks, self.limit = plan, blocks, limit
         self.pulse = Pulse()
         # A call that holds Python's lock silences the pulses, and then the last one proves nothing.
         self._repeated = False
@@ -50,12 +50,12 @@ class MoveClock:
             )
         return Stalled(
             f"Strategy {self._suspects()} did not return a move within the time limit of "
-            f"{self._limit:g} s, in {self._where()}. "
+            f"{self.limit:g} s, in {self._where()}. "
             "If it only needs longer, raise --time-limit."
         )
 
     def _allowed(self) -> float:
-        return self._limit if self.pulse.move else max(self._limit, SECONDS_TO_GET_READY)
+        return self.limit if self.pulse.move else max(self.limit, SECONDS_TO_GET_READY)
 
     def _where(self) -> str:
         if self._repeated and self.pulse.move:

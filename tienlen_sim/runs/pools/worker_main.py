@@ -8,14 +8,18 @@ import sys
 import threading
 import time
 import traceback
+from contextlib import nullcontext
 from multiprocessing import current_process
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any
 
+from tienlen_sim.drivers.black_box import BlackBox
 from tienlen_sim.errors import BadInput, RunFailed
+from tienlen_sim.runs.pools.in_process import watched
 from tienlen_sim.runs.pools.logs import PipeQueue, ToParent, collecting
-from tienlen_sim.runs.pools.shard_player import Pulse, ShardPlayer
-from tienlen_sim.runs.pools.time_limit import PULSE_SECONDS
+from tienlen_sim.runs.pools.shard_player import Foreseen, Pulse, ShardPlayer
+from tienlen_sim.runs.pools.time_limit import PULSE_SECONDS, MoveClock
 from tienlen_sim.runs.shards import Shard
 
 # Longer than this past the time limit, the parent would have ended us if it were alive.
@@ -52,26 +56,39 @@ class _Server:
     def serve(self) -> None:
         threading.Thread(target=self._send_pulses, daemon=True).start()
         while True:
-            packed_plan, blocks = self._parent.recv()
+            if (request := self._parent.recv()) is None:
+                self._dismiss_bots()
+                self._parent.send(True)
+                continue
             self._busy = True
-            answer = self._play(packed_plan, blocks)
+            answer = self._play(*request)
             with self._sending:
                 self._busy = False
                 faulthandler.cancel_dump_traceback_later()
                 self._parent.send(answer)
 
-    def _play(self, packed_plan: bytes | None, blocks: range) -> Shard | Exception:
+    def _play(
+        self, packed_plan: bytes | None, blocks: range, box: Path | None, foreseen: Foreseen
+    ) -> Shard | Exception:
         try:
             if packed_plan is not None:
-                self._player = ShardPlayer(pickle.loads(packed_plan))
+                plan, black_box = pickle.loads(packed_plan), BlackBox(box) if box else None
+                self._player = ShardPlayer(plan, self._time_limit, black_box)
             assert self._player
             # Should the first move silence the pulses, the parent's clock is already running.
             self._send_pulse(Pulse(move=(-1, -1)))
-            return self._player.play(blocks)
+            clock = MoveClock(self._player.plan, blocks, self._time_limit)
+            with watched(self._player, clock) if self._player.plan.forfeits else nullcontext():
+                return self._player.play(blocks, foreseen=foreseen)
         except Exception as error:
+            self._dismiss_bots()
             return _portable(error)
         finally:
             sys.stderr.flush()
+
+    def _dismiss_bots(self) -> None:
+        if self._player:
+            self._player.bots.close()
 
     def _send_pulses(self) -> None:
         while True:

@@ -52,7 +52,7 @@ def encode_counts(plan: Plan, counted: Sequence[Columns]) -> bytes:
     totals["variant"] = np.repeat(range(len(counted)), [len(each["value"]) for each in counted])
     own = [OwnMetric.counter_for(metric.name) for metric in plan.metrics]
     names = np.array([counter.name for counter in COUNTERS] + own, object)
-    kept = {*names} if plan.counters is None else {*plan.counters, *own}
+    kept = {*names} if plan.counters is None else {*plan.counters, *own, "faults"}
     if "ahead_of" in kept:  # a run of release 1.0.0 goes on with the counter that replaced it
         kept.add("outscored")
     wanted = np.array([name in kept for name in names])

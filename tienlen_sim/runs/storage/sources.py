@@ -2,16 +2,19 @@
 
 import difflib
 import re
+import sys
 from dataclasses import replace
 from pathlib import Path
 
 from tienlen_sim.errors import BadInput
+from tienlen_sim.kit.commands import bot_entrant
 from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.fingerprint import essence, plain_code
 from tienlen_sim.kit.loader import entrant_from, load_stored
 from tienlen_sim.kit.source import WEIGHTS_SUFFIX, Source, is_inside
 from tienlen_sim.runs.plan import Entry, Plan
 from tienlen_sim.runs.storage.store import Store
+from tienlen_sim.text import printable
 
 _MOST_DIFF_LINES = 12
 
@@ -36,10 +39,24 @@ def with_strategies(store: Store, stored_source: bool) -> Plan:
     """
     entries = []
     for index, entry in enumerate(store.plan.entrants):
+        if entry.is_bot:
+            entries.append(replace(entry, loaded=_from_command(entry, is_allowed=stored_source)))
+            continue
         is_only_data = (entry.path or "").lower().endswith(WEIGHTS_SUFFIX)
         find = _from_copy if (stored_source or is_only_data) and not entry.builtin else _from_origin
         entries.append(replace(entry, loaded=find(store, index, entry)))
     return replace(store.plan, entrants=tuple(entries))
+
+
+def _from_command(entry: Entry, *, is_allowed: bool) -> Entrant:
+    command = printable(str(entry.spec))
+    if not is_allowed:
+        raise BadInput(
+            f"This run seats a bot, so playing it again runs this stored command:\n  {command}\n"
+            "If you trust it, add --stored-source (in Python, stored_source=True)."
+        )
+    print(f"Running the stored command {command}", file=sys.stderr)
+    return replace(bot_entrant(str(entry.spec)), name=entry.name)
 
 
 def _from_origin(store: Store, index: int, entry: Entry) -> Entrant:

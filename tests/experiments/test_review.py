@@ -1,0 +1,101 @@
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import tienlen_sim as tl
+from tienlen_sim.cards import parse_cards
+from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.position import position
+from tienlen_sim.experiments.review import judging
+from tienlen_sim.experiments.review.situations import advise_command, situation_of
+from tienlen_sim.kit.loader import load_entrant
+from tienlen_sim.play.advice import position as described
+
+FLAWED = """\
+from tienlen_sim import PASS, load_strategy, strategy
+
+champion = load_strategy("champion")
+
+@strategy(compiled=True)
+def flawed(view):
+    return PASS if view.pile.size == 2 else champion(view)
+"""
+
+
+def test_a_flaw_planted_in_champion_is_the_first_finding_and_champion_loses_little(tienlen):
+    Path("flawed.py").write_text(FLAWED)
+    tienlen("simulate", "flawed.py", "champion", "--games", 200, "--seed", 1, "--out", "run")
+    flawed = tienlen("review", "run", "--strategy", "flawed.py", "--deals", 150, "--json").json()
+    sound = tl.review("run", "champion", deals=100).summary()
+
+    first, second, *_ = flawed["situations"]
+    assert first["name"] == "passing on pairs"
+    assert first["points_lost_per_deal"]["low"] > second["points_lost_per_deal"]["high"]
+    parts = [each["points_lost_per_deal"]["mean"] for each in flawed["situations"]]
+    assert sum(parts) == pytest.approx(flawed["points_lost_per_deal"]["mean"])
+    assert abs(sound["points_lost_per_deal"]["mean"]) < 0.06
+    worst = flawed["worst"][0]
+    assert (worst["play"], len(worst["pile"]), len(worst["better"])) == ([], 2, 2)
+    assert tienlen(*shlex.split(worst["advise"])[1:], "--json").json()["moves"][0]["play"]
+
+
+def test_where_all_moves_are_worth_the_same_nothing_is_lost(monkeypatch):
+    def noise(view, moves, guesses, seed):
+        return np.random.default_rng(seed).normal(size=(guesses, len(moves)))
+
+    monkeypatch.setattr(judging, "appraise", noise)
+    lost = tl.review(tl.simulate("random", games=60, seed=1), "random", deals=300).lost
+    assert lost.low < 0 < lost.high < 0.2
+
+
+def test_the_screen_and_the_chart_show_the_situations(tienlen):
+    tienlen("compare", "random", "greedy", "--games", 140, "--seed", 1, "--out", "run")
+    done = tienlen("review", "run", "--strategy", "random", "--deals", 50, "--chart", "r.svg")
+    assert "random loses" in done.out
+    assert "█" in done.out
+    assert "tienlen advise --hand" in done.out
+    assert "Passing on singles" in Path("r.svg").read_text(encoding="utf-8")
+    again = tienlen("review", "run", "--strategy", "random", "--chart", "r.svg")
+    assert "already exists" in again.refusal()
+    assert "Did you mean 'greedy'" in tienlen("review", "run", "--strategy", "gredy").refusal()
+
+
+@pytest.mark.parametrize(
+    ("hand", "pile", "left", "play", "name"),
+    [
+        ("9S 9H KD", "5S 5C", 9, "", "passing on pairs"),
+        ("9S 9C 9D 9H KD", "2S", 9, "", "passing up a chop"),
+        ("9S 9C 9D 9H KD", "5S", 9, "9S", "breaking up a bomb"),
+        ("4S KD", "", 1, "4S", "leading at a one-card hand"),
+        ("3S 4S 6S 7S 9S JS 2H", "5C", 9, "2H", "spending a 2 early"),
+        ("4S 6S 7S 9S JS 2H", "5C", 9, "2H", "spending a 2 late"),
+        ("4S 5S 6S KD", "", 9, "4S 5S 6S", "leading sequences"),
+    ],
+)
+def test_a_decision_is_named_in_a_players_words(hand, pile, left, play, name):
+    view = position(tl.load_rules(), parse_cards(hand), [left, 9, 9], pile=parse_cards(pile))
+    assert situation_of(view, view.move(play) if play else tl.PASS) == name
+
+
+@pytest.mark.parametrize("preset", ["playpendium", "southern", "northern"])
+def test_the_advise_command_describes_the_very_position(tienlen, monkeypatch, preset):
+    asked, checked = [], []
+
+    def note(question, *_):
+        asked.append(question.view(1))
+        raise tl.BadInput("noted")
+
+    def ask(view, _):
+        if view.seat == 1 or view.has_passed(view.seat):
+            assert "noted" in tienlen(*shlex.split(advise_command(view))[1:]).refusal()
+            checked.append(asked[-1].legal_moves() == view.legal_moves())
+            assert asked[-1].unseen == view.unseen
+
+    monkeypatch.setattr(described, "answer", note)
+    game = Game(tl.load_rules(preset), [load_entrant("random")] * 4, 2)
+    for _ in range(3):
+        game.play_deal(ask)
+    assert checked
+    assert all(checked)

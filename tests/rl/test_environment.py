@@ -1,0 +1,73 @@
+import warnings
+
+import numpy as np
+import polars as pl
+import pytest
+from pettingzoo.test import api_test, seed_test
+
+import tienlen_sim as tl
+
+TABLES = [
+    {},
+    {"rules": "northern", "players": 2},
+    {"rules": "dem-la", "players": 3, "opponents": ["planner"]},
+    {"rules": "southern", "players": 9, "opponents": "greedy"},
+]
+
+
+@pytest.mark.parametrize("table", TABLES, ids=str)
+def test_pettingzoos_own_tests_pass(table):
+    with warnings.catch_warnings(action="ignore"):  # it frowns on any dict that is not its own
+        api_test(tl.pettingzoo_env(**table), num_cycles=300)
+        seed_test(lambda: tl.pettingzoo_env(**table), num_cycles=100)
+
+
+def policy(seen):
+    """Depends on all of the observation."""
+    legal = np.flatnonzero(seen["action_mask"])
+    return legal[int(seen["observation"] @ np.arange(len(seen["observation"])) * 13) % len(legal)]
+
+
+def test_a_policy_earns_in_a_seat_what_it_earned_in_the_environment():
+    env, earned = tl.pettingzoo_env("southern"), []
+    for game in range(3):
+        env.reset(seed=None if game else 4)
+        rewards = dict.fromkeys(env.agents, 0.0)
+        for agent in env.agent_iter():
+            seen, reward, ended, _, _ = env.last()
+            rewards[agent] += reward
+            env.step(None if ended else policy(seen))
+        earned += rewards.values()
+
+    def seated(view):
+        return tl.action_move(view, policy(tl.observe(view)))
+
+    run = tl.simulate([seated], rules="southern", games=3, seed=4, workers=1)
+    scores = run.deals.group_by("game", "seat").agg(pl.sum("points")).sort("game", "seat")
+    assert earned == pytest.approx(scores.collect()["points"].to_list())
+
+
+def test_the_mask_has_one_action_for_each_shape_and_top_card_that_is_legal():
+    def check(view):
+        moves = [
+            tl.action_move(view, each) for each in np.flatnonzero(tl.observe(view)["action_mask"])
+        ]
+        kinds = [(move.width, move.length, move and move.top) for move in moves]
+        assert all(map(view.is_legal, moves))
+        assert len(kinds) == len(set(kinds))
+        assert set(kinds) == {(m.width, m.length, m and m.top) for m in view.legal_moves()}
+        return view.random_move()
+
+    assert tl.simulate([check], players=5, games=1, seed=1, workers=1).finished
+
+
+def test_the_sizes_never_change_and_only_the_seat_to_move_has_actions():
+    env = tl.pettingzoo_env(players=3)
+    env.reset(seed=1)
+    for agent in env.agents:
+        seen = env.observe(agent)
+        assert (seen["observation"].shape, seen["action_mask"].shape) == ((378,), (1605,))
+        assert seen["action_mask"].any() == (agent == env.agent_selection)
+        assert (seen["observation"][:52].sum(), seen["observation"][52:104].sum()) == (13, 39)
+    with pytest.raises(tl.BadInput, match="Action 0 is not legal"):
+        env.step(0)

@@ -1,0 +1,1 @@
+"""Strategies that are programs of their own, and speak JSON lines."""

@@ -1,0 +1,171 @@
+"""Chooses a run's games, replays them, and sums what a strategy's decisions cost."""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from itertools import count, islice
+
+import numpy as np
+
+from tienlen_sim.engine.move import PEEK, POCKET, Move, action_of, play_or_pass
+from tienlen_sim.errors import BadInput, unknown
+from tienlen_sim.experiments.common.planning import choose_seed, whole
+from tienlen_sim.experiments.common.result import Result
+from tienlen_sim.experiments.review.judging import GUESSES_TO_CONFIRM, GUESSES_TO_MEASURE, Assessor
+from tienlen_sim.experiments.review.result import Misplay, Situation, StrategyReview
+from tienlen_sim.experiments.review.situations import advise_command, opponents_cards, situation_of
+from tienlen_sim.kit.view import View
+from tienlen_sim.runs.plan import GameAddress, Plan
+from tienlen_sim.runs.progress import Progress
+from tienlen_sim.runs.replay import Replay
+from tienlen_sim.runs.run import Folder
+from tienlen_sim.stats.estimate import Estimate, Ratio
+from tienlen_sim.stats.intervals import estimate, mean_of
+from tienlen_sim.text import well_formed
+
+DEFAULT_DEALS, MOST_DEALS = 1000, 1_000_000
+WORST = 5
+
+_SUSPECTS = 3 * WORST
+
+
+def review(
+    run: Result | Folder,
+    strategy: str,
+    *,
+    deals: int = DEFAULT_DEALS,
+    variant: str | None = None,
+    seed: int | None = None,
+    stored_source: bool = False,
+) -> StrategyReview:
+    """Judge the decisions of one of a run's strategies, in about so many of its deals."""
+    stored = Replay(run._run.store if isinstance(run, Result) else run, stored_source)
+    return review_replay(stored, strategy, deals, variant, seed, Progress())
+
+
+def review_replay(
+    stored: Replay,
+    strategy: str,
+    deals: int,
+    variant: str | None,
+    seed: int | None,
+    progress: Progress,
+) -> StrategyReview:
+    plan, strategy = stored.plan, well_formed(str(strategy))
+    if not 1 <= whole("deals", deals) <= MOST_DEALS:
+        raise BadInput(f"A review takes 1 to {MOST_DEALS:,} deals, not {deals:,}.")
+    entrants = {index for index, entry in enumerate(plan.entrants) if entry.name == strategy}
+    if not entrants:
+        names = dict.fromkeys(entry.name for entry in plan.entrants)
+        raise unknown("strategy in this run", strategy, names)
+    named = None if variant is None else stored.variant_named(str(variant))
+    variants = _variants(plan, entrants, named)
+    table = plan.variants[variants[0]]
+    wanted = -(-int(deals) // table.rules.deals_per_game)
+    chosen = sorted(islice(_seats_in_games(plan, stored.blocks, variants, entrants), wanted))
+    if not chosen:
+        raise BadInput(f"No stored game seats {strategy!r} yet.")
+
+    seed = choose_seed(plan.seed if seed is None else seed)
+    ledger = _Ledger(Assessor(seed))
+    progress.start(0, len(chosen), None)
+    with closing(stored):
+        for done, (game, seat) in enumerate(chosen, 1):
+            ledger.begin(plan.locate(game).block, table.rules.deals_per_game)
+            if failure := stored.game(game, partial(ledger.judge, game, seat)).failure:
+                raise failure
+            progress.advance(done)
+    return StrategyReview(
+        strategy,
+        table.rules,
+        table.players,
+        seed,
+        len(chosen) * table.rules.deals_per_game,
+        ledger.lost(),
+        ledger.situations(),
+        ledger.worst(),
+    )
+
+
+def _variants(plan: Plan, entrants: set[int], named: int | None) -> list[int]:
+    """The one named, or else the first that seats the strategy and all others at its table."""
+    tables = {
+        index: (each.rules.settings(), each.players)
+        for index, each in enumerate(plan.variants)
+        if entrants & set(each.entrants) and named in (None, index)
+    }
+    if not tables:
+        raise BadInput("That variant does not seat the strategy.")
+    return [index for index in tables if tables[index] == tables[min(tables)]]
+
+
+def _seats_in_games(
+    plan: Plan, blocks: int, variants: list[int], entrants: set[int]
+) -> Iterator[tuple[int, int]]:
+    """The strategy's games and seats, one from each block in turn: a block's games share cards."""
+    for lap in count():
+        is_exhausted = True
+        for block in range(blocks):
+            seats = []
+            for index in variants:
+                seatings = plan.variants[index].seating.seatings(plan.seed, range(block, block + 1))
+                for seating, seat in np.argwhere(np.isin(seatings[0], list(entrants))).tolist():
+                    seats.append((plan.game_number(GameAddress(index, block, seating)), seat))
+            if lap < len(seats):
+                is_exhausted = False
+                yield seats[(block + lap) % len(seats)]
+        if is_exhausted:
+            return
+
+
+class _Ledger:
+    """The points lost so far, by block and situation."""
+
+    def __init__(self, assessor: Assessor) -> None:
+        self._assessor, self._block = assessor, 0
+        self._deals, self._decisions = Counter[int](), Counter[str]()
+        self._lost: defaultdict[str, defaultdict[int, float]] = defaultdict(
+            lambda: defaultdict(float)
+        )
+        self._largest = [0.0] * _SUSPECTS  # a heap of the losses that looked worst
+        self._examined: list[Misplay] = []
+
+    def begin(self, block: int, deals: int) -> None:
+        self._block = block
+        self._deals[block] += deals
+
+    def judge(self, game: int, seat: int, view: View, move: Move) -> None:
+        if view.seat != seat or action_of(move) in (PEEK, POCKET) or len(view.legal_moves()) < 2:
+            return
+        made = play_or_pass(move.cards)  # a sneak is judged by its play
+        situation, better = situation_of(view, made), self._assessor.best_move(view, made)
+        self._decisions[situation] += 1
+        if better == made:
+            return
+        lost = float(self._assessor.gains(view, better, made, GUESSES_TO_MEASURE).mean())
+        self._lost[situation][self._block] += lost
+        if lost > heapq.heappushpop(self._largest, lost):
+            where = game, view.deal, seat, view._state.turn_count, situation
+            position = tuple(view.hand), tuple(view.pile.cards), opponents_cards(view)
+            moves = tuple(made.cards), tuple(better.cards)
+            again = mean_of(self._assessor.gains(view, better, made, GUESSES_TO_CONFIRM))
+            self._examined.append(Misplay(*where, *position, *moves, again, advise_command(view)))
+
+    def lost(self, *situations: str) -> Estimate:
+        """Per deal, in these situations or in all."""
+        sums = [self._lost[name] for name in situations or self._decisions]
+        lost = np.array(
+            [sum(each.get(block, 0.0) for each in sums) for block in self._deals], float
+        )
+        deals = np.array(list(self._deals.values()), float)
+        return estimate(Ratio(lost, deals, len(deals), signed=True))
+
+    def situations(self) -> list[Situation]:
+        found = (Situation(name, self.lost(name), n) for name, n in self._decisions.items())
+        return sorted(found, key=lambda each: (-(each.lost.mean or 0), each.name))
+
+    def worst(self) -> list[Misplay]:
+        sure = (each for each in self._examined if each.lost.sign > 0)
+        return heapq.nlargest(WORST, sure, key=lambda each: each.lost.mean or 0)

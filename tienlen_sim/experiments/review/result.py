@@ -1,0 +1,112 @@
+"""What a review found."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from tienlen_sim.cards import card_code
+from tienlen_sim.experiments.common.wording import counted, figure
+from tienlen_sim.experiments.review.judging import JUDGE
+from tienlen_sim.rules import Rules
+from tienlen_sim.rules.writing import rules_label
+from tienlen_sim.stats.estimate import MIN_BLOCKS, Estimate
+
+CardNumbers = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Situation:
+    name: str
+    lost: Estimate  # points per deal
+    decisions: int
+
+
+@dataclass(frozen=True)
+class Misplay:
+    game: int
+    deal: int
+    seat: int
+    turn: int
+    situation: str
+    hand: CardNumbers
+    pile: CardNumbers
+    cards_left: list[int]  # the opponents', clockwise
+    made: CardNumbers
+    better: CardNumbers
+    lost: Estimate
+    advise: str
+
+    def as_json(self) -> dict[str, Any]:
+        plain = ("game", "deal", "seat", "turn", "situation", "cards_left")
+        cards = {"hand": self.hand, "pile": self.pile, "play": self.made, "better": self.better}
+        return {
+            **{key: getattr(self, key) for key in plain},
+            **{key: list(map(card_code, each)) for key, each in cards.items()},
+            "points_lost": self.lost.as_json(),
+            "advise": self.advise,
+        }
+
+
+@dataclass(frozen=True, repr=False)
+class StrategyReview:
+    """The result of `review`."""
+
+    strategy: str
+    rules: Rules
+    players: int
+    seed: int
+    deals: int
+    lost: Estimate  # points per deal
+    situations: list[Situation]  # costliest first
+    worst: list[Misplay]
+
+    @property
+    def decisions(self) -> int:
+        return sum(each.decisions for each in self.situations)
+
+    @property
+    def title(self) -> str:
+        return f"Review of {self.strategy}"
+
+    @property
+    def subtitle(self) -> str:
+        size = f"{counted(self.decisions, 'decision')} in {counted(self.deals, 'deal')}"
+        return f"{rules_label(self.rules)} · {self.players} players · {size} · seed {self.seed}"
+
+    def summary(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        situations = [
+            {"name": s.name, "points_lost_per_deal": s.lost.as_json(), "decisions": s.decisions}
+            for s in self.situations
+        ]
+        return {
+            "kind": "review",
+            **{key: getattr(self, key) for key in ("strategy", "seed", "deals", "decisions")},
+            "points_lost_per_deal": self.lost.as_json(),
+            "situations": situations,
+            "worst": [each.as_json() for each in self.worst],
+            "notes": self.notes(),
+        }
+
+    def findings(self) -> list[str]:
+        """The answer in plain sentences."""
+        if not self.situations:
+            return [f"{self.strategy} never had a choice in these deals."]
+        lost, first = f"{figure(self.lost)} points a deal", self.situations[0]
+        if self.lost.sign <= 0:
+            return [f"No clear loss was found in the decisions of {self.strategy}: {lost}."]
+        most = f", most of all by {first.name}: {figure(first.lost)}" * (first.lost.sign > 0)
+        return [f"{self.strategy} loses {lost}{most}."]
+
+    def notes(self) -> list[str]:
+        """What a reader must know before trusting the figures."""
+        notes = [
+            f"Each move is judged as if {JUDGE} then played every seat. A move that exploits "
+            "weaker opponents can count as a loss."
+        ]
+        if self.lost.low is None:
+            notes.append(f"Too few games for intervals, which need {MIN_BLOCKS} blocks.")
+        return notes
+
+    def __repr__(self) -> str:
+        lines = (f"  {each.name}: {figure(each.lost)}" for each in self.situations)
+        return "\n".join([self.title, self.subtitle, *self.findings(), *lines, *self.notes()])

@@ -1,0 +1,1 @@
+"""The game as reinforcement learning sees it: observations, actions and an environment."""

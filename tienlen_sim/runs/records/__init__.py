@@ -1,0 +1,1 @@
+"""Hands and moves as tables. A run stores neither: they come from playing its games again."""
