@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from tienlen_sim.stats.estimate import Estimate, Ratio
-from tienlen_sim.stats.intervals import standard_error, students_t, tidy
+from tienlen_sim.stats.intervals import standard_error, tidy
+from tienlen_sim.stats.quantiles import students_t
 
 
 def pooled(ratios: Sequence[Ratio]) -> Ratio:

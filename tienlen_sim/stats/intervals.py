@@ -8,9 +8,9 @@ width when few buckets or none differ from the rest, and 0 declares that none ca
 import math
 
 import numpy as np
-from scipy.special import gammaincinv, stdtrit
 
 from tienlen_sim.stats.estimate import ALPHA, MIN_BLOCKS, Estimate, Floats, Ratio
+from tienlen_sim.stats.quantiles import gamma_quantile, students_t
 
 _ROUNDING = 1e-12  # sums of split points leave residuals this small where there are none
 _SAME_VALUE = 1e-9
@@ -70,11 +70,6 @@ def difference(
 
 def standard_error(residuals: Floats, buckets: int) -> float:
     return tidy(math.sqrt(float(np.square(residuals).sum()) * buckets / (buckets - 1)))
-
-
-def students_t(freedom: float, alpha: float = ALPHA) -> float:
-    """How many standard errors an ordinary interval reaches to each side."""
-    return float(stdtrit(freedom, 1 - alpha / 2))
 
 
 def tidy(value: float) -> float:
@@ -148,11 +143,7 @@ def _gamma_interval(ratio: Ratio, error: float, alpha: float) -> tuple[float, fl
 
 
 def _gamma_ends(total: float, variance: float, clump: float, alpha: float) -> tuple[float, float]:
-    low = _gamma_quantile(total, variance, alpha / 2) if variance else total
+    low = gamma_quantile(total, variance, alpha / 2) if variance else total
     if not clump:
         return low, total
-    return low, _gamma_quantile(total + clump, variance + clump**2, 1 - alpha / 2)
-
-
-def _gamma_quantile(mean: float, variance: float, quantile: float) -> float:
-    return float(gammaincinv(mean**2 / variance, quantile)) * variance / mean
+    return low, gamma_quantile(total + clump, variance + clump**2, 1 - alpha / 2)

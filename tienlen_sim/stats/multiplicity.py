@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from scipy.special import stdtr
 
 from tienlen_sim.stats.estimate import ALPHA, Estimate
-from tienlen_sim.stats.intervals import students_t
+from tienlen_sim.stats.quantiles import students_t
 
 
 def p_value(difference: Estimate) -> float:

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tienlen_sim.stats.estimate import MIN_BLOCKS, Estimate, Floats, Ratio
-from tienlen_sim.stats.intervals import estimate, students_t, tidy
+from tienlen_sim.stats.intervals import estimate, tidy
 from tienlen_sim.stats.multiplicity import holm
+from tienlen_sim.stats.quantiles import students_t
 
 RESAMPLES = 200
 # Half a win each way for every pair, so that a side that never wins has a finite rating.

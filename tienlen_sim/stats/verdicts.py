@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from tienlen_sim.stats.estimate import ALPHA, Estimate
-from tienlen_sim.stats.intervals import students_t
+from tienlen_sim.stats.quantiles import students_t
 
 Verdict = Literal["a", "b", "equivalent", "undecided"]
 
