@@ -160,8 +160,8 @@ class Result(ABC):
         return [
             f"The run is {counted(self.blocks, 'block')} of "
             f"{counted(self._games_per_block, 'game')}, with "
-            f"{counted(self.rules.deals_per_game, 'deal')} in a game. The games of a block share "
-            "their shuffles. Blocks are independent of each other; deals are not.",
+            f"{counted(self.rules.deals_per_game, 'deal')} in a game. Games within a block share "
+            "shuffles. Blocks are independent of each other; deals are not.",
             "Each figure is a ratio of sums. Its 95% interval comes from how that ratio varies "
             f"over {counted(self._totals.buckets, 'bucket')} of whole blocks. An event that at "
             "least half of the buckets never saw gets a wider, lopsided interval, which keeps a "
