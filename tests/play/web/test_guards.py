@@ -101,6 +101,13 @@ def test_a_bad_request_for_a_room_gets_a_named_refusal(server, body, code):
     assert server.store.count_rooms() == 0
 
 
+@pytest.mark.parametrize("asked", ["house.toml/2", "playpendium/1", "playpendium/many"])
+def test_only_rules_on_offer_are_explained_or_remembered(server, asked):
+    player = server.visitor()
+    assert player.ask(f"/api/rules/{asked}") == {"code": "not_on_offer"}
+    assert menu.most_players.cache_info().currsize == len(player.home["presets"])
+
+
 def test_a_bad_move_changes_nothing_and_the_table_goes_on(server):
     player = server.visitor().start(preset="fayetteville")
     before, card = server.session(player).written_deals(), player.game["hand"][0]

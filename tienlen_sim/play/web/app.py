@@ -53,7 +53,7 @@ class Site:
                 *(Route(path, self._page) for path in ("/", "/leaderboard", "/t/{room}")),
                 Route("/healthz", self._health),
                 Route("/api/home", self._home),
-                Route("/api/rules/{preset}/{players:int}", self._rules),
+                Route("/api/rules/{preset}/{players}", self._rules),
                 Route("/api/leaderboard/{day}", self._leaderboard),
                 Route("/api/rooms", self._open_room, methods=["POST"]),
                 Route("/api/rooms/{room}/qr.svg", self._qr_code),
@@ -74,15 +74,17 @@ class Site:
     async def _home(self, request: Request) -> Response:
         self._requests.spend(guard.address_of(request))
         cookie = guard.cookie_of(request) or guard.new_cookie()
-        home = await self.hall.loading.run(partial(self._reception.home, guard.visitor_of(cookie)))
+        home = await self.hall.desk.run(partial(self._reception.home, guard.visitor_of(cookie)))
         response = JSONResponse(home | {"url": self._url})
         guard.set_cookie(response, cookie, secure=self._origin(request).startswith("https:"))
         return response
 
     async def _rules(self, request: Request) -> Response:
         self._admit(request)
-        asked = request.path_params
-        return JSONResponse(menu.rules_to_explain(asked["preset"], asked["players"]))
+        preset, players = request.path_params["preset"], request.path_params["players"]
+        if not (players.isdecimal() and len(players) <= 2):
+            raise Refused("not_on_offer")
+        return JSONResponse(menu.rules_to_explain(preset, int(players)))
 
     async def _leaderboard(self, request: Request) -> Response:
         read = partial(self._reception.leaderboard, self._admit(request))
@@ -98,7 +100,7 @@ class Site:
         except (json.JSONDecodeError, UnicodeError, RecursionError, ClientDisconnect):
             raise Refused("bad_request") from None
         self._new_rooms.spend(guard.address_of(request))
-        room = await self.hall.loading.run(partial(self._reception.open_room, visitor, wanted))
+        room = await self.hall.desk.run(partial(self._reception.open_room, visitor, wanted))
         return JSONResponse({"id": room})
 
     async def _qr_code(self, request: Request) -> Response:
@@ -109,7 +111,7 @@ class Site:
             segno.make_qr(f"{origin}/t/{record.id}").save(image, "svg", light="#fff", omitsize=True)
             return image.getvalue()
 
-        return Response(await self.hall.loading.run(draw), media_type="image/svg+xml")
+        return Response(await self.hall.desk.run(draw), media_type="image/svg+xml")
 
     async def _socket(self, socket: WebSocket) -> None:
         await socket.accept()  # first, since a page cannot read why a handshake failed

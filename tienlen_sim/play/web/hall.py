@@ -92,7 +92,8 @@ class LiveRoom:
         async with self.lock:
             if self._room is None:
                 record = await hall.quick.run(lambda: hall.record_for(self._id, visitor))
-                self._room = await hall.loading.run(lambda: _restore(record, hall.pace))
+                lane = hall.loading if _is_slow(record) else hall.quick
+                self._room = await lane.run(lambda: _restore(record, hall.pace))
             elif not _admits(self._room.record, visitor):
                 raise Refused("no_room", 404)
 
@@ -155,7 +156,9 @@ class LiveRoom:
 class Hall:
     def __init__(self, store: WebStore, limits: Limits, pace: float) -> None:
         self.store, self.limits, self.pace = store, limits, pace
-        self.quick, self.slow, self.loading, self.boards = Lane(2), Lane(2), Lane(4), Lane(1, 32)
+        self.quick, self.slow = Lane(2), Lane(2)  # changes to rooms
+        self.loading = Lane(2)  # of slow rooms, whose computers think every move over again
+        self.desk, self.boards = Lane(2), Lane(1, 32)  # requests from outside a room
         self.hints, self.reviews = (Lane(1, limits.waiting_hints) for _ in range(2))
         self.live: dict[str, LiveRoom] = {}
         self._users: dict[str, int] = {}
@@ -186,11 +189,12 @@ class Hall:
 
     async def expire_idle_rooms(self) -> None:
         spared = list(self.live)
-        await self.loading.run(lambda: self.store.expire(self.limits.idle_seconds, spared))
+        await self.desk.run(lambda: self.store.expire(self.limits.idle_seconds, spared))
 
     def close(self) -> None:
-        for lane in (self.hints, self.reviews, self.boards, self.loading, self.slow, self.quick):
-            lane.close()
+        for lane in vars(self).values():
+            if isinstance(lane, Lane):
+                lane.close()
 
 
 def _admits(record: RoomRecord, visitor: str) -> bool:

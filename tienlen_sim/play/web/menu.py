@@ -42,9 +42,10 @@ def levels(name: str) -> list[str]:
 
 @cache
 def most_players(name: str) -> int:
+    rules = preset(name)
     for players in range(MIN_PLAYERS, MAX_PLAYERS):
         try:
-            preset(name).for_table(players + 1)
+            rules.for_table(players + 1)
         except BadInput:
             return players
     return MAX_PLAYERS

@@ -20,6 +20,7 @@ export class Results {
   constructor(send, room) {
     this.send = send;
     const { game } = room;
+    this.game = game.number;
     const scores = game.seats.map(({ score }) => score);
     const places = ranks(scores);
     const mine = places[room.you] ?? 0;

@@ -54,6 +54,7 @@ export function enterRoom(id, home) {
       return open(Lobby, () => new Lobby(send, id, home)).show(room);
     }
     if (room.under_way) watched = game.number;
+    if (screen instanceof Results && screen.game !== game.number) screen = undefined;
     const seated = { ...room, game, you };
     if (watched === game.number) open(Table, () => new Table(send, seeResults)).show(seated);
     else open(Results, () => new Results(send, seated)).show(seated);

@@ -208,6 +208,7 @@ export class Table {
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
+    this.element.classList.add("by-keyboard"); // until then, a ring would look like a chosen card
     if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]"))
       return;
     if (this.#room.game.phase !== "playing") return;
