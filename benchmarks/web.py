@@ -23,7 +23,7 @@ TABLES, SECONDS, GAMES = 200, 60, 40
 MASTER_SHARE, HINT_SHARE = 0.1, 0.01
 THINKING_SECONDS = (1, 5)
 
-_GAMES_AT_ONCE = 20
+_GAMES_AT_ONCE = 5
 
 
 def measure(scale: float) -> Iterator[Row]:
@@ -43,7 +43,7 @@ def measure(scale: float) -> Iterator[Row]:
     yield slowest.noting(f"{len(waits):,} moves; half within {percentiles[49]:.0f} ms")
     yield Row(f"{TABLES} tables: share of the core, and memory", f"{busy:.0%}, {memory:.0f} MiB")
 
-    games, sizes = scaled(GAMES, scale), []
+    games, sizes = max(scaled(GAMES, scale), 2 * _GAMES_AT_ONCE), []
     with _server("--pace", "0") as (port, process):
         for numbers in (range(games), range(games, 10 * games)):
             asyncio.run(_whole_games(port, iter(numbers)))
@@ -118,7 +118,7 @@ async def _play(
             if not (turn := game["turn"]) and game["phase"] == "playing":
                 room = await ask(None, "room")
                 continue
-            await asyncio.sleep(chance.uniform(*THINKING_SECONDS) if chance else 0.02)
+            await asyncio.sleep(chance.uniform(*THINKING_SECONDS) if chance else 0.05)
             if not turn:
                 room = await ask({"type": "ready", "mark": room["mark"]}, "room")
                 continue

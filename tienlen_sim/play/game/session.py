@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from tienlen_sim.drivers.game import Game
 from tienlen_sim.engine.move import PASS, PEEK, POCKET, Move, action_of
@@ -30,6 +31,7 @@ class Session:
         self.continued = bool(deals)
         self.on_change: Callable[[], None] = lambda: None
         self._written: list[list[str]] = []  # the moves as text, kept as each is saved many times
+        self._record: dict[str, Any] | None = None
         self._chop: Move | None = None  # decided by a seat that has passed, and not yet made
         for text in deals or [""]:
             self._repeat_deal(text)
@@ -57,6 +59,12 @@ class Session:
 
     def written_deals(self) -> list[str]:
         return [", ".join(moves) for moves in self._written]
+
+    @property
+    def record(self) -> dict[str, Any]:
+        """The engine's, of the deal so far. It is slow to read, and every seat is told from it."""
+        self._record = self._record or self.game.record()
+        return self._record
 
     def copy_of_game(self) -> Game:
         """The same position, with no strategy in any seat."""
@@ -114,7 +122,7 @@ class Session:
         self.game.start_deal()
         self.moves.append([])
         self._written.append([])
-        self._note_points()
+        self._note_change()
 
     def _step(self, move: Move) -> None:
         seat = self.game.turn
@@ -122,9 +130,10 @@ class Session:
         self.moves[-1].append(move)
         self.moves_made[seat] += 1
         self._written[-1].append(write_move(move))
-        self._note_points()
+        self._note_change()
 
-    def _note_points(self) -> None:
+    def _note_change(self) -> None:
+        self._record = None
         if self.game.deal_over:
             self.points.append(tuple(map(self.view_of(0).points, range(self.table.players))))
 

@@ -42,7 +42,7 @@ def snapshot_of(session: Session, viewer: int) -> Snapshot:
         hand=tuple(view.hand),
         pile=tuple(view.pile.cards),
         glass=session.game.glass if table.rules.shots and table.players == 2 else None,
-        story=tuple(tell(session.game.record(), view)),
+        story=tuple(tell(session.record, view)),
     )
 
 

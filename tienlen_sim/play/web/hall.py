@@ -8,6 +8,8 @@ import asyncio
 import contextlib
 import json
 import logging
+import os
+import sys
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -28,7 +30,9 @@ class Lane:
     """Threads for one kind of work, with a limit on how much of it may wait."""
 
     def __init__(self, threads: int, most_waiting: int | None = None) -> None:
-        self._pool, self._most, self._waiting = ThreadPoolExecutor(threads), most_waiting, 0
+        """Work that can be refused is work that can wait, so it gives way to the tables."""
+        self._pool = ThreadPoolExecutor(threads, initializer=_give_way if most_waiting else None)
+        self._most, self._waiting = most_waiting, 0
 
     def check_room(self) -> None:
         if self._most is not None and self._waiting >= self._most:
@@ -118,6 +122,10 @@ class LiveRoom:
             self._set_timer(room.due_in if guests else None)
             return result
 
+    def close(self) -> None:
+        """Free the game now, since a closed connection's tasks linger until they are collected."""
+        self._room = None
+
     async def tick(self) -> None:
         with contextlib.suppress(Refused):
             await self.change(lambda _: None)
@@ -185,7 +193,8 @@ class Hall:
                 await live.tick()
             self._users[room_id] -= 1
             if not self._users[room_id]:
-                del self._users[room_id], self.live[room_id]
+                del self._users[room_id]
+                self.live.pop(room_id).close()
 
     async def expire_idle_rooms(self) -> None:
         spared = list(self.live)
@@ -195,6 +204,12 @@ class Hall:
         for lane in vars(self).values():
             if isinstance(lane, Lane):
                 lane.close()
+
+
+def _give_way() -> None:
+    if sys.platform == "linux":  # elsewhere this would slow the whole process
+        with contextlib.suppress(OSError):
+            os.nice(5)
 
 
 def _admits(record: RoomRecord, visitor: str) -> bool:

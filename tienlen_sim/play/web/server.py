@@ -1,6 +1,7 @@
 """Starting the server: its port, its data folder, and the code that it compiles first."""
 
 import contextlib
+import gc
 import ipaddress
 import socket
 import sys
@@ -37,6 +38,8 @@ def serve(
         compile_ahead()
         # A thread that works out a hint then delays the others by 1 ms at a time, and not by 5.
         sys.setswitchinterval(0.001)
+        gc.freeze()
+        gc.set_threshold(2_000)  # the command line's is for short runs, and lets garbage pile up
         listener.listen()
         on_ready([url] if url else _addresses(*listener.getsockname()[:2]))
         uvicorn.Server(configure(Site(store, limits, pace, url), limits)).run([listener])
