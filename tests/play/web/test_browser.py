@@ -142,12 +142,11 @@ def test_two_friends_play_through_a_reload_and_a_killed_server_to_a_rematch(visi
     host.get_by_role("button", name="Deal the cards").click()
     pages = [host, guest]
     has_played = ".your-turn .seat:first-child .count:not([aria-label^='13'])"
-    while not first_of(guest, has_played, seconds=0):
-        for page in pages:
-            act(page)
-    held = hand(guest), guest.locator(".story").first.text_content()
+    while not first_of(guest, has_played, ".results", seconds=0.2):
+        act(guest) or act(host)
+    held = hand(guest), guest.locator("aside").text_content()
     guest.reload()
-    assert (hand(guest), guest.locator(".story").first.text_content()) == held
+    assert (hand(guest), guest.locator("aside").text_content()) == held
 
     site.process.kill()
     site.process.communicate()
@@ -156,7 +155,7 @@ def test_two_friends_play_through_a_reload_and_a_killed_server_to_a_rematch(visi
     site.start()
     for page in pages:
         expect(page.get_by_role("alert")).to_be_empty()
-    assert (hand(guest), guest.locator(".story").first.text_content()) == held
+    assert (hand(guest), guest.locator("aside").text_content()) == held
 
     play_to_the_end(*pages)
     assert totals(host) == totals(guest)
