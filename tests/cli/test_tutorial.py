@@ -10,16 +10,20 @@ def test_following_the_tutorial_ends_in_beating_greedy(tienlen):
     blocks = re.findall(r"```(\w+)\n(.*?)```", TUTORIAL.read_text(encoding="utf-8"), re.DOTALL)
     for language, text in blocks:
         if language == "python":
-            Path("my_bot.py").write_text(text, encoding="utf-8")
+            named = re.match(r"# (\w+\.py)\n", text)
+            Path(named[1] if named else "my_bot.py").write_text(text, encoding="utf-8")
             continue
         for line in text.splitlines():
             done = tienlen(*shlex.split(line.removeprefix("$ tienlen ")))
             assert done.status == 0, done.err
             screens.append(" ".join(done.out.split()))
 
-    _, checked, guessed, tuned, confirmed = screens
+    _, checked, guessed, tuned, confirmed, reviewed, improved = screens
     assert "Legal yes" in checked
     assert "greedy is better than my_bot.py" in guessed
     assert "The tuned values are better" in tuned
     assert re.search(r"my_bot\.py:\S+ is better than greedy", confirmed)
     assert "disagree" not in confirmed
+    assert re.search(r"Spending a 2 early [^A-Z]+█", reviewed)
+    assert "by leading at a one-card hand" in reviewed
+    assert "better.py is better than my_bot.py" in improved
