@@ -289,7 +289,7 @@ def test_a_price_interacts_with_the_payment_that_uses_it():
     extra = both["paid_per_deal"]["mean"] - paying["paid_per_deal"]["mean"]
     assert crossed["effects"]["paid_per_deal"]["mean"] == pytest.approx(extra)
     assert "paid_per_deal" in crossed["real"]
-    assert "do more than the sum of their parts" in result.findings()[1]
+    assert "do more than the sum of their parts" in " ".join(result.findings())
 
 
 def test_an_impossible_variant_is_skipped_with_its_reason():

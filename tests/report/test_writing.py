@@ -110,13 +110,13 @@ def test_an_effects_chart_is_titled_by_its_finding_and_drawn_to_an_honest_scale(
     assert tripled.found.mean == pytest.approx(2)  # +200%
 
 
-def test_a_sweep_is_a_curve_with_a_band_and_skill_names_its_table():
+def test_a_sweep_is_a_curve_with_a_band_and_is_not_drawn_again_as_bars():
     vary = ["hand_size=11..12", "frozen"]
-    charts = charts_of(tl.effects("greedy", vary=vary, games=2000, seed=1, workers=1))
+    charts = charts_of(tl.effects("greedy", vary=vary, mixed=False, games=2000, seed=1, workers=1))
     curve = charts["hand_size_turns_per_deal"]
     assert curve.band
     assert list(curve.series[0].points) == [11, 12, 13]
-    assert "planner and greedy" in charts["better_player_wins"].caption
+    assert "hand size" not in " ".join(row.label for row in charts["score_spread"].groups[0].rows)
 
 
 def test_charts_without_intervals_say_so(reported):

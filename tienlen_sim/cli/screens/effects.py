@@ -11,11 +11,13 @@ from tienlen_sim.cli.screens.grid import grids
 from tienlen_sim.experiments.effects.listings import listings
 from tienlen_sim.experiments.effects.result import Effects
 
+_WIDEST_LABEL = 56  # a change in plain words is long
+
 
 def draw(result: Effects, width: int) -> Iterator[RenderableType]:
     for finding in result.findings()[1 + bool(result.caution()) :]:
         yield Text(textwrap.fill(safe(finding), width, break_on_hyphens=False))
     for listing in listings(result.story):
-        yield from grids([listing.title, *listing.columns], listing.rows, width)
+        yield from grids([listing.title, *listing.columns], listing.rows, width, _WIDEST_LABEL)
     small_print = f"{result.who_measures_skill()} --json and --report have every measure."
     yield Text(textwrap.fill(safe(small_print.strip()), width, break_on_hyphens=False), "dim")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rich import box
 from rich.cells import cell_len
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -30,11 +31,13 @@ def figures(
     ]
 
 
-def grids(headers: Row, rows: Sequence[Row], width: int) -> Iterator[Table]:
+def grids(
+    headers: Row, rows: Sequence[Row], width: int, widest_label: int = _WIDEST_LABEL
+) -> Iterator[Table]:
     """One table, or several that repeat the labels if the columns do not fit side by side."""
     title, *names = map(safe, headers)
     labels = [Text(safe(row[0]), "" if row[1:] else "italic") for row in rows]
-    label_width = min(max(cell_len(str(label)) for label in (title, *labels)), _WIDEST_LABEL)
+    label_width = min(max(cell_len(str(label)) for label in (title, *labels)), widest_label)
     columns = [
         _aligned([row[index] if row[1:] else "" for row in rows])
         for index in range(1, len(headers))
@@ -44,7 +47,7 @@ def grids(headers: Row, rows: Sequence[Row], width: int) -> Iterator[Table]:
         for name, cells in zip(names, columns, strict=True)
     ]
     spare = width - sum(widths) - _GAP * len(widths)
-    if label_width == _WIDEST_LABEL and spare >= _WIDEST_HEADER:
+    if label_width == widest_label and spare >= _WIDEST_HEADER:
         label_width = min(label_width, spare)  # these labels fold anyway; keep the table whole
     for chosen in _side_by_side(widths, width - label_width):
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, border_style="dim")
@@ -52,7 +55,8 @@ def grids(headers: Row, rows: Sequence[Row], width: int) -> Iterator[Table]:
         for index in chosen:
             table.add_column(Text(names[index]), width=widths[index], overflow="fold")
         for line, label in enumerate(labels):
-            table.add_row(label, *(columns[index][line] for index in chosen))
+            indented = Padding(label[2:], (0, 0, 0, 2)) if label.plain.startswith("  ") else label
+            table.add_row(indented, *(columns[index][line] for index in chosen))
         yield table
 
 

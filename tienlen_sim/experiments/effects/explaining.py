@@ -37,7 +37,7 @@ def title(plan: Plan) -> str:
     keys = list(dict.fromkeys(key for each in departures for key in each.changes))
     if plan.options.get("whole"):
         names = [rules_label(base.rules), *wholes]
-        few = len(names) <= _MOST_IN_A_TITLE + 1
+        few = len(names) <= _MOST_IN_A_TITLE
         return f"{series(names) if few else counted(len(names), 'rule set')}, side by side"
     if len(departures) == 1:
         return f"The effects of {departures[0].words}"
@@ -58,10 +58,10 @@ def can_adapt_to(outcome: Outcome) -> bool:
 def notes(outcomes: Sequence[Outcome], mixed: TableEffects | None, blocks: int) -> Iterator[str]:
     numbered = enumerate(outcomes, 1)
     if idle := {n: e.name for n, e in numbered if not (e.came_into_play or e.is_the_base)}:
+        which = f" under {series([*idle.values()])}" * (len(idle) < len(outcomes))
         yield (
-            f"No card, place or point differed under {series([*idle.values()])} in "
-            f"{counted(blocks, 'block')}. That is not the same as having no effect: other players "
-            "or rarer hands may meet such a rule."
+            f"No card, place or point differed{which} in {counted(blocks, 'block')}. That is not "
+            "the same as having no effect: other players or rarer hands may meet such a rule."
         )
     if only_mixed := [idle[number] for number in idle if mixed and mixed.came_into_play(number)]:
         yield f"At the mixed table, {series(only_mixed)} did come into play."
@@ -110,9 +110,11 @@ def method(plan: Plan, tables: Mapping[str, str], outcomes: Sequence[Outcome]) -
     )
     yield (
         "The better player is the strategy that scores most over all the rule sets; with half of "
-        "the seats, luck alone would give it half of the games. The spread of scores, or the "
-        "usual swing, is their standard deviation. A bad night is the mean of a seat's worst "
-        "twentieth of games. A turn has a choice if two or more moves are legal, counting a pass."
+        "the seats, luck alone would give it half of the games. The spread of scores is their "
+        "standard deviation. A loss is how far a game ends below the table's average, and a bad "
+        "night is the mean loss in a seat's worst twentieth of games. The usual swing is a "
+        "score's mean distance from that average. "
+        "A turn has a choice if two or more moves are legal, counting a pass."
     )
     if unlike := [each.name for each in outcomes if each.paired and not each.points_comparable]:
         yield f"A strategy's points are left out under {series(unlike)}, as the scoring differs."

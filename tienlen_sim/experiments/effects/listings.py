@@ -68,11 +68,10 @@ def _one_variant(story: Story) -> Listing:
 
 
 def _by_measure(story: Story) -> Listing:
-    swept = {name for points in story.sweeps.values() for name in points.values()}
     groups = []
     for measure in story.best_measures(_MOST_MEASURES):
         real = [each for each in story.of_measure(measure) if each.real]
-        largest = sorted((e for e in real if e.variant not in swept), key=lambda e: -e.size)
+        largest = sorted((e for e in real if e.variant not in story.swept), key=lambda e: -e.size)
         rows = [_before_and_after(story.words(each.variant), each) for each in largest]
         rest = f" (the largest {_MOST_ROWS} of {len(rows)})" * (len(rows) > _MOST_ROWS)
         groups.append((measure.label + rest, rows[:_MOST_ROWS]))
@@ -82,10 +81,14 @@ def _by_measure(story: Story) -> Listing:
 def _sweeps(story: Story) -> Iterator[Listing]:
     for key, points in story.sweeps.items():
         measures = story.best_measures(_MOST_COLUMNS, key)
-        names = [name_of(key, x) + " (base)" * (name == BASE) for x, name in points.items()]
+        names = [name_of(key, x) for x in points]
         columns = (_levels(story, measure, points.values()) for measure in measures)
         rows = [list(row) for row in zip(names, *columns, strict=True)]
-        yield Listing("In order", [each.label for each in measures], rows)
+        yield Listing(
+            f"The base is {short_value(story.unchanged[key])}",
+            [each.label for each in measures],
+            rows,
+        )
 
 
 def _side_by_side(story: Story) -> Listing:

@@ -193,14 +193,16 @@ _CHOPS = (
         "chops_per_deal",
         "Chops per deal",
         Topic.CHOPS,
-        Words("makes chops more common", "makes chops rarer", "there are {} in 100 deals", 100),
+        Words(
+            "makes chops more common", "makes chops rarer", "there are {} chops in 100 deals", 100
+        ),
         0.15,
     ),
     _counted(
         "twos_chopped_share",
         "2s chopped",
         Topic.CHOPS,
-        Words("makes 2s riskier", "makes 2s safer", "{} of those played are chopped"),
+        Words("makes 2s riskier", "makes 2s safer", "{} of the 2s played are chopped"),
         0.02,
     ),
     replace(
@@ -208,7 +210,7 @@ _CHOPS = (
             "bombs_per_deal",
             "Bombs dealt per deal",
             Topic.CHOPS,
-            Words("deals more bombs", "deals fewer bombs", "there are {} in 100 deals", 100),
+            Words("deals more bombs", "deals fewer bombs", "there are {} bombs in 100 deals", 100),
             0.25,
         ),
         settled_by_the_deal=True,
@@ -252,9 +254,19 @@ HABITS = (
 )
 _EXTRAS = (
     _extra(
-        "instant_wins_per_deal", "Instant wins per deal", "instant wins", "{} in 100 deals", 100
+        "instant_wins_per_deal",
+        "Instant wins per deal",
+        "instant wins",
+        "{} in 100 deals are won at once",
+        100,
     ),
-    _extra("frozen_per_deal", "Seats frozen per deal", "frozen seats", "{} in 100 deals", 100),
+    _extra(
+        "frozen_per_deal",
+        "Seats frozen per deal",
+        "frozen seats",
+        "{} seats freeze in 100 deals",
+        100,
+    ),
     _extra("paid_per_deal", "Points paid per deal", "payments", "{} points change hands in a deal"),
     _extra("shots_per_game", "Shots per game", "shots", "the table drinks {} in a game"),
     _extra("courtesy_shots_per_game", "Courtesy shots per game", "courtesy shots", "{} in a game"),

@@ -102,7 +102,10 @@ def bad_night(played: VariantSums) -> Ratio:
 
 
 def wildness(played: VariantSums) -> Ratio:
-    """A bad night in units of the spread, which makes it the same at any stakes."""
-    loss, spread = bad_night(played), score_spread(played)
-    slope = 1 / spread.mean if spread.mean else 0
-    return derived(loss.mean * slope, [(slope, loss), (-loss.mean * slope**2, spread)])
+    """A bad night against a score's mean distance from the table's, so the same at any stakes.
+
+    Not against the spread: a few huge wins would widen that, and make a wild game look tame.
+    """
+    bad, lost = bad_night(played), played.table.per("loss_points", "games")
+    slope = 1 / (2 * lost.mean) if lost.mean else 0  # gains are as large as losses
+    return derived(bad.mean * slope, [(slope, bad), (-2 * bad.mean * slope**2, lost)])

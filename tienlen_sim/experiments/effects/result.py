@@ -139,9 +139,8 @@ class Effects(Result):
             return None
         seats = ["--players", self.players] * (self.players != 4)
         asked = [*self._changes_as_typed(), *rules_options(self.rules), *seats, "--adapt"]
-        rule = "the new rule" if len(self._outcomes) == 1 else "these rules"
         return Caution(
-            f"These players did not learn {rule}, and players who do could overturn this:",
+            "These players do not adapt, and players who do could overturn the result; check with:",
             shell_line("tienlen", "effects", *asked),
         )
 

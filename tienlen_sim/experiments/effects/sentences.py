@@ -25,8 +25,10 @@ def findings(story: Story, most: int) -> list[str]:
         asked = (each for name in QUESTIONS for each in story.measures if each.name == name)
         if answers := [line for each in asked if (line := superlative(story, each))]:
             return answers[:most]
-    opening = list(_interaction(story))
-    closing = [*_habits(story), *_no_effect(story)]
+    crossed = list(_interaction(story))
+    surprises = any(e.size >= 1 and not story.is_expected(e) for e in story.real_interactions)
+    opening = crossed * surprises
+    closing = [*crossed * (not surprises), *_habits(story), *_no_effect(story)]
     room, unmoved = most - len(opening) - len(closing), _unmoved(story)
     facts = story.best_facts(room)
     if unmoved:  # it says more than a slight effect would
@@ -127,14 +129,18 @@ def _fact(story: Story, effect: Contrast, *, again: bool) -> str:
 
 
 def _interaction(story: Story) -> Iterator[str]:
-    worded = [each for each in story.interactions.values() if each.measure.words]
-    if real := [each for each in worded if each.real and each.measure.topic is not Topic.HABITS]:
-        found = max(real, key=lambda each: each.size)
+    if story.real_interactions:
+        found = story.real_interactions[0]
         assert found.measure.words
         added, together = _values(found.measure, found.base, found.value)
         value = found.measure.words.value.format(together)
-        yield f"{interaction_claim(story, found)}: {value}, where the parts add up to {added}."
-    elif any(each.change.low is not None for each in worded):
+        parts = (
+            f"where the parts add up to {added}"
+            if found.base >= 0
+            else "where adding would go below 0"
+        )
+        yield f"{interaction_claim(story, found)}: {value}, {parts}."
+    elif any(each.change.low is not None for each in story.interactions.values()):
         yield "As far as these games can tell, the changes simply add up."
 
 
@@ -168,8 +174,8 @@ def _no_effect(story: Story) -> Iterator[str]:
     """One sentence on the variants that get no other."""
     moved = {each.variant for each in story.effects.values() if each.real}
     quiet = [each for each in story.outcomes.values() if each.name not in moved]
-    if len(story.outcomes) > 1:  # a sweep may well pass through the base
-        quiet = [each for each in quiet if not each.is_the_base] or quiet * (not moved)
+    if len(story.outcomes) > 1:  # a note tells of those that never came into play
+        quiet = [each for each in quiet if each.came_into_play] or quiet * (not moved)
     if not quiet or _unmoved(story):
         return
     if all(each.is_the_base for each in quiet):

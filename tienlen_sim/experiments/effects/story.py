@@ -114,10 +114,9 @@ class Story:
         worded = [each for each in self.measures if each.words and each.topic is not Topic.HABITS]
         asked = [m for name in QUESTIONS * self.side_by_side for m in worded if m.name == name]
         own = [each for each in worded if each.topic is Topic.OWN]
-        crossing = sorted(self.interactions.values(), key=lambda each: -each.size)
         facts = *self.best_facts(count), *self.facts
         found = [
-            *[each.measure for each in crossing if each.real and each.measure.words][:1],
+            *(each.measure for each in self.real_interactions[:1] if self.rank(each)[0] < 2),
             *(each.measure for each in facts if subject in (None, self._subject(each))),
         ]
         by_topic: dict[object, Measure] = {}
@@ -125,6 +124,12 @@ class Story:
             if (BASE, each.name) in self.levels and self.of_measure(each) and each in worded:
                 by_topic.setdefault(each.name if each in own else each.topic, each)
         return list(by_topic.values())[:count]
+
+    @cached_property
+    def real_interactions(self) -> list[Contrast]:
+        """Those that have words, the most surprising first."""
+        real = (each for each in self.interactions.values() if each.real and each.measure.words)
+        return sorted((e for e in real if e.measure.topic is not Topic.HABITS), key=self.rank)
 
     @cached_property
     def combinations(self) -> dict[str, list[str]]:
@@ -149,9 +154,15 @@ class Story:
         )
         return {key: points for key, points in curves if len(points) >= 3}
 
+    @cached_property
+    def swept(self) -> set[str]:
+        """The variants that a curve stands for: one that equals the base is on it too."""
+        same = (name for name, each in self.outcomes.items() if each.is_the_base and self.sweeps)
+        return {*same, *(name for points in self.sweeps.values() for name in points.values())}
+
     def cell(self, settings: Mapping[str, Any]) -> str:
         """The variant that has these values and otherwise the base's; "" if it was not played."""
-        changed = {key: value for key, value in settings.items() if value != self._unchanged[key]}
+        changed = {key: value for key, value in settings.items() if value != self.unchanged[key]}
         for outcome in self.outcomes.values():
             after = {key: values[1] for key, values in outcome.changes.items()}
             if changed and after == changed and not outcome.is_whole:
@@ -159,7 +170,8 @@ class Story:
         return "" if changed else BASE
 
     @cached_property
-    def _unchanged(self) -> dict[str, Any]:
+    def unchanged(self) -> dict[str, Any]:
+        """The base's value of each setting that some variant changes."""
         return {k: v[0] for each in self.outcomes.values() for k, v in each.changes.items()}
 
     def _subject(self, effect: Contrast) -> str:

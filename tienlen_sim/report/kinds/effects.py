@@ -1,14 +1,13 @@
 """The charts of what house rules change. Each has one finding, and that is its title."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from tienlen_sim.experiments.common.wording import counted, figure
 from tienlen_sim.experiments.effects import sentences
 from tienlen_sim.experiments.effects.changes import name_of, setting_in_words
 from tienlen_sim.experiments.effects.contrasts import BASE, Contrast
 from tienlen_sim.experiments.effects.listings import change_of, listings, of_measure, value_like
-from tienlen_sim.experiments.effects.measures import HABITS, Measure, Topic
+from tienlen_sim.experiments.effects.measures import Measure, Topic
 from tienlen_sim.experiments.effects.result import Effects
 from tienlen_sim.experiments.effects.story import Story
 from tienlen_sim.report.charts import Across, Chart, Group, Plot, Row, Rows, Scale, Section, Series
@@ -25,57 +24,73 @@ _CHANGED = STRATEGY_COLOURS[0]
 
 
 def sections(result: Effects) -> list[Section]:
-    story = result.story
+    story, tables = result.story, listings(result.story)
     measures = story.best_measures(_MOST_MEASURES)
-    curves = list(_grids(story) if story.combinations else _curves(story))
-    swept = {name for points in story.sweeps.values() for name in points.values()}
-    bars = [measure_chart(result, each) for each in measures if story.outcomes.keys() - swept]
-    overview = [_overview(story)] * (not story.side_by_side and not curves)
-    tables = listings(story)
-    return [
-        Section("Side by side", [], tables[: story.side_by_side]),
-        Section("Step by step" if not story.combinations else "In combination", curves),
-        Section("What changes", [*bars, *overview]),
-        Section("What players do about it", list(adaptation_charts(story))),
-        Section("The figures", [], tables[story.side_by_side :]),
-    ]
-
-
-def measure_chart(result: Effects, measure: Measure) -> Rows:
-    """Bars from zero, for the base and the variants that move the measure most."""
-    story = result.story
-    effects = of_measure(story.effects, measure)
-    shown = sorted(effects[: _MOST_ROWS - 1], key=lambda each: -each.value)
-    rows = [Row(story.words(BASE), story.levels[BASE, measure.name], NEUTRAL)]
-    for each in shown:
-        level = story.levels[each.variant, measure.name]
-        colour = _CHANGED if each.real else FAINT
-        text = f"{value_like(each, each.value)} ({change_of(each)})"
-        rows.append(Row(story.words(each.variant), level, colour, text))
-    rows[0] = replace(rows[0], text=value_like(shown[0], shown[0].base))
-    caption = [
-        "In brackets is the change.",
-        "A pale bar could differ by luck." * any(not each.real for each in shown),
-        f"Drawn: {len(shown)} of {len(effects)}." * (len(shown) < len(effects)),
-        result.who_measures_skill() * (measure.topic is Topic.SKILL),
-    ]
+    adapting = Section("What players do about it", list(_adaptation(story)))
     if story.side_by_side:
-        rows = sorted(
-            (Row(r.label, r.found, _CHANGED) for r in rows), key=lambda r: -(r.found.mean or 0)
-        )
-        caption = caption[2:]
-    title = story.side_by_side and sentences.superlative(story, measure, figures=False)
+        charts = [_rule_sets(result, each) for each in measures]
+        opening = [Section("Side by side", [], tables[:1]), Section("Where they differ", charts)]
+        return [*opening, adapting, Section("The figures", [], tables[1:])]
+    if story.combinations:
+        opening = [Section("In combination", list(_grids(story)))]
+    else:
+        bars = [*_before_and_after(result, measures), *[_overview(story)] * (not story.sweeps)]
+        opening = [Section("Step by step", list(_curves(story))), Section("What changes", bars)]
+    return [*opening, adapting, Section("The figures", [], tables)]
+
+
+def _before_and_after(result: Effects, measures: Sequence[Measure]) -> Iterator[Rows]:
+    """Bars from zero, for what no curve shows. Once any change is clear, only those that are."""
+    story = result.story
+    apart = [each for each in story.ranked if each.variant not in story.swept]
+    clear = [each for each in apart if each.real and each.measure in measures]
+    for measure in measures:
+        effects = [each for each in clear or apart if each.measure is measure]
+        if not (shown := effects[: _MOST_ROWS - 1]):
+            continue
+        before = value_like(shown[0], shown[0].base)
+        rows = [Row(story.words(BASE), story.levels[BASE, measure.name], NEUTRAL, before)]
+        for each in shown:
+            level, colour = story.levels[each.variant, measure.name], _CHANGED if clear else FAINT
+            after = f"{value_like(each, each.value)} ({change_of(each)})"
+            rows.append(Row(story.words(each.variant), level, colour, after))
+        drawn = f" Drawn: {len(shown)} of {len(effects)}." * (len(shown) < len(effects))
+        caption = f"In brackets is the change.{drawn} {_who(result, measure)}".strip()
+        group = Group(rows, Scale(measure.label, measure.is_share))
+        yield Rows(_name(story, measure), _finding(story, shown), caption, [group], bars=True)
+
+
+def _rule_sets(result: Effects, measure: Measure) -> Rows:
+    story = result.story
+    levels = ((v, level) for (v, name), level in story.levels.items() if name == measure.name)
+    rows = [Row(story.words(variant), level, _CHANGED) for variant, level in levels]
+    rows.sort(key=lambda row: -(row.found.mean or 0))
+    caption, half = _who(result, measure), _MOST_ROWS // 2
+    if len(rows) > _MOST_ROWS:
+        caption = f"Drawn: the {half} highest and the {half} lowest. {caption}".strip()
+        rows[half:-half] = []
+    title = sentences.superlative(story, measure, figures=False)
+    title = title or _finding(story, story.of_measure(measure))
     group = Group(rows, Scale(measure.label, measure.is_share))
-    words = " ".join(filter(None, caption))
-    return Rows(_name(story, measure), title or _finding(story, effects), words, [group], bars=True)
+    return Rows(_name(story, measure), title, caption, [group], bars=True)
 
 
-def adaptation_charts(story: Story) -> Iterator[Rows]:
+def _who(result: Effects, measure: Measure) -> str:
+    return result.who_measures_skill() if measure.topic is Topic.SKILL else ""
+
+
+def _adaptation(story: Story) -> Iterator[Rows]:
     """For the habits and the main measures: the base, the old players, and those who learned."""
-    habits = [each for each in story.measures if each.name in {habit.name for habit in HABITS}]
+    habits = [each for each in story.measures if each.topic is Topic.HABITS]
+    caption = (
+        "From the base to the old habits is what the rule does by itself. The step from there is "
+        "what players do about it."
+    )
     for measure in (*story.best_measures(_MOST_CURVES), *habits) if story.adaptation else ():
         found = of_measure(story.adaptation, measure)
-        shown = ([each for each in found if each.real] or found[:1])[: _MOST_ROWS // 2 - 1]
+        shown = ([each for each in found if each.real] or found[: measure in habits])[
+            : _MOST_ROWS // 2 - 1
+        ]
         if not shown or (BASE, measure.name) not in story.levels:
             continue
         rows = [Row(story.words(BASE), story.levels[BASE, measure.name])]
@@ -86,11 +101,11 @@ def adaptation_charts(story: Story) -> Iterator[Rows]:
         yield Rows(
             f"adapting_{_name(story, measure)}",
             sentences.learning_claim(story, shown[0]),
-            "From the base to the old habits is what the rule does by itself. The step from there "
-            "is what players do about it.",
+            caption,
             [Group(rows, Scale(measure.label, measure.is_share))],
             bars=True,
         )
+        caption = ""  # once is enough
 
 
 def _finding(story: Story, effects: Sequence[Contrast]) -> str:
@@ -131,6 +146,11 @@ def _relative(effect: Contrast) -> Estimate:
     return Estimate(mean, low, high)
 
 
+def _axis_name(key: str) -> str:
+    words = setting_in_words(key)
+    return words[0].upper() + words[1:] if words else key
+
+
 def _curves(story: Story) -> Iterator[Chart]:
     for key, points in story.sweeps.items():
         for measure in story.best_measures(_MOST_CURVES, key):
@@ -138,7 +158,6 @@ def _curves(story: Story) -> Iterator[Chart]:
             curve = {x: story.levels[name, measure.name] for x, name in known.items()}
             effects = [e for e in story.of_measure(measure) if e.variant in points.values()]
             if effects:
-                across = setting_in_words(key) or key
                 yield Plot(
                     f"{key}_{_name(story, measure)}",
                     _finding(story, effects),
@@ -147,7 +166,7 @@ def _curves(story: Story) -> Iterator[Chart]:
                     if key != "players"
                     else "",
                     [Series("", curve, _CHANGED)],
-                    Across(across[:1].upper() + across[1:], percent=key.endswith("_chance")),
+                    Across(_axis_name(key), percent=key.endswith("_chance")),
                     Scale(measure.label, measure.is_share),
                     band=True,
                 )
@@ -176,11 +195,16 @@ def _grids(story: Story) -> Iterator[Chart]:
             "Lines that run parallel mean that the changes add up."
             + " The other settings are the base's." * bool(others),
             series,
-            categories([short_value(each) for each in story.axes[across]], across),
+            categories([short_value(each) for each in story.axes[across]], _axis_name(across)),
             Scale(measure.label, measure.is_share),
         )
         rows = [
-            Row(each.variant, each.change, _CHANGED if each.real else FAINT, change_of(each))
+            Row(
+                story.words(each.variant),
+                each.change,
+                _CHANGED if each.real else FAINT,
+                change_of(each),
+            )
             for each in found[:_MOST_ROWS]
         ]
         yield Rows(
