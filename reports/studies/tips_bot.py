@@ -18,7 +18,7 @@ IMPOSED = {
     "end_from_top": "Against one card, any single that it leads is its highest",
 }
 LOW_FIRST, SHED_SINGLES, KEEP_BOMBS, HOLD_TWOS, PASS_TO_KEEP, BLOCK, COMBINE, FROM_TOP = range(8)
-JACK = 8
+JACK, HALF_A_HAND = 8, 6
 
 
 @strategy(compiled=True)
@@ -32,7 +32,7 @@ def obedient(view: View, tip: Annotated[int, Param(0, 7, "Its number in IMPOSED"
 
 
 def allows(view: View, move: Move, tip: int) -> bool:
-    is_early = 2 * len(view.hand) > view.rules.hand_size
+    is_early = len(view.hand) > HALF_A_HAND
     is_highest = move.size == 1 and move.rank == view.hand.highest.rank
     if tip == KEEP_BOMBS:
         return not move or not view.breaks_bomb(move)
