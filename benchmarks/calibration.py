@@ -187,4 +187,6 @@ def measure(scale: float) -> Iterator[Row]:
         *planted_ratings(runs=scaled(200, scale)),
     ):
         limits = f"{max(rate.least, 0):.1%} to {min(rate.most, 1):.1%}"
-        yield Row(rate.label[0].upper() + rate.label[1:], f"{rate.measured:.1%}", limits, rate.holds)
+        yield Row(
+            rate.label[0].upper() + rate.label[1:], f"{rate.measured:.1%}", limits, rate.holds
+        )

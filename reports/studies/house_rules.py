@@ -14,15 +14,12 @@ from tienlen_sim.experiments.effects.story import Story
 from tienlen_sim.report.charts import Group, Row, Rows, Scale
 from tienlen_sim.report.writing import source_of
 
-GAMES, PLANNER_GAMES = 500_000, 600_000
-TRAININGS, TRAIN_GAMES = 4, 10_000
+GAMES, PLANNER_GAMES = 280_000, 300_000
+TRAININGS, TRAIN_GAMES = 4, 8_000
 VARY = (
-    "twos_in_sequences",
-    "pair_runs",
     "follow_suit",
     "chops=none",
     "pass_locks_out",
-    "chop_after_pass=never",
     "later_leader",
     "deal_ends",
     "finish_on_twos=last_place",
@@ -30,7 +27,6 @@ VARY = (
     "chop_payments",
     "rotten_payments",
     "frozen",
-    "players=2",
 )
 SKILL = "better_player_wins"
 _MOST_EFFECTS_A_RULE = 2

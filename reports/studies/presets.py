@@ -5,34 +5,33 @@ from reports.lab import Lab
 from reports.page import Page, bullets, from_report, table
 from tienlen_sim.experiments.common.wording import series
 from tienlen_sim.experiments.effects.listings import listings
-from tienlen_sim.experiments.effects.result import MAIN, MIXED
-from tienlen_sim.experiments.effects.sentences import leaders
+from tienlen_sim.experiments.effects.result import MAIN
+from tienlen_sim.experiments.effects.sentences import findings, leaders
 from tienlen_sim.experiments.effects.story import QUESTIONS, Story
 from tienlen_sim.rules import DEFAULT_PRESET, PRESETS
 
-GAMES = 250_000
-TRAININGS, TRAIN_GAMES = 4, 8_000
+GAMES = 200_000
 _TITLES = ("the most skilful", "the wildest", "the shortest", "the fairest")  # of QUESTIONS
 
 
 def study(lab: Lab) -> Page:
     others = [name for name in PRESETS if name != DEFAULT_PRESET]
-    training = lab.training(TRAININGS, TRAIN_GAMES)
-    run = lab.start(tl.effects, against=others, whole=True, games=GAMES, least=4000, **training)
-    result = run.result
+    asked = {"against": others, "whole": True}
+    result = lab.start(tl.effects, "champion", games=GAMES, least=4000, **asked).result
     everything = listings(result.story)[0]
     return Page(
         "Which way of playing is best?",
         _headline(result.story),
         [
-            bullets(result.findings()),
+            bullets(findings(result.story, most=len(QUESTIONS))),
             f"Every preset is played on the same shuffles at a table of "
-            f"{result.tables_played[MAIN]}, and skill is measured with "
-            f"{result.tables_played[MIXED]}. First `champion` trains for each preset, from the "
-            f"same weights, {training['trainings']} times over for {training['train_games']:,} "
-            "games. The fairest gives the opener the least advantage. The wildest has the worst "
-            "bad nights, measured in its own usual swings so that the stakes do not matter. "
-            "Presets that these games cannot tell apart share a title.",
+            f"{result.tables_played[MAIN]}, and skill is measured with `champion` and `greedy` in "
+            "alternate seats. `champion` plays each preset with the weights that it ships for it, "
+            "so the intervals cover the luck of the cards, and not that of those trainings. It "
+            "does not cheat.",
+            "The fairest gives the opener the least advantage. The wildest has the worst bad "
+            "nights, measured in its own usual swings so that the stakes do not matter. Presets "
+            "that these games cannot tell apart share a title.",
             *(from_report(result, name) for name in QUESTIONS),
             table(["", *(f"`{name}`" for name in everything.columns)], everything.rows),
             "[Effects](../docs/effects.md#measures) defines each measure.",

@@ -27,7 +27,7 @@ GENERATIONS = 12
 STEP = 0.06  # small, as the shipped weights are a good start
 COMPARISON_GAMES = 32_000
 CHAMPION = "champion"
-OBEDIENT_GAMES = 24_000
+OBEDIENT_GAMES = 12_000
 _BOT = Path(tips_bot.__file__)
 
 

@@ -14,6 +14,7 @@ from tienlen_sim.runs.run import Run
 from tienlen_sim.stats.estimate import Floats, Ratio
 
 _CHECKPOINTS = 40
+_COLUMNS = ("entrant", "variant", "key", "bucket", "value")
 
 
 def seats_can_tie(rules: Rules) -> bool:
@@ -118,12 +119,13 @@ class Sums:
     def by_key(self, counter: str) -> dict[int, Floats]:
         """The sums for each key that occurred, in the order of the keys."""
         if counter not in self._read:
-            rows = self.totals.rows(counter).filter(
-                pl.col("entrant").is_in(self.entrants), pl.col("variant").is_in(self.variants)
-            )
-            keys, slots = np.unique(rows["key"].to_numpy(), return_inverse=True)
+            # In NumPy: `effects` makes thousands of these, and a query costs a millisecond.
+            rows = {each.name: each for each in self.totals.rows(counter).iter_columns()}
+            entrant, variant, key, bucket, value = (rows[name].to_numpy() for name in _COLUMNS)
+            ours = np.isin(entrant, self.entrants) & np.isin(variant, self.variants)
+            keys, slots = np.unique(key[ours], return_inverse=True)
             sums = np.zeros((len(keys), self.totals.buckets))
-            np.add.at(sums, (slots, rows["bucket"].to_numpy()), rows["value"].to_numpy())
+            np.add.at(sums, (slots, bucket[ours]), value[ours])
             self._read[counter] = dict(zip(keys.tolist(), sums, strict=True))
         return self._read[counter]
 

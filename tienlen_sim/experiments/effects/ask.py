@@ -103,7 +103,8 @@ def plan_effects(
         "mixed": bool(mixed),
         "skipped": skipped,
     }
-    learner = adapting.learner_among(entrants) if adapt else None
+    learners = [number for number, entry in enumerate(entrants) if adapting.can_train(entry)]
+    learner = adapting.learner_among(entrants) if adapt else next(iter(learners), None)
     if mixed:
         entrants, better = (
             _seated(entrants, DEFAULT_TABLE) if learner is None else (entrants, learner)

@@ -22,6 +22,7 @@ _EXPECTED = {
     Topic.COMEBACKS: "deals_per_game players",
     Topic.OPENER: "players later_leader",
     Topic.LENGTH: "players hand_size deal_ends pass_locks_out",
+    Topic.CHOICES: "players",
     Topic.CHOPS: "players decks hand_size chops chop_after_pass chop_led_bombs *pair_runs",
     Topic.EXTRAS: "*",
 }
