@@ -33,3 +33,12 @@ def test_a_training_of_format_2_opens():
     summary = tl.open_run(STORED / "train").summary()
     assert (summary["kind"], summary["games"], len(summary["curve"])) == ("train", 4000, 9)
     assert summary["gain"]["mean"] == pytest.approx(0.04, abs=0.005)
+
+
+def test_effects_with_trained_players_and_own_metrics_open():
+    result = tl.open_run(STORED / "adapt")
+    (variant,) = result.summary()["variants"]
+    assert result.finished
+    # Three seats of four score by place, and one when only the winner does.
+    assert variant["by_itself"]["effects"]["scored"]["mean"] == pytest.approx(1 / 4 - 3 / 4)
+    assert variant["adaptation"]["effects"]["won"]["mean"] == 0

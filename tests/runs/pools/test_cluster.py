@@ -94,7 +94,10 @@ def test_a_strategy_that_hangs_is_named_and_the_cluster_plays_on(cluster, tienle
 
 def test_effects_and_tuning_on_a_cluster_equal_a_local_run(cluster, tienlen):
     cluster.add_workers(1)
-    for line in ("effects greedy --vary chops=none", "tune planner --only tempo --generations 2"):
+    for line in (
+        "effects --vary chops=none --adapt --trainings 2 --train-games 20 --metric won=place=1",
+        "tune planner --only tempo --generations 2",
+    ):
         args = *line.split(), "--games=500", "--seed=1", "--json"
         far = tienlen(*args, f"--scheduler={cluster.address}")
         assert far.json() == tienlen(*args, "--workers=1").json()
