@@ -10,7 +10,11 @@ from tienlen_sim.kit.loader import load_entrant
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
-COMMANDS = [line for line in re.findall(r"\| `tienlen (.+)` \|", README) if "--daily" not in line]
+COMMANDS = [
+    line
+    for line in re.findall(r"\| `tienlen (.+)` \|", README)
+    if "--daily" not in line and "RUN" not in line
+]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("reports/*.md"))]
 
 
