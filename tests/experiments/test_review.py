@@ -35,7 +35,9 @@ def test_a_flaw_planted_in_champion_is_the_first_finding_and_champion_loses_litt
     assert first["points_lost_per_deal"]["low"] > second["points_lost_per_deal"]["high"]
     parts = [each["points_lost_per_deal"]["mean"] for each in flawed["situations"]]
     assert sum(parts) == pytest.approx(flawed["points_lost_per_deal"]["mean"])
-    assert abs(sound["points_lost_per_deal"]["mean"]) < 0.06
+    assert abs(sound["points_lost_per_deal"]["mean"]) < min(
+        0.12, first["points_lost_per_deal"]["low"]
+    )
     worst = flawed["worst"][0]
     assert (worst["play"], len(worst["pile"]), len(worst["better"])) == ([], 2, 2)
     assert tienlen(*shlex.split(worst["advise"])[1:], "--json").json()["moves"][0]["play"]

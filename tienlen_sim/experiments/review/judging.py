@@ -20,7 +20,7 @@ GUESSES_TO_MEASURE, GUESSES_TO_CONFIRM = 32, 400
 
 _PLAY_OUTS_TO_CHOOSE, _FEWEST_GUESSES = 96, 8
 # So few play-outs know less than the judge's own move does, unless they are this many errors clear.
-_CLEAR_LEAD = 2.5
+_CLEAR_LEAD = 4
 
 
 class Assessor:
