@@ -1,6 +1,8 @@
 """The daily game never changes. If a test here fails, mend the code and not the samples."""
 
 import json
+import os
+import sqlite3
 import tomllib
 from datetime import UTC, date, datetime, timedelta
 
@@ -91,6 +93,24 @@ def test_the_score_is_entered_with_the_last_move_and_before_leaving():
     with take_seat(daily_table(DAY, "An")) as session:
         play_on(session)
         assert [score.points for score in Leaderboard().scores()] == [session.view_of(0).score(0)]
+
+
+def test_the_leaderboard_is_checked_again_only_after_anothers_write(monkeypatch):
+    statements, connect, board = [], sqlite3.connect, Leaderboard()
+
+    def traced(*arguments, **options):
+        database = connect(*arguments, **options)
+        database.set_trace_callback(statements.append)
+        return database
+
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    for player in ("An", "Binh"):
+        board.note_attempt(DAY, player)
+        board.players()
+    assert not any("integrity_check" in each for each in statements)
+    os.utime(board.path, (0, 0))
+    assert board.players() == board.players() == ["An", "Binh"]
+    assert sum("integrity_check" in each for each in statements) == 1
 
 
 def test_the_player_is_whoever_played_last(monkeypatch):

@@ -6,6 +6,8 @@ import math
 import sqlite3
 from collections.abc import Iterable, Iterator
 from datetime import date
+from functools import lru_cache
+from pathlib import Path
 
 from tienlen_sim.errors import BadInput, RunFailed
 from tienlen_sim.play.daily.scores import Score, read_name
@@ -26,8 +28,12 @@ _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {SCHEMA_VERSION}",
 )
-_SELECT_SCORES = "SELECT day, player, points, hinted, deals FROM scores"
+_SELECT_SCORES = "SELECT day, player, points, hinted, {deals} FROM scores"
 _NOT_ITS_FAULT = ("BUSY", "LOCKED", "FULL", "READONLY", "CANTOPEN", "IOERR", "PERM")
+
+# The integrity check reads the whole file, so it is repeated only after another's write.
+_sound_as_of: dict[Path, tuple[int, ...] | None] = {}
+_stored_name = lru_cache(maxsize=10_000)(read_name)
 
 
 class Leaderboard:
@@ -36,14 +42,15 @@ class Leaderboard:
     def __init__(self) -> None:
         self.path = data_folder() / "leaderboard.sqlite"
 
-    def scores(self) -> list[Score]:
+    def scores(self, *, with_moves: bool = True) -> list[Score]:
+        select = _SELECT_SCORES.format(deals="deals" if with_moves else "''")
         with self._open() as database:
-            query = f"{_SELECT_SCORES} ORDER BY day, player"
+            query = f"{select} ORDER BY day, player"
             return [_score_of(*row) for row in database.execute(query)]
 
     def score_of(self, day: date, player: str) -> Score | None:
         with self._open() as database:
-            query = f"{_SELECT_SCORES} WHERE day = ? AND player = ?"
+            query = f"{_SELECT_SCORES.format(deals='deals')} WHERE day = ? AND player = ?"
             row = database.execute(query, (str(day), player)).fetchone()
             return _score_of(*row) if row else None
 
@@ -80,6 +87,14 @@ class Leaderboard:
         except (OSError, KeyError, ImportError, BadInput):
             raise BadInput("Say who is playing, with --name.") from None
 
+    def _stamp(self) -> tuple[int, ...] | None:
+        """Changes when the file is written to or replaced."""
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
     @contextlib.contextmanager
     def _open(self, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
         if writing:
@@ -89,10 +104,13 @@ class Leaderboard:
             # Closing without a commit undoes everything, the schema of a new file included.
             with contextlib.closing(sqlite3.connect(place, isolation_level=None)) as database:
                 database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-                _check_or_create(database)
+                stamp = self._stamp()
+                _check_or_create(database, known_sound=stamp == _sound_as_of.get(self.path, ()))
+                _sound_as_of[self.path] = stamp
                 yield database
                 if writing:
                     database.execute("COMMIT")
+                    _sound_as_of[self.path] = self._stamp()
         except BadInput as error:
             raise BadInput(f"The leaderboard {self.path} cannot be used. {error}") from None
         except (sqlite3.Error, ValueError, TypeError) as error:
@@ -115,7 +133,7 @@ def enter_score(session: Session) -> None:
         session.practice = board.score_of(table.day, table.player) != score
 
 
-def _check_or_create(database: sqlite3.Connection) -> None:
+def _check_or_create(database: sqlite3.Connection, *, known_sound: bool) -> None:
     def ask(question: str) -> object:
         return database.execute(question).fetchone()[0]
 
@@ -127,7 +145,7 @@ def _check_or_create(database: sqlite3.Connection) -> None:
     if ask("PRAGMA application_id") != _APPLICATION_ID or not isinstance(version, int):
         raise BadInput("It is another program's database. Move it away.")
     check_version(version, SCHEMA_VERSION)
-    if ask("PRAGMA integrity_check(1)") != "ok":
+    if not known_sound and ask("PRAGMA integrity_check(1)") != "ok":
         raise sqlite3.DatabaseError("it fails SQLite's integrity check")
 
 
@@ -135,4 +153,4 @@ def _score_of(day: str, player: str, points: float, hinted: int, deals: str) -> 
     if not math.isfinite(points):
         raise ValueError("a score is not a number")
     lines = tuple(str.splitlines(deals))
-    return Score(date.fromisoformat(day), read_name(str(player)), points, bool(hinted), lines)
+    return Score(date.fromisoformat(day), _stored_name(str(player)), points, bool(hinted), lines)

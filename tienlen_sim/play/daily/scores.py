@@ -1,6 +1,7 @@
 """Daily scores, players' names and ranks."""
 
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -38,5 +39,5 @@ def points_text(points: float) -> str:
 
 def ranks(points: Sequence[float]) -> list[int]:
     """Each one's rank, from 1. Ties share the better one."""
-    ordered = sorted((round(each, 6) for each in points), reverse=True)
-    return [ordered.index(round(each, 6)) + 1 for each in points]
+    ordered = sorted(round(each, 6) for each in points)
+    return [len(ordered) - bisect_right(ordered, round(each, 6)) + 1 for each in points]

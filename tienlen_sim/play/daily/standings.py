@@ -30,7 +30,7 @@ class Career:
 @dataclass(frozen=True)
 class Standings:
     day: date
-    scores: list[Score]  # of that day, best first
+    scores: list[Score]  # of that day, best first, without their moves
     strategies: dict[str, float]  # what the built-ins score in the same seat
     careers: list[Career]  # most points first
 
@@ -59,7 +59,7 @@ def standings(
     day: date | None = None, builtins: Callable[[date], dict[str, float]] = builtin_scores
 ) -> Standings:
     """By default, for the last day that has a score."""
-    scores = Leaderboard().scores()
+    scores = Leaderboard().scores(with_moves=False)
     day = day or max((score.day for score in scores), default=today())
     of_the_day = [score for score in scores if score.day == day]
     of_the_day.sort(key=lambda score: (-score.points, score.hinted, score.player))
