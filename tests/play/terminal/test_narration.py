@@ -24,7 +24,7 @@ def test_a_seat_that_could_have_blocked_is_told_that_it_pays_for_all(monkeypatch
     assert story(session)[-3:] == [
         "You could have blocked, and pay every bill",
         "You owe 2 for cards left",
-        "East owes 4: 2 for cards left, ×2 for being frozen",
+        "East leaves you to pay 4: 2 for cards left, ×2 for being frozen",
     ]
     assert session.points == [(-6, 6, 0)]
 

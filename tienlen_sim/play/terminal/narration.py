@@ -64,7 +64,10 @@ def describe(event: Record, names: Sequence[str]) -> str:
             parts = [f"{n:g} for {_PAYMENT_REASONS[why]}" for why, n in event["parts"].items()]
             factors = [f", ×{n} for {_PAYMENT_REASONS[why]}" for why, n in event["factors"].items()]
             total = f"{event['total']:g}: " if len(parts + factors) > 1 else ""
-            return f"{_verb(seat, 'owe')} {total}{' + '.join(parts)}{''.join(factors)}"
+            bill, payer = f"{total}{' + '.join(parts)}{''.join(factors)}", event["paid_by"]
+            if payer == seat:
+                return f"{_verb(seat, 'owe')} {bill}"
+            return f"{_verb(seat, 'leave')} {'you' if payer == YOU else names[payer]} to pay {bill}"
     payee = "you" if event["to"] == YOU else names[event["to"]]
     return (
         f"{_verb(seat, 'pay')} {payee} {event['amount']:g} for {_PAYMENT_REASONS[event['reason']]}"
