@@ -107,11 +107,19 @@ def test_a_person_has_ten_seconds_for_a_chop_where_others_are_waiting(monkeypatc
     hands = ["3S 2H 4C", "5S 5C 5D 5H", "6S 8C"]
     flow = Flow(seated(monkeypatch, hands, [None, None]), clock=clock)
     play(flow, 0, "3S")
-    assert flow.due_in is None
+    assert flow.due_in == 120
     flow.make(1, PASS)
     play(flow, 2, "6S")
     play(flow, 0, "2H")
     assert wait(flow, 10) == "3S, pass, 6S, 2H, pass"
+
+
+@pytest.mark.parametrize(("other", "made"), [(None, "3S"), (lowest, "")])
+def test_without_a_clock_a_turn_ends_after_120_seconds_only_if_another_person_waits(
+    monkeypatch, clock, other, made
+):
+    flow = Flow(seated(monkeypatch, HANDS, [other, lowest]), clock=clock)
+    assert (wait(flow, 119), wait(flow, 1)) == ("", made)
 
 
 def test_a_hints_view_stays_as_it_was_while_the_game_goes_on(flow):

@@ -1,10 +1,12 @@
 """Rooms as their people use them: seats, dropping out, rematches and the daily game."""
 
+import contextlib
 import json
 import shutil
 import sqlite3
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from tests.play.helpers import SAMPLES, FakeClock, files_in, play_daily
 from tests.play.web.visitors import play_out, seat_friends
@@ -12,8 +14,10 @@ from tienlen_sim.errors import BadInput
 from tienlen_sim.play.daily.days import today
 from tienlen_sim.play.daily.editions import daily_table
 from tienlen_sim.play.daily.leaderboard import Leaderboard
+from tienlen_sim.play.daily.scores import Score
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.web import menu
+from tienlen_sim.play.web.limits import Refused
 from tienlen_sim.play.web.messages import room_message
 from tienlen_sim.play.web.room import Member, Room, RoomRecord
 from tienlen_sim.play.web.store import WebStore
@@ -88,7 +92,7 @@ def pair():
 
 def test_whoever_drops_out_is_knocked_after_30_seconds_and_gets_the_seat_back(pair):
     room, wait = pair
-    seat = wait(1000).game.turn
+    seat = wait(0).game.turn
     gone, staying = "ab"[seat], "ba"[seat]
     room.attend({staying})
     assert wait(29).moves_made[seat] == 0
@@ -97,7 +101,7 @@ def test_whoever_drops_out_is_knocked_after_30_seconds_and_gets_the_seat_back(pa
     assert wait(2).moves_made[seat] == 2
     room.move(staying, room.turn_mark(1 - seat), "pass")
     room.attend({"a", "b"})
-    assert wait(1000).moves_made[seat] == 2
+    assert wait(100).moves_made[seat] == 2
     assert len(room_message(room, gone)["game"]["hand"]) == 11
 
 
@@ -111,6 +115,87 @@ def test_the_next_deal_waits_15_seconds_for_whoever_is_not_ready(pair):
     room.get_ready("a", room.turn_mark(0))
     assert wait(14).game.deal == 0
     assert wait(1).game.deal == 1
+
+
+def test_the_next_deal_waits_for_a_friend_who_reloads(pair):
+    room, wait = pair
+    while not wait(120).game.deal_over:
+        pass
+    room.get_ready("a", room.turn_mark(0))
+    room.attend({"a"})
+    assert wait(1).game.deal == 0
+
+
+def finish_game(room, wait):
+    while not wait(120).game.over:
+        room.get_ready("a", room.turn_mark(0))
+
+
+def test_a_rematch_waits_30_seconds_for_a_friend_who_drops_out(pair):
+    room, wait = pair
+    finish_game(room, wait)
+    room.get_ready("a", room.turn_mark(0))
+    room.attend({"a"})
+    assert wait(29).game.over
+    assert room.due_in == 1
+    assert not wait(1).game.over
+
+
+@pytest.mark.parametrize(("name", "keeps_score"), [("bình", True), ("Chi", False)])
+def test_a_seat_can_be_taken_between_games_once_its_owner_has_gone(pair, name, keeps_score):
+    room, wait = pair
+    finish_game(room, wait)
+    room.record.totals[1] = 7
+    room.attend({"a", "c"})
+    wait(29)
+    with pytest.raises(Refused, match="table_full"):
+        room.join("c", name)
+    wait(1)
+    assert [seat["free"] for seat in room_message(room, "c")["seats"]] == [False, True]
+    with pytest.raises(Refused, match="name_taken"):
+        room.join("c", "An")
+    room.join("c", name)
+    assert (room.record.visitors, room.record.totals[1]) == (["a", "c"], 7 * keeps_score)
+    assert room_message(room, "b")["game"] is room_message(room, "c")["game"] is None
+
+
+def test_no_seat_can_be_taken_during_a_game(pair):
+    room, wait = pair
+    room.attend({"a", "c"})
+    wait(31)
+    with pytest.raises(Refused, match="under_way"):
+        room.join("c", "Bình")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "'{'",
+        "'[]'",
+        "json_remove(content, '$.members')",
+        "json_set(content, '$.game', 'one')",
+        "json_set(content, '$.game', 1, '$.playing', "
+        "json_extract(content, '$.members'), '$.deals[0]', 'pass')",
+    ],
+)
+def test_a_damaged_room_is_refused_for_good_and_spoils_no_other(server, data_folder, damage):
+    player = server.visitor()
+    damaged, sound = (player.open_room()["id"] for _ in range(2))
+    with contextlib.closing(sqlite3.connect(data_folder / "web" / "tables.sqlite")) as database:
+        database.execute(f"UPDATE rooms SET content = {damage} WHERE id = ?", (damaged,))
+        database.commit()
+    assert sound in [room["id"] for room in player.ask("/api/home")["rooms"]]
+    with pytest.raises(ConnectionClosed, match="damaged_room"):
+        player.enter(damaged)
+
+
+def test_a_new_name_is_neither_blank_nor_a_builtins_but_a_stored_one_opens(server):
+    refused = {"\u3164": "bad_name", "\u2800 \u2800": "bad_name", "Master\u3164": "name_taken"}
+    for name, code in refused.items():
+        assert server.visitor().open_room("daily", name=name) == {"code": code}
+    Leaderboard().add(Score(today(), name, 1, False, ()) for name in ("\u3164", "master"))
+    board = server.visitor().ask("/api/leaderboard/today")
+    assert [row["player"] for row in board["daily"]] == ["master", "\u3164"]
 
 
 def test_the_daily_game_is_the_terminals_and_only_the_first_attempt_counts(server, tienlen):

@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 RETURN_SECONDS = 30  # for a person who has dropped out to come back
 AWAY_TURN = 2  # each of their turns after that
+IDLE_SECONDS = 120  # for a turn, where other people are waiting and the rules have no clock
 CHOP_SECONDS = 10  # the others cannot see whom they are waiting for
 
 
@@ -32,10 +33,11 @@ class Flow:
         session, seat = self.session, self.session.game.turn
         if not session.person_to_move:
             return None
-        limits: list[float] = [session.table.rules.auto_knock_seconds]
+        in_company = len(session.table.people) > 1
+        limits: list[float] = [session.table.rules.auto_knock_seconds or IDLE_SECONDS * in_company]
         if seat in self._away_since:
             limits.append(max(self._away_since[seat] + RETURN_SECONDS - self.turn_began, AWAY_TURN))
-        if len(session.table.people) > 1 and session.game.view.has_passed(seat):
+        if in_company and session.game.view.has_passed(seat):
             limits.append(CHOP_SECONDS)
         return min(filter(None, limits), default=None)
 

@@ -19,7 +19,7 @@ from tienlen_sim.play.web import menu
 from tienlen_sim.play.web.limits import Limits, Refused
 from tienlen_sim.play.web.messages import Message, room_message, seconds_left
 from tienlen_sim.play.web.room import Room, RoomRecord
-from tienlen_sim.play.web.store import WebStore
+from tienlen_sim.play.web.store import WebStore, damaged_room
 
 T = TypeVar("T")
 
@@ -96,8 +96,11 @@ class LiveRoom:
         async with self.lock:
             if self._room is None:
                 record = await hall.quick.run(lambda: hall.record_for(self._id, visitor))
-                lane = hall.loading if _is_slow(record) else hall.quick
-                self._room = await lane.run(lambda: _restore(record, hall.pace))
+                try:
+                    lane = hall.loading if _is_slow(record) else hall.quick
+                    self._room = await lane.run(lambda: _restore(record, hall.pace))
+                except BadInput as error:  # such as a move that the rules do not allow
+                    raise damaged_room(error) from None
             elif not _admits(self._room.record, visitor):
                 raise Refused("no_room", 404)
 
@@ -105,7 +108,7 @@ class LiveRoom:
         """Act, make the moves that are due, store the room, and tell its guests."""
         async with self.lock:
             room, guests, hall = self.room, list(self.guests), self._hall
-            lane = hall.slow if _is_slow(room.record) else hall.quick
+            lane = hall.lane_for(room)
             try:
                 result, shown = await lane.run(lambda: self._apply(room, action, guests))
             except Refused:
@@ -165,15 +168,21 @@ class Hall:
     def __init__(self, store: WebStore, limits: Limits, pace: float) -> None:
         self.store, self.limits, self.pace = store, limits, pace
         self.quick, self.slow = Lane(2), Lane(2)  # changes to rooms
+        self.scoring = Lane(2)  # changes that may wait for the leaderboard
         self.loading = Lane(2)  # of slow rooms, whose computers think every move over again
         self.desk, self.boards = Lane(2), Lane(1, 32)  # requests from outside a room
         self.hints, self.reviews = (Lane(1, limits.waiting_hints) for _ in range(2))
         self.live: dict[str, LiveRoom] = {}
         self._users: dict[str, int] = {}
 
+    def lane_for(self, room: Room) -> Lane:
+        if room.score_is_near:
+            return self.scoring
+        return self.slow if _is_slow(room.record) else self.quick
+
     def record_for(self, room_id: str, visitor: str) -> RoomRecord:
-        content = self.store.load(room_id)
-        if not content or not _admits(record := RoomRecord.from_json(content), visitor):
+        record = self.store.load(room_id)
+        if not record or not _admits(record, visitor):
             raise Refused("no_room", 404)
         return record
 

@@ -49,6 +49,7 @@ def room_message(room: Room, visitor: str) -> Message:
         {
             "name": member and member.name,
             "away": bool(member and member.visitor not in room.present),
+            "free": room.is_free(index),
             "ready": index in record.ready,
             "total": record.totals[index],
         }
@@ -75,7 +76,7 @@ def seconds_left(room: Room, message: Message) -> float | None:
     """On the clock that goes with this message: a turn's, or the wait for the next deal."""
     game = message["game"]
     timed = game and (game["turn_seconds"] or game["phase"] == "deal_over")
-    return room.due_in if timed else None
+    return room.game_due_in if timed else None
 
 
 def _game(room: Room, flow: Flow, seat: int) -> Message:
@@ -100,6 +101,7 @@ def _game(room: Room, flow: Flow, seat: int) -> Message:
         "story": seen.story[-_EVENTS_SENT:],
         "told": len(seen.story),
         "points": list(session.points),
+        "places_pay": view.rules.scoring not in ("winner", "cards_left", "pot"),
         "turn_seconds": flow.turn_seconds if turn_is_known else None,
         "knocked": seat in flow.knocked,
         "may_hurry": flow.people_are_out,

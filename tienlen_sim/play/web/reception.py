@@ -2,11 +2,13 @@
 
 import secrets
 import threading
+import unicodedata
 from datetime import date
 from functools import lru_cache
 from typing import Any, Literal
 
 from tienlen_sim.errors import BadInput
+from tienlen_sim.kit.versions import builtin_names
 from tienlen_sim.play.daily import days
 from tienlen_sim.play.daily.editions import builtin_scores, daily_table
 from tienlen_sim.play.daily.leaderboard import Leaderboard
@@ -19,15 +21,27 @@ from tienlen_sim.play.web.room import Member, RoomRecord
 from tienlen_sim.play.web.store import WebStore
 
 _ROOMS_LISTED, _ROWS_LISTED = 5, 100
+# Unicode counts these as letters and symbols, but they are drawn as nothing.
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0\U0001d159"
 
 _builtin_scores = lru_cache(maxsize=64)(builtin_scores)  # `master` takes its time
 
 
 def read_player_name(text: str) -> str:
+    """A new name. It is stricter than `read_name`, which must open every stored one."""
     try:
-        return read_name(text)
+        name = read_name(text)
     except BadInput:
         raise Refused("bad_name") from None
+    if not _as_seen(name):
+        raise Refused("bad_name")
+    return name
+
+
+def _as_seen(name: str) -> str:
+    """The characters that show, in one form and letter case."""
+    shown = (c for c in name if unicodedata.category(c)[0] in "LNPS" and c not in _BLANKS)
+    return unicodedata.normalize("NFKC", "".join(shown)).casefold()
 
 
 class Reception:
@@ -88,10 +102,9 @@ class Reception:
         return found | {"you": you, "today": str(days.today())}
 
     def _open_rooms(self, visitor: str) -> list[RoomRecord]:
-        rooms = map(RoomRecord.from_json, self._store.rooms_of(visitor))
         return [
             room
-            for room in rooms
+            for room in self._store.rooms_of(visitor)
             if visitor in room.visitors
             and (room.kind == "friends" or room.under_way or not room.game)
         ]
@@ -115,9 +128,10 @@ class Reception:
         return self._add("daily", Member(visitor, name), *about, day=str(day), practice=tried)
 
     def _sign_up(self, visitor: str, name: str) -> str:
-        """A name from the terminal or from an import is taken too."""
+        """A name from the terminal or from an import is taken too, as is a built-in's."""
         on_the_board = {each.casefold() for each in Leaderboard().players()}
-        if name.casefold() in on_the_board or not self._store.claim_name(visitor, name):
+        taken = name.casefold() in on_the_board or _as_seen(name) in builtin_names()
+        if taken or not self._store.claim_name(visitor, name):
             raise Refused("name_taken", 409)
         return name
 

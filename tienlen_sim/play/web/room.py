@@ -8,7 +8,8 @@ from typing import Any, Literal, Self
 
 from tienlen_sim.play.daily.editions import daily_table
 from tienlen_sim.play.daily.leaderboard import enter_score
-from tienlen_sim.play.game.flow import Clock, Flow
+from tienlen_sim.play.game import documents
+from tienlen_sim.play.game.flow import RETURN_SECONDS, Clock, Flow
 from tienlen_sim.play.game.notation import read_move
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.game.table import Table
@@ -16,6 +17,12 @@ from tienlen_sim.play.web import menu
 from tienlen_sim.play.web.limits import Refused
 
 NEXT_DEAL_SECONDS = 15  # for the others, once somebody is ready
+
+_KINDS: dict[type, tuple[str, ...]] = {
+    str: ("id", "kind", "preset", "opponent"),
+    int: ("game", "games_finished", "seed"),
+    list: ("totals", "ready"),
+}
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,12 @@ class RoomRecord:
     def from_json(cls, content: dict[str, Any]) -> Self:
         seats = {k: [m and Member(**m) for m in content[k]] for k in ("members", "playing")}
         fields: dict[str, Any] = content | seats
-        return cls(**fields)
+        record = cls(**fields)
+        for kind, keys in _KINDS.items():
+            for key in keys:
+                documents.field(vars(record), key, kind)
+        documents.texts(vars(record), "deals")
+        return record
 
     def as_json(self) -> dict[str, Any]:
         seats = {k: [m and vars(m) for m in getattr(self, k)] for k in ("members", "playing")}
@@ -70,6 +82,8 @@ class Room:
     def __init__(self, record: RoomRecord, pace: float, clock: Clock = time.monotonic) -> None:
         self.record, self._pace, self._clock = record, pace, clock
         self.present: set[str] = set()  # the visitors who are connected
+        # Until when each member who is not connected counts as on the way back.
+        self._expected = dict.fromkeys(record.visitors, clock() + RETURN_SECONDS)
         self.flow = self._flow() if record.game else None
         self._first_ready_at = clock()
 
@@ -102,15 +116,37 @@ class Room:
     @property
     def due_in(self) -> float | None:
         """Seconds until `tick` has something to do."""
+        waits = [max(until - self._clock(), 0) for until in self._expected.values()]
+        return min((wait for wait in (self.game_due_in, *waits) if wait is not None), default=None)
+
+    @property
+    def game_due_in(self) -> float | None:
+        """Seconds until a move is made for somebody, or the next deal begins."""
         if self.flow is None or not self.record.under_way:
             return None
         if self.flow.session.game.deal_over and self.record.ready:
             return max(self._first_ready_at + NEXT_DEAL_SECONDS - self._clock(), 0)
         return self.flow.due_in
 
+    @property
+    def score_is_near(self) -> bool:
+        """Whether the next change may write to the leaderboard."""
+        record = self.record
+        if not (self.flow and record.day and record.under_way) or record.practice:
+            return False
+        return len(record.deals) == self.flow.session.table.rules.deals_per_game
+
+    def is_free(self, seat: int) -> bool:
+        """Whether a newcomer may take it: between games, if it is empty or its owner has gone."""
+        member = self.record.members[seat]
+        return not self.record.under_way and not (member and self._is_about(member))
+
     def attend(self, visitors: set[str]) -> None:
         """Note who is connected now."""
+        dropped = (self.present - visitors).intersection(self.record.visitors)
+        self._expected |= dict.fromkeys(dropped, self._clock() + RETURN_SECONDS)
         self.present = visitors
+        self._stop_expecting()
         if self.flow:
             self.flow.attend(self._seats_present())
 
@@ -120,11 +156,17 @@ class Room:
             return
         if record.under_way or record.kind != "friends":
             raise Refused("under_way")
-        if None not in record.members:
+        names = [member and member.name.casefold() for member in record.members]
+        free = [seat for seat in range(len(names)) if self.is_free(seat)]
+        if not free:
             raise Refused("table_full")
-        if any(member and member.name.casefold() == name.casefold() for member in record.members):
+        if name.casefold() not in names:
+            self._seat(names.index(None) if None in names else free[-1], Member(visitor, name))
+        elif (seat := names.index(name.casefold())) in free:
+            # The same person in another browser, who keeps the running score.
+            self._seat(seat, Member(visitor, name), record.totals[seat])
+        else:
             raise Refused("name_taken")
-        self._seat(record.members.index(None), Member(visitor, name))
 
     def leave(self, visitor: str) -> None:
         if self.record.under_way or self.record.kind != "friends":
@@ -166,12 +208,13 @@ class Room:
     def tick(self) -> None:
         """Do whatever is due, and bring the record up to date."""
         record = self.record
-        present = self._seats_present()
-        all_ready = bool(present) and present <= set(record.ready)
+        self._stop_expecting()
+        awaited = {seat for seat, m in enumerate(record.members) if m and self._is_about(m)}
+        all_ready = bool(self._seats_present()) and awaited <= set(record.ready)
         if not record.under_way:
             if all_ready or (not record.game and record.kind != "friends"):
                 self._begin_game()
-        elif self.flow and record.ready and (all_ready or self.due_in == 0):
+        elif self.flow and record.ready and (all_ready or self.game_due_in == 0):
             record.ready = []
             self.flow.next_deal()
         if self.flow and record.under_way:
@@ -188,10 +231,20 @@ class Room:
         record.deals = session.written_deals()
         record.hinted, record.practice = session.hinted, session.practice
 
-    def _seat(self, seat: int, member: Member | None) -> None:
+    def _seat(self, seat: int, member: Member | None, total: float = 0) -> None:
         record = self.record
-        record.members[seat], record.totals[seat] = member, 0
+        record.members[seat], record.totals[seat] = member, total
         record.ready = [each for each in record.ready if each != seat]
+
+    def _is_about(self, member: Member) -> bool:
+        """Connected, or gone so briefly that it may be a reload."""
+        return member.visitor in self.present or member.visitor in self._expected
+
+    def _stop_expecting(self) -> None:
+        now, expected = self._clock(), self._expected.items()
+        self._expected = {
+            v: until for v, until in expected if until > now and v not in self.present
+        }
 
     def _seats_present(self) -> set[int]:
         members = enumerate(self.record.members)

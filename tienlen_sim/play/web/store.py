@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import logging
 import sqlite3
 import threading
 import time
@@ -12,6 +13,8 @@ from typing import Any
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.play.game.documents import check_version
+from tienlen_sim.play.web.limits import Refused
+from tienlen_sim.play.web.room import RoomRecord
 
 SCHEMA_VERSION = 1
 
@@ -31,6 +34,8 @@ _SCHEMA = f"""
     PRAGMA user_version = {SCHEMA_VERSION};
     COMMIT;
 """
+
+_log = logging.getLogger(__name__)
 
 
 class WebStore:
@@ -67,16 +72,20 @@ class WebStore:
                 if day := content["day"]:
                     database.execute("INSERT OR IGNORE INTO attempts VALUES (?, ?)", (visitor, day))
 
-    def load(self, room: str) -> dict[str, Any] | None:
+    def load(self, room: str) -> RoomRecord | None:
         content = self._one("SELECT content FROM rooms WHERE id = ?", room)
-        return json.loads(content) if content else None
+        return None if content is None else _read_room(content)
 
-    def rooms_of(self, visitor: str) -> list[dict[str, Any]]:
-        """Those in which the visitor has had a seat, the latest first."""
+    def rooms_of(self, visitor: str) -> list[RoomRecord]:
+        """Those in which the visitor has had a seat, the latest first, without damaged ones."""
         query = "SELECT content FROM members JOIN rooms ON room = id WHERE visitor = ?"
         with self._transaction() as database:
             rows = database.execute(f"{query} ORDER BY touched DESC", (visitor,)).fetchall()
-        return [json.loads(content) for (content,) in rows]
+        rooms = []
+        for (content,) in rows:
+            with contextlib.suppress(Refused):
+                rooms.append(_read_room(content))
+        return rooms
 
     def count_rooms(self) -> int:
         return int(self._one("SELECT count(*) FROM rooms"))
@@ -125,3 +134,16 @@ class WebStore:
         self._database.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON"
         )
+
+
+def damaged_room(error: Exception) -> Refused:
+    """Log the cause, and give the refusal after which a page does not try again."""
+    _log.error("A stored table is damaged, and cannot be opened: %r", error)
+    return Refused("damaged_room", 410)
+
+
+def _read_room(content: str) -> RoomRecord:
+    try:
+        return RoomRecord.from_json(json.loads(content))
+    except (BadInput, ValueError, TypeError, KeyError) as error:
+        raise damaged_room(error) from None

@@ -112,6 +112,8 @@ interface Game {
   story: TableEvent[];
   told: number;
   points: number[][];
+  /** False where it makes no difference who comes second or last. */
+  places_pay: boolean;
   turn_seconds: number | null;
   knocked: boolean;
   may_hurry: boolean;
@@ -129,7 +131,7 @@ interface Room {
   level: string;
   day: string | null;
   practice: boolean;
-  seats: { name: string | null; away: boolean; ready: boolean; total: number }[];
+  seats: { name: string | null; away: boolean; free: boolean; ready: boolean; total: number }[];
   you: number | null;
   host: number | null;
   under_way: boolean;

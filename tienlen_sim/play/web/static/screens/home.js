@@ -111,6 +111,7 @@ function openForm(kind, title, action, fields) {
     submit.disabled = true;
     await openRoom({ ...chosen, kind, players: Number(chosen.players) }).catch((error) => {
       problem.textContent = complaint(error);
+      problem.scrollIntoView({ block: "center" }); // from under the button
       submit.disabled = false;
     });
   });

@@ -72,7 +72,7 @@ export class Lobby {
     if (room.you === null) {
       if (room.under_way) return [status(complaint("under_way"))];
       return [
-        room.seats.every(({ name }) => name) ? status(complaint("table_full")) : this.#joinForm(),
+        room.seats.some(({ free }) => free) ? this.#joinForm() : status(complaint("table_full")),
       ];
     }
     const isHost = room.you === room.host;

@@ -19,7 +19,7 @@ export function enterRoom(id, home) {
 
   fill(byId("app"), noticePage(t.settingUp));
   const send = connect(id, receive, (code) => {
-    if (code === "no_room" || code === "no_cookie") {
+    if (["no_room", "damaged_room", "no_cookie"].includes(code)) {
       fill(byId("app"), problemPage(code));
       return false;
     }

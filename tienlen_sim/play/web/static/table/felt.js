@@ -3,7 +3,7 @@
 import { chips, face, spoken } from "../cards.js";
 import { animate, classes, fill, h, icon, unseen } from "../dom.js";
 import { number, t } from "../words/index.js";
-import { avatar, who } from "./people.js";
+import { avatar, isUnplaced, who } from "./people.js";
 import { eventLine, isNews } from "./story.js";
 
 const MOST_ROUND_THE_TABLE = 8;
@@ -131,7 +131,8 @@ export class Felt {
 function seatPlate(room, index) {
   const seat = /** @type {Seat} */ (room.game.seats[index]);
   const away = room.seats[index]?.away;
-  const standing = seat.place ? t.place(seat.place) : seat.passed ? t.passed : away && t.away;
+  const place = !isUnplaced(room.game, seat) && t.place(seat.place);
+  const standing = seat.place ? place : seat.passed ? t.passed : away && t.away;
   const style = classes({
     seat: true,
     "to-move": seat.to_move,

@@ -22,3 +22,6 @@ export function avatar(name, seat) {
   element.style.setProperty("--hue", String((40 + seat * 137) % 360));
   return element;
 }
+
+/** Whether a seat's cards left say more than its place. @param {Game} game @param {Seat} seat */
+export const isUnplaced = (game, seat) => !game.places_pay && seat.place > 1 && seat.cards > 0;

@@ -67,7 +67,9 @@ function words(room, event) {
         reason(event.reason ?? ""),
       );
     case "bill":
-      return say.bill(actor, sumOf(event));
+      return event.paid_by === undefined || event.paid_by === event.seat
+        ? say.bill(actor, sumOf(event))
+        : say.billPaidBy(who(room, event.paid_by), actor, sumOf(event));
     default:
       throw new Error(`No words for the event ${event.type}`);
   }

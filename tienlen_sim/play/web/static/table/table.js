@@ -13,6 +13,7 @@ import { eventLine, eventSpoken } from "./story.js";
 import { dealResult, tally } from "./tally.js";
 
 const WARNING_SECONDS = 10;
+const SHOWN_SECONDS = 60; // a longer wait is no reason to hurry
 
 export class Table {
   /** `show` sets it before anything reads it. */
@@ -292,6 +293,7 @@ export class Table {
     const left = Math.max(Math.ceil((this.#deadline - performance.now()) / 1000), 0);
     for (const clock of this.element.querySelectorAll(".clock")) {
       clock.textContent = String(left);
+      clock.toggleAttribute("hidden", left > SHOWN_SECONDS);
       clock.classList.toggle("late", left <= WARNING_SECONDS);
     }
     const { game, seconds_left } = this.#room;

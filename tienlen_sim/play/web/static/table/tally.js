@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { scoreTable } from "../screens/frame.js";
 import { inOrder } from "../screens/results.js";
 import { number, t } from "../words/index.js";
-import { who } from "./people.js";
+import { isUnplaced, who } from "./people.js";
 import { eventLine } from "./story.js";
 
 const ON_THE_TALLY = [
@@ -20,7 +20,9 @@ const ON_THE_TALLY = [
 
 /** @param {Seated} room */
 export function dealResult({ game, you }) {
-  return t.dealResult(game.seats[you]?.place ?? 0, number(game.seats[you]?.points ?? 0, true));
+  const seat = /** @type {Seat} */ (game.seats[you]);
+  const points = number(seat.points, true);
+  return isUnplaced(game, seat) ? t.dealLost(seat.cards, points) : t.dealResult(seat.place, points);
 }
 
 /** @param {Seated} room */
@@ -28,10 +30,13 @@ export function tally(room) {
   const { seats, story } = room.game;
   const rows = inOrder(seats.map(({ place }) => place)).map((index) => {
     const seat = /** @type {Seat} */ (seats[index]);
-    const note = room.seats[index]?.ready ? t.ready : seat.cards > 0 && t.cardsLeft(seat.cards);
+    const left = seat.cards > 0 && t.cardsLeft(seat.cards);
+    const unplaced = isUnplaced(room.game, seat);
+    const standing = unplaced ? t.cardsLeft(seat.cards) : t.place(seat.place);
+    const note = room.seats[index]?.ready ? t.ready : !unplaced && left;
     const name = [h("bdi", {}, who(room, index).name), note && h("small", {}, note)];
     return {
-      cells: [t.place(seat.place), name, number(seat.points, true), number(seat.score)],
+      cells: [standing, name, number(seat.points, true), number(seat.score)],
       style: index === room.you ? "you" : "",
     };
   });

@@ -268,6 +268,9 @@ export const en = {
       `${says(who, "pay")} ${object(to)} ${amount} for ${reason}`,
     /** @type {(who: Who, sum: string) => string} */
     bill: (who, sum) => `${says(who, "owe")} ${sum}`,
+    /** @type {(payer: Who, who: Who, sum: string) => string} */
+    billPaidBy: (payer, who, sum) =>
+      `${says(payer, "pay")} ${who.you ? "your" : `${who.name}'s`} ${sum}`,
   },
   /** @type {Record<string, string>} */
   reasons: {
@@ -288,6 +291,8 @@ export const en = {
   /** @type {(number: number, amount: string) => string} */
   dealResult: (number, amount) =>
     `${number === 1 ? "You win the deal" : `You are ${place(number)}`}: ${points(amount)}`,
+  /** @type {(cards: number, amount: string) => string} */
+  dealLost: (cards, amount) => `You have ${counted(cards, "card")} left: ${points(amount)}`,
   player: "Player",
   rank: "Place",
   thisDeal: "Deal",
@@ -426,6 +431,7 @@ export const en = {
     too_large: "That is too long to send.",
     no_cookie: "This game needs a cookie to keep your seat. Please allow it.",
     no_room: "There is no such table. It may have closed after three idle days.",
+    damaged_room: "This table was damaged on the server, and cannot go on. Please start another.",
     no_seat: "You have no seat in this game.",
     not_host: "Only the host can deal.",
     not_your_turn: "It is not your turn.",

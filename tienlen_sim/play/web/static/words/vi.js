@@ -207,6 +207,7 @@ export const vi = {
     failedToBlock: (who) => `${who.name} có bài mà không chặn nên phải đền bài`,
     payment: (who, to, amount, reason) => `${who.name} trả ${object(to)} ${amount} (${reason})`,
     bill: (who, sum) => `${who.name} thua ${sum}`,
+    billPaidBy: (payer, who, sum) => `${payer.name} trả thay ${object(who)} ${sum}`,
   },
   reasons: {
     chop: "bị chặt",
@@ -222,6 +223,7 @@ export const vi = {
   billPart: (amount, reason) => `${amount} (${reason})`,
 
   dealResult: (number, amount) => `Bạn ${finishes(number)}: ${points(amount)}`,
+  dealLost: (cards, amount) => `Bạn còn ${cards} lá: ${points(amount)}`,
   player: "Người chơi",
   rank: "Hạng",
   thisDeal: "Ván",
@@ -343,6 +345,7 @@ export const vi = {
     too_large: "Nội dung quá dài.",
     no_cookie: "Trò chơi cần cookie để giữ ghế cho bạn. Hãy cho phép cookie.",
     no_room: "Không có bàn này. Có thể bàn đã đóng sau ba ngày không ai chơi.",
+    damaged_room: "Dữ liệu của bàn này bị hỏng nên không thể chơi tiếp. Hãy mở bàn khác.",
     no_seat: "Bạn không có ghế trong trận này.",
     not_host: "Chỉ chủ bàn mới được chia bài.",
     not_your_turn: "Chưa đến lượt bạn.",
