@@ -61,6 +61,7 @@ def test_the_report_says_what_players_did_and_gives_no_warning(adapted):
     page = tl.write_report(adapted).read_text(encoding="utf-8")
     assert "What players do about it" in page
     assert "could overturn" not in page
+    assert "the base has a head start" in page
     assert "--adapt --trainings 2 --train-games 40" in adapted.command
 
 

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +9,14 @@ import pytest
 import tienlen_sim as tl
 from tests.experiments import by_hand
 from tienlen_sim.experiments.common.planning import Conditions
+from tienlen_sim.experiments.effects.adapting import Adapt
 from tienlen_sim.experiments.effects.ask import plan_effects
 from tienlen_sim.experiments.effects.changes import Request, as_requests, changes_asked
 from tienlen_sim.experiments.effects.contrasts import Contrast
 from tienlen_sim.experiments.effects.duration import forecast
+from tienlen_sim.experiments.effects.explaining import own_weights_unused
 from tienlen_sim.experiments.effects.measures import Measure, measure_names
+from tienlen_sim.experiments.effects.sentences import claim
 from tienlen_sim.experiments.effects.verdicts import agreement, controlled
 from tienlen_sim.runs.machine import Machine
 from tienlen_sim.stats.estimate import Estimate
@@ -109,6 +113,8 @@ def test_against_tries_the_whole_set_and_then_each_difference_alone():
         (["--vary", "catch_chance"], "Name some"),
         (["--vary", "hand_size=12..2"], "runs backwards"),
         (["--vary", "hand_size=2..12:0"], "above 0"),
+        (["--vary", "hand_size=2..12:3"], "End it at 11"),
+        (["--vary", "hand_size=9...13"], "not a range"),
         (["--vary", "hand_size=2..x"], "not a range"),
         (["--vary", "hand_size=2..18"], "from 1 to 17"),
         (["--vary", "hand_size=2..3:0.5"], "whole number"),
@@ -151,7 +157,8 @@ def test_another_scoring_leaves_play_alone_and_makes_points_incomparable():
     winner, same, paying = by_name(result).values()
     assert winner["came_into_play"]
     assert not winner["points_comparable"]
-    assert winner["effects"]["turns_per_deal"] == winner["effects"]["first_places:greedy"] == ZERO
+    assert winner["effects"]["turns_per_deal"] == ZERO
+    assert winner["effects"]["first_places:greedy"]["mean"] == 0
     assert "points_per_deal:greedy" not in winner["effects"]
     assert same["effects"]["points_per_deal:greedy"] == ZERO
     assert paying["effects"]["chops_per_deal"] == ZERO
@@ -251,7 +258,7 @@ def test_doubling_every_score_doubles_the_spread_and_leaves_the_wildness():
     found = summary["variants"][0]["effects"]
     for name in ("score_spread", "bad_night_loss"):
         assert found[name] == pytest.approx(summary["base"][name])
-    assert found["wildness"] == found["comebacks_share"] == ZERO
+    assert found["wildness"]["mean"] == found["comebacks_share"]["mean"] == 0
 
 
 @pytest.mark.parametrize("rules", ["playpendium", "northern", "dem-la"])
@@ -289,7 +296,56 @@ def test_a_price_interacts_with_the_payment_that_uses_it():
     extra = both["paid_per_deal"]["mean"] - paying["paid_per_deal"]["mean"]
     assert crossed["effects"]["paid_per_deal"]["mean"] == pytest.approx(extra)
     assert "paid_per_deal" in crossed["real"]
-    assert "do more than the sum of their parts" in " ".join(result.findings())
+    assert "do not simply add up" in " ".join(result.findings())
+
+
+def test_neither_a_truism_nor_an_interaction_with_nothing_left_is_a_finding():
+    result = measure(vary=["chops=none", "players=2,3"], cross=True, games=3000)
+    assert "chops_per_deal" in result.summary()["interactions"][0]["real"]
+    assert "chops in 100 deals, where" not in " ".join(result.findings())
+    assert "are 0 chops" not in " ".join(result.findings())
+
+
+def test_a_rule_that_merely_did_not_come_up_is_zero_without_certainty():
+    result = measure(vary="chop_after_pass=never", games=40)
+    (variant,) = result.summary()["variants"]
+    chops = variant["effects"]["chops_per_deal"]
+    assert not variant["came_into_play"]
+    assert chops["low"] < chops["mean"] == 0 < chops["high"]
+    assert result.notes()[0].startswith("In 20 games each way")
+
+
+def test_only_skill_compares_the_better_player_across_table_sizes():
+    result = measure((), vary="players=2", mixed=True, games=200)
+    found = by_name(result)["players=2"]["effects"]
+    assert "skill" in found
+    assert "better_player_wins" not in found
+    assert "planner, against greedy; luck alone would give it 50%" in result.who_plays()
+
+
+def test_a_small_change_is_called_slight_and_a_reversed_one_is_not_told():
+    story = measure(vary="deal_ends").story
+    key = "deal_ends=first_out", "turns_per_deal"
+    large = story.effects[key]
+    small = replace(large, change=Estimate(-0.06 * large.base))
+    assert claim(story, large).endswith("makes deals shorter")
+    assert claim(story, small).endswith("makes deals slightly shorter")
+    assert story.rank(large) < story.rank(small)
+    assert large in story.facts
+    assert large not in replace(story, reversed_when_mixed={key}).facts
+
+
+def test_adapting_says_which_rule_sets_have_shipped_weights_that_it_does_not_start_from():
+    request = Request(["deals_per_game=3"], ["northern"])
+    plan = plan_effects([], request, Conditions("playpendium"), (), Adapt(), mixed=False)
+    (note,) = own_weights_unused(plan)
+    assert "weights for Northern" in note
+    assert "deals_per_game" not in note
+
+
+def test_a_title_names_presets_as_people_write_them():
+    result = measure(against="dem-la", games=1)
+    assert result.title == "The effects of switching from Playpendium to the Đếm lá rules"
 
 
 def test_an_impossible_variant_is_skipped_with_its_reason():
@@ -318,14 +374,14 @@ def test_a_stored_run_opens_to_the_same_result_and_its_command_repeats_it(tienle
     assert tienlen(*result.command.split()[1:], "--json").json() == first
 
 
-def test_findings_warn_first_and_then_put_the_surprising_before_the_certain():
+def test_findings_warn_first_and_then_put_the_large_before_the_slight():
     result = measure(vary="deal_ends", games=4000)
     caution, *told = result.findings()
     assert caution.endswith("tienlen effects --vary deal_ends --adapt")
     assert 1 < len(told) < 5
     assert told[0].startswith("Ending at the first player out ")
     shorter = next(n for n, line in enumerate(told) if "makes deals shorter" in line)
-    assert any("to decide" in line for line in told[:shorter])
+    assert any("slightly more to decide" in line for line in told[shorter + 1 :])
     assert not any("=" in line or "_" in line for line in told)
 
 
@@ -343,9 +399,9 @@ def test_a_sweep_is_shown_in_order_with_the_base_among_its_values(tienlen):
 def test_whole_rule_sets_stand_side_by_side_and_the_extremes_are_named(tienlen):
     asked = ["--against", "fayetteville", "--against", "southern", "--whole", "--games", 2000]
     screen = tienlen("effects", "greedy", "--no-mixed", *asked, "--seed", 1).out
-    assert "Deals are shortest under fayetteville" in screen
+    assert "Deals are shortest under Fayetteville" in screen
     header = next(line for line in screen.splitlines() if line.startswith("Side by side"))
-    assert header.split()[3:] == ["playpendium", "fayetteville", "southern", "±"]
+    assert header.split()[3:] == ["Playpendium", "Fayetteville", "Southern", "±"]
 
 
 def test_a_single_block_gives_no_interval_and_no_finding(tienlen):

@@ -17,7 +17,7 @@ _WIDEST_LABEL = 56  # a change in plain words is long
 def draw(result: Effects, width: int) -> Iterator[RenderableType]:
     for finding in result.findings()[1 + bool(result.caution()) :]:
         yield Text(textwrap.fill(safe(finding), width, break_on_hyphens=False))
+    yield Text(textwrap.fill(safe(result.who_plays()), width, break_on_hyphens=False), "dim")
     for listing in listings(result.story):
         yield from grids([listing.title, *listing.columns], listing.rows, width, _WIDEST_LABEL)
-    small_print = f"{result.who_measures_skill()} --json and --report have every measure."
-    yield Text(textwrap.fill(safe(small_print.strip()), width, break_on_hyphens=False), "dim")
+    yield Text("--json and --report have every measure.", "dim")

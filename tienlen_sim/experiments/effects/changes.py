@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, Self
 from tienlen_sim.errors import BadInput, unknown
 from tienlen_sim.rules import (
     MAX_PLAYERS,
+    PRESETS,
     SETTINGS,
     Rules,
     find_setting,
@@ -34,6 +35,7 @@ _LONGEST_REQUEST = 10_000
 _TABLE_SIZE = Whole(MIN_PLAYERS, MAX_PLAYERS)
 _NUMBER = r"\s*(-?(?:\d{1,9}(?:\.\d{1,9})?|\.\d{1,9})%?)\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?", re.ASCII)
+_SPELLINGS = {"dem-la": "Đếm lá", "nhat-an-tat": "Nhất ăn tất"}
 PLAYERS = "players"
 
 RulesLike = str | Path | Rules
@@ -72,16 +74,12 @@ class Departure(NamedTuple):
             changes[PLAYERS] = base.players, variant.players
         if not changes:
             is_whole = variant.name.partition("=")[0] not in (*SETTINGS, PLAYERS)
-            return cls(variant.name, variant.name, changes, is_whole)
+            return cls(variant.name, rules_in_words(variant.name), changes, is_whole)
         keys = sorted(changes, key=lambda key: f", {variant.name}".find(f", {key}="))
         if variant.name != ", ".join(name_of(key, changes[key][1]) for key in keys):
-            return cls(variant.name, f"switching to {variant.name}", changes, True)
-        words = (
-            f"seating {changes[key][1]} players"
-            if key == PLAYERS
-            else change_in_words(key, *changes[key])
-            for key in keys
-        )
+            old, new = map(rules_in_words, (rules_label(base.rules), variant.name))
+            return cls(variant.name, f"switching from {old} to the {new} rules", changes, True)
+        words = (_one_change_in_words(key, *changes[key]) for key in keys)
         return cls(variant.name, " and ".join(words), {key: changes[key] for key in keys}, False)
 
 
@@ -209,6 +207,21 @@ def setting_in_words(key: str) -> str | None:
     return words if isinstance(words, str) else None
 
 
+def rules_in_words(label: str) -> str:
+    """A preset as people write it, `Đếm lá` or `Southern (frozen=false)`; other names stay."""
+    name, _, changes = label.partition(", ")
+    if name not in PRESETS:
+        return label
+    return _SPELLINGS.get(name, name.replace("-", " ").title()) + f" ({changes})" * bool(changes)
+
+
+def _one_change_in_words(key: str, before: Any, after: Any) -> str:
+    if key == PLAYERS:
+        return f"seating {after} players"
+    unit = " point" if after == 1 else " points"
+    return change_in_words(key, before, after) + unit * key.startswith("price_")
+
+
 def name_of(key: str, value: object) -> str:
     return f"{key}={short_value(value)}"
 
@@ -239,7 +252,7 @@ def _values(written: str) -> Iterator[str]:
 def _range(written: str) -> list[str]:
     """`2..12` or `2..12:2`, with both ends. Decimals keep 0..1:0.1 free of rounding errors."""
     match = _RANGE.fullmatch(written)
-    if not match:
+    if not match or "..." in written:
         raise BadInput(f"{written[:40]!r} is not a range. Write 2..12, or 2..12:2 with a step.")
     first, last, step = (
         Decimal(text.rstrip("%")) / (100 if text.endswith("%") else 1)
@@ -259,6 +272,11 @@ def _range(written: str) -> list[str]:
         raise BadInput(
             f"The range {written} has {count:,} values. Try at most {MOST_VARIANTS} at once, with "
             "a longer step after a colon."
+        )
+    if (last - first) % step:
+        raise BadInput(
+            f"The range {written} steps over its end, {match[2]}. End it at "
+            f"{(first + (count - 1) * step).normalize():f}, or give another step after a colon."
         )
     return [f"{first + n * step:f}" for n in range(count)]
 

@@ -3,15 +3,22 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from tienlen_sim.experiments.common.metrics import POINTS, Metric
-from tienlen_sim.experiments.effects.measures import Measure, strategy_measures, table_measures
+from tienlen_sim.experiments.effects.measures import (
+    Measure,
+    Topic,
+    strategy_measures,
+    table_measures,
+)
 from tienlen_sim.experiments.effects.ratios import VariantSums
 from tienlen_sim.rules import Seated
+from tienlen_sim.rules.writing import differences
 from tienlen_sim.stats.combining import pooled, weighted, with_training_luck
 from tienlen_sim.stats.estimate import Estimate, Ratio
 from tienlen_sim.stats.intervals import difference, estimate
@@ -20,6 +27,11 @@ BASE = "base"
 
 # Turns are left out: a rule that only adds forced passes has not come into play.
 _OUTCOMES = ("place", "points", "shots", "courtesy_shots", "cheats", "frozen", "paid")
+# These settings say only what is paid, and these built-ins never read them.
+_PAYING = ("price_*", "*_factor", "*_payments", "scoring")
+BLIND_TO_PAY = ("random", "greedy", "planner")
+_OF_PLAY = (Topic.LENGTH, Topic.CHOICES, Topic.CHOPS, Topic.HABITS)
+_SLIGHT, _SLIGHT_POINTS, _SLIGHT_OF_A_SHARE = 0.1, 0.035, 0.25
 
 
 class Arm(NamedTuple):
@@ -62,6 +74,14 @@ class Contrast:
         """In noticeable changes, which puts measures of any unit in one order."""
         return abs(self.change.mean or 0) / self.noticeable
 
+    @property
+    def is_slight(self) -> bool:
+        """Under a tenth of the value; for a share, a few points that are no large part of it."""
+        change = abs(self.change.mean or 0)
+        if self.measure.is_share:
+            return change < min(_SLIGHT_POINTS, _SLIGHT_OF_A_SHARE * self.scale)
+        return change < _SLIGHT * self.scale
+
 
 def points_comparable(base: Seated, other: Seated) -> bool:
     by_the_card = [table.rules.scoring == "cards_left" for table in (base, other)]
@@ -79,10 +99,12 @@ class TableEffects:
         strategies: Sequence[str],
         own: Sequence[Metric],
         counters: Collection[str],
+        blind_to_pay: Collection[int],
     ) -> None:
         self.name = name
         self._arms, self._variants, self._strategies = arms, variants, strategies
         self._own, self._counters = own, counters
+        self._blind_to_pay = all(each in blind_to_pay for each in arms[Arm(0)][0].entrants)
         self._ratios: dict[tuple[Arm, str], list[Ratio]] = {}
 
     @cached_property
@@ -92,7 +114,7 @@ class TableEffects:
         follow = all(table.points_follow_places for table in tables)
         by_places = follow or "opener_outscored" not in self._counters
         measures = table_measures(by_places, self._own)
-        if len(ranked := self._ranked()) > 1:
+        if len(ranked := self.ranked()) > 1:
             names = {entrant: self._strategies[entrant] for entrant in ranked}
             measures = [*strategy_measures(names, by_places, self._own), *measures]
         counted = (each for each in measures if each.counter in self._counters)
@@ -156,21 +178,39 @@ class TableEffects:
         arms = [*after, *before, *counted_twice]
         rule_sets = {arm.rules for arm in arms}
         others = rule_sets - {0}
-        # The same cards give the same counts, so a difference of zero is then exact.
         same_play = not any(arm.players for arm in arms) and all(map(self.same_cards, others))
         same_hands = len(rule_sets) == 1 or all(map(self._same_hands, others))
+        changed = {key for number in others for key in self._changed(number)}
         paired = len({self.seated(each).players for each in rule_sets}) == 1
         for measure in self.measures:
             exists = {bool(measure.applies(self.seated(each).rules)) for each in rule_sets}
             comparable = len(rule_sets) == 1 or all(self._comparable(n, measure) for n in others)
             known = all(ratio.buckets for arm in arms for ratio in self._read(arm, measure))
             if any(exists) and comparable and known:
-                span = 0.0 if same_play or (same_hands and measure.settled_by_the_deal) else 1.0
+                exact = (same_hands and measure.settled_by_the_deal) or (
+                    same_play and self._cannot_differ(measure, changed, bool(counted_twice))
+                )
+                span = 0.0 if exact else 1.0
                 change = self._difference(measure, [*after, *counted_twice], before, span)
                 means = [pooled(self._read(arm, measure)).mean for arm in (*before, *counted_twice)]
                 base = sum(means[: len(before)]) - sum(means[len(before) :])
                 name = self._variants[number]
                 yield Contrast(self.name, name, measure, paired, base, change, not all(exists))
+
+    def _changed(self, number: int) -> set[str]:
+        """The settings that differ from the base's in a way that a simulation could meet."""
+        base, other = self.seated(0), self.seated(number)
+        idle = {"auto_knock_seconds", *["scoring"] * points_comparable(base, other)}
+        return differences(base.rules, other.rules).keys() - idle
+
+    def _cannot_differ(self, measure: Measure, changed: set[str], is_interaction: bool) -> bool:
+        """Whether no longer run could show a difference. Equal play so far does not prove that."""
+        if not changed:
+            return True
+        if not (self._blind_to_pay and all(any(fnmatch(k, p) for p in _PAYING) for k in changed)):
+            return False
+        prices_add = is_interaction and all(key.startswith("price_") for key in changed)
+        return measure.topic in _OF_PLAY or (prices_add and measure.name == "paid_per_deal")
 
     def _difference(
         self, measure: Measure, plus: Sequence[Arm], minus: Sequence[Arm], span: float
@@ -194,8 +234,8 @@ class TableEffects:
             self._ratios[arm, measure.name] = [measure.ratio(each) for each in self._arms[arm]]
         return self._ratios[arm, measure.name]
 
-    def _ranked(self) -> list[int]:
-        """By all the rule sets together: the base's luck alone would bias every difference."""
+    def ranked(self) -> list[int]:
+        """Strongest first, over all the rule sets: the base's luck would bias every difference."""
         played = [each for arm in self._arms.values() for each in arm]
 
         def strength(entrant: int) -> float:
@@ -217,15 +257,7 @@ class TableEffects:
     def _comparable(self, number: int, measure: Measure) -> bool:
         if measure.needs_same == "scoring":
             return points_comparable(self.seated(0), self.seated(number))
-        if measure.needs_same == "mix":
-            return np.allclose(self._mix(0), self._mix(number))
         return measure.needs_same is None or self.paired(number)
-
-    def _mix(self, number: int) -> list[float]:
-        """Each strategy's share of the seats."""
-        played = self._arms[Arm(number)][0]
-        seats = played.table.sum("games").sum()
-        return [each.sum("games").sum() / seats for each in played.entrants.values()]
 
     def _same(self, number: int, counter: str) -> bool:
         """Whether each of the base's players has the base's count in every bucket."""

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from tienlen_sim.experiments.common.wording import counted, series
 from tienlen_sim.experiments.effects import adapting
-from tienlen_sim.experiments.effects.changes import Departure, setting_in_words
+from tienlen_sim.experiments.effects.changes import Departure, rules_in_words, setting_in_words
 from tienlen_sim.experiments.effects.contrasts import TableEffects
 from tienlen_sim.experiments.effects.verdicts import Outcome
-from tienlen_sim.learning.fit import Purpose, is_network, nearest_shipped
+from tienlen_sim.learning.fit import Purpose, is_network, nearest_shipped, shipped_purposes
 from tienlen_sim.rules.writing import rules_label
 from tienlen_sim.runs.plan import Plan
 
@@ -33,16 +33,16 @@ _NOTHING_TO_LEARN = {
 def title(plan: Plan) -> str:
     base, *variants = adapting.rule_sets(plan)
     departures = [Departure.of(base, each) for each in variants]
-    wholes = [each.name for each in departures if each.is_whole]
+    wholes = [each for each in departures if each.is_whole]
     keys = list(dict.fromkeys(key for each in departures for key in each.changes))
     if plan.options.get("whole"):
-        names = [rules_label(base.rules), *wholes]
+        names = [*map(rules_in_words, [rules_label(base.rules), *(each.name for each in wholes)])]
         few = len(names) <= _MOST_IN_A_TITLE
         return f"{series(names) if few else counted(len(names), 'rule set')}, side by side"
     if len(departures) == 1:
         return f"The effects of {departures[0].words}"
     if len(wholes) == 1 and not plan.options["vary"]:
-        return f"The effects of switching to {wholes[0]}"
+        return f"The effects of {wholes[0].words}"
     settings = [words for key in keys if (words := setting_in_words(key))]
     if not wholes and 0 < len(keys) == len(settings) <= _MOST_IN_A_TITLE:
         return f"The effects of changing {series(settings)}"
@@ -55,13 +55,13 @@ def can_adapt_to(outcome: Outcome) -> bool:
     return not outcome.changes.keys() <= _NOTHING_TO_LEARN
 
 
-def notes(outcomes: Sequence[Outcome], mixed: TableEffects | None, blocks: int) -> Iterator[str]:
+def notes(outcomes: Sequence[Outcome], mixed: TableEffects | None, games: int) -> Iterator[str]:
     numbered = enumerate(outcomes, 1)
-    if idle := {n: e.name for n, e in numbered if not (e.came_into_play or e.is_the_base)}:
-        which = f" under {series([*idle.values()])}" * (len(idle) < len(outcomes))
+    if idle := {n: e.words for n, e in numbered if not (e.came_into_play or e.is_the_base)}:
+        which = series([*idle.values()]) if len(idle) < len(outcomes) else "what you changed"
         yield (
-            f"No card, place or point differed{which} in {counted(blocks, 'block')}. That is not "
-            "the same as having no effect: other players or rarer hands may meet such a rule."
+            f"In {counted(games, 'game')} each way, {which} altered no card, place or point. That "
+            "is not the same as having no effect: other players or rarer hands may meet the rule."
         )
     if only_mixed := [idle[number] for number in idle if mixed and mixed.came_into_play(number)]:
         yield f"At the mixed table, {series(only_mixed)} did come into play."
@@ -80,12 +80,35 @@ def other_weights(plan: Plan) -> Iterator[str]:
     if networks := [each.name for each in plan.entrants if is_network(each.fingerprint)]:
         base, *variants = adapting.rule_sets(plan)
         usual = nearest_shipped(Purpose(base.rules, base.players))
-        other = [v.name for v in variants if nearest_shipped(Purpose(v.rules, v.players)) != usual]
+        other = [
+            rules_in_words(v.name)
+            for v in variants
+            if nearest_shipped(Purpose(v.rules, v.players)) != usual
+        ]
         if other:
             yield (
                 f"Under {series(other)}, {series(networks)} played with other weights, which ship "
                 "for such rules. That is part of the effect; --adapt tells the two apart."
             )
+
+
+def own_weights_unused(plan: Plan) -> Iterator[str]:
+    """Under --adapt, the rule sets whose own shipped weights no training started from."""
+    if not plan.entrants[adapting.learner_among(plan.entrants)].builtin:
+        return
+    base, *variants = adapting.rule_sets(plan)
+    start = nearest_shipped(Purpose(base.rules, base.players))
+    others = [purpose for name, purpose in shipped_purposes().items() if name != start]
+    if served := [
+        rules_in_words(each.name)
+        for each in variants
+        if any(not purpose.distance(Purpose(each.rules, each.players)) for purpose in others)
+    ]:
+        yield (
+            f"{adapting.LEARNER} ships with weights for {series(served)}, but every training here "
+            "began from those for the base, so it may play below its best there. To see it with "
+            f"those weights, name {adapting.LEARNER} and leave out --adapt."
+        )
 
 
 def method(plan: Plan, tables: Mapping[str, str], outcomes: Sequence[Outcome]) -> Iterator[str]:
@@ -99,7 +122,9 @@ def method(plan: Plan, tables: Mapping[str, str], outcomes: Sequence[Outcome]) -
         yield (
             f"First {adapting.LEARNER} trained {adapt.trainings} times for each rule set, the base "
             f"too: always from the same weights, for {counted(adapt.train_games, 'game')} against "
-            "itself. Each figure is the mean over those trainings, and its interval covers their "
+            "itself. Those are the weights with which it plays the base rules, so the base has a "
+            "head start: shipped weights have had up to millions of games of practice. "
+            "Each figure is the mean over those trainings, and its interval covers their "
             "luck as well as that of the cards. What a rule does by itself is measured with the "
             "players that trained for the base. A longer training might change their play further."
         )

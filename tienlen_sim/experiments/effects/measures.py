@@ -63,7 +63,7 @@ class Measure:
     strategy: str | None = None
     counter: str = "deals"  # one that it needs, and that a run of an earlier release may lack
     # What two variants must have in common for their values to be compared.
-    needs_same: Literal["scoring", "players", "mix"] | None = None
+    needs_same: Literal["scoring", "players"] | None = None
     applies: Callable[[Rules], object] = lambda rules: True
     settled_by_the_deal: bool = False  # whatever is played afterwards
 
@@ -97,6 +97,7 @@ def _extra(name: str, label: str, things: str, value: str, times: int = 1) -> Me
     return _counted(name, label, Topic.EXTRAS, words, 0.2)
 
 
+_SKILL_COUNTS = "makes skill count for more", "makes skill count for less"
 _SWINGS = (
     Measure(
         "score_spread",
@@ -106,7 +107,7 @@ _SWINGS = (
         Words(
             "makes scores swing more",
             "makes scores swing less",
-            "a game's scores spread {} points around the average",
+            "a game's score typically lands {} points from the table's average",
         ),
         counter="score_squares",
     ),
@@ -124,7 +125,7 @@ _SWINGS = (
     ),
     Measure(
         "wildness",
-        "Bad night, in usual swings",
+        "Wildness",
         ratios.wildness,
         Topic.SWINGS,
         Words(
@@ -137,12 +138,12 @@ _SWINGS = (
 )
 _COMEBACKS = _share(
     "comebacks_share",
-    "Last at half-way, then wins",
+    "Last in mid-game, then wins",
     Topic.COMEBACKS,
     Words(
         "makes comebacks more common",
         "makes comebacks rarer",
-        "whoever is last at half-way wins {} of games",
+        "whoever is last half-way through a game wins it {} of the time",
     ),
     ("comebacks", "comeback_chances"),
 )
@@ -238,7 +239,7 @@ HABITS = (
         Words(
             "spend their 2s sooner",
             "hold their 2s longer",
-            "{} go in the first half of the hand",
+            "{} of 2s go in the first half of the hand",
         ),
         ("early_twos", "twos_dealt"),
     ),
@@ -247,7 +248,7 @@ HABITS = (
         "Bombs kept whole",
         ratios.bombs_kept,
         Topic.HABITS,
-        Words("keep more bombs", "break up more bombs", "they keep {} of them whole"),
+        Words("keep more bombs", "break up more bombs", "they keep {} of bombs whole"),
         noticeable=0.04,
         is_share=True,
     ),
@@ -257,7 +258,7 @@ _EXTRAS = (
         "instant_wins_per_deal",
         "Instant wins per deal",
         "instant wins",
-        "{} in 100 deals are won at once",
+        "{} deals in 100 are won at once",
         100,
     ),
     _extra(
@@ -268,9 +269,14 @@ _EXTRAS = (
         100,
     ),
     _extra("paid_per_deal", "Points paid per deal", "payments", "{} points change hands in a deal"),
-    _extra("shots_per_game", "Shots per game", "shots", "the table drinks {} in a game"),
-    _extra("courtesy_shots_per_game", "Courtesy shots per game", "courtesy shots", "{} in a game"),
-    _extra("cheats_per_deal", "Cheats per deal", "cheats", "{} are tried in a deal"),
+    _extra("shots_per_game", "Shots per game", "shots", "the table drinks {} shots in a game"),
+    _extra(
+        "courtesy_shots_per_game",
+        "Courtesy shots per game",
+        "courtesy shots",
+        "a game has {} courtesy shots",
+    ),
+    _extra("cheats_per_deal", "Cheats per deal", "cheats", "{} cheats are tried in a deal"),
 )
 
 
@@ -304,24 +310,25 @@ def strategy_measures(
         "Better player wins the game",
         partial(ratios.games_won, entrant=strongest),
         Topic.SKILL,
-        Words(
-            "makes skill count for more",
-            "makes skill count for less",
-            "the game goes to the better player {} of the time",
-        ),
+        Words(*_SKILL_COUNTS, "the game goes to the better player {} of the time"),
         noticeable=0.015,
         is_share=True,
         counter="game_wins",
-        needs_same="mix",
+        needs_same="players",  # the best of several seats wins more often than one does
     )
     lead = partial(ratios.skill, strongest=strongest, weakest=weakest)
-    yield Measure("skill", "Better player's lead per deal", lead, Topic.SKILL, noticeable=0.2)
+    words = Words(
+        *_SKILL_COUNTS, "seat against seat, the better player leads by {} deals in 100", 100
+    )
+    yield Measure(
+        "skill", "Better player's lead per deal", lead, Topic.SKILL, words, noticeable=0.1
+    )
     for entrant, name in ranked.items():
         yield from _of_entrant(entrant, name, by_places, own)
 
 
 def _own(metric: Metric) -> Measure:
-    words = Words(f"raises {metric.name}", f"lowers {metric.name}", "it is {}")
+    words = Words(f"raises {metric.name}", f"lowers {metric.name}", f"{metric.name} is {{}}")
     return Measure(
         metric.name,
         metric.name,

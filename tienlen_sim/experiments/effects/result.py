@@ -13,11 +13,12 @@ from tienlen_sim.experiments.common.result import Caution, Result
 from tienlen_sim.experiments.common.tables import table
 from tienlen_sim.experiments.common.totals import Totals
 from tienlen_sim.experiments.common.untrained import untrained
-from tienlen_sim.experiments.common.wording import series
+from tienlen_sim.experiments.common.wording import counted, series
 from tienlen_sim.experiments.effects import adapting, explaining, sentences
 from tienlen_sim.experiments.effects.changes import Departure
 from tienlen_sim.experiments.effects.contrasts import (
     BASE,
+    BLIND_TO_PAY,
     Arm,
     Contrast,
     TableEffects,
@@ -27,7 +28,7 @@ from tienlen_sim.experiments.effects.duration import forecast
 from tienlen_sim.experiments.effects.measures import COUNTERS, Measure
 from tienlen_sim.experiments.effects.ratios import VariantSums
 from tienlen_sim.experiments.effects.story import Key, Story, combinations
-from tienlen_sim.experiments.effects.verdicts import Outcome, agreement, controlled
+from tienlen_sim.experiments.effects.verdicts import Outcome, agreement, are_opposed, controlled
 from tienlen_sim.rules.writing import rules_label, rules_options
 from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Plan
@@ -91,7 +92,11 @@ class Effects(Result):
     @property
     def subtitle(self) -> str:
         trained = ", trained for each rule set" if self._adapt else ""
-        return f"{super().subtitle} · {self.tables_played[MAIN]}{trained}"
+        opening = super().subtitle
+        if self._options.get("whole"):
+            compared = counted(len(adapting.rule_sets(self._plan)), "rule set")
+            opening = compared + opening.removeprefix(rules_label(self.rules))
+        return f"{opening} · {self.tables_played[MAIN]}{trained}"
 
     @property
     def tables_played(self) -> dict[str, str]:
@@ -120,18 +125,21 @@ class Effects(Result):
         measures = (
             m for at in self._at.values() for m in at.measures if at.name == self._table_for(m)
         )
+        mixed = {(e.variant, e.measure.name): e for e in self._effects if e.table == MIXED}
+        effects = keyed(self._effects)
         return Story(
             rules_label(self.rules),
             {each.name: each for each in self._outcomes},
             sorted(measures, key=lambda each: not each.needs_unlike_players),
             levels(adapted=True),
-            keyed(self._effects),
+            effects,
             keyed(self._interactions),
             levels(adapted=False) if self._adapt else {},
             keyed(self._by_itself),
             keyed(self._adaptation),
             self._options.get("whole", False),
             gap,
+            {key for key in effects.keys() & mixed if are_opposed(effects[key], mixed[key])},
         )
 
     def caution(self) -> Caution | None:
@@ -140,15 +148,28 @@ class Effects(Result):
         seats = ["--players", self.players] * (self.players != 4)
         asked = [*self._changes_as_typed(), *rules_options(self.rules), *seats, "--adapt"]
         return Caution(
-            "These players do not adapt, and players who do could overturn the result; check with:",
+            "Players who adapt could overturn these findings; check with:",
             shell_line("tienlen", "effects", *asked),
         )
 
+    def who_plays(self) -> str:
+        """For a reader who has not met the strategies."""
+        names = list(self.strategies)
+        what = "are computer players" if names[1:] else "is a computer player"
+        return f"Here {series(names)} {what}. {self.who_measures_skill()}".strip()
+
     def who_measures_skill(self) -> str:
         """A sentence, or nothing if no table has unlike players."""
-        at = MIXED if len(set(self._lineup)) == 1 else MAIN
-        played = self.tables_played.get(at)
-        return f"Skill is measured with {played}." if played else ""
+        at = self._at.get(MIXED if len(set(self._lineup)) == 1 else MAIN)
+        if not at:
+            return ""
+        best, *others = at.ranked()
+        share = 1 / 2 if at.name == MIXED else self._lineup.count(best) / self.players
+        return (
+            f"The better player is {self.strategies[best]}, against "
+            f"{series([self.strategies[each] for each in others])}; luck alone would give it "
+            f"{share:.0%} of games."
+        )
 
     @cached_property
     def _totals(self) -> Totals:
@@ -161,7 +182,9 @@ class Effects(Result):
             sides = {entrant: totals.of([each], [variant]) for entrant, each in seated.items()}
             arms[at][arm].append(VariantSums(totals.of(None, [variant]), sides))
         names = [each.name for each in self._rule_sets]
-        facts = names, self.strategies, own_metrics(self._plan), self._plan.counters or ()
+        entrants = enumerate(self._plan.entrants)
+        blind = [n for n, each in entrants if each.builtin and each.function_name in BLIND_TO_PAY]
+        facts = names, self.strategies, own_metrics(self._plan), self._plan.counters or (), blind
         return {
             self._names[at]: TableEffects(self._names[at], dict(arms[at]), *facts) for at in arms
         }
@@ -334,7 +357,7 @@ class Effects(Result):
     def _untrained(self) -> list[str]:
         """The caution already says that nobody learned the variants."""
         if self._adapt:
-            return []
+            return [*explaining.own_weights_unused(self._plan)]
         base = replace(self._plan, variants=self._plan.variants[:1])
         return [*untrained(base), *explaining.other_weights(self._plan)]
 
@@ -352,7 +375,9 @@ class Effects(Result):
                 "It counted by place, so it cannot say how much skill counts, or give the opener's "
                 "edge or scaled places, where points do not follow places."
             )
-        return [*notes, *explaining.notes(self._outcomes, self._at.get(MIXED), self.blocks)]
+        trainings = self._adapt.trainings if self._adapt else 1
+        games = self.blocks * self._rule_sets[0].games_per_block * trainings
+        return [*notes, *explaining.notes(self._outcomes, self._at.get(MIXED), games)]
 
     def _method(self) -> Iterator[str]:
         return explaining.method(self._plan, self.tables_played, self._outcomes)

@@ -1,6 +1,7 @@
 """The effects of rules, in a card player's words."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 
 from tienlen_sim.experiments.common.wording import series
@@ -16,8 +17,10 @@ _SUPERLATIVES = {
     "better_player_wins": (True, "Skill counts most"),
     "wildness": (True, "The game is wildest"),
     "turns_per_deal": (False, "Deals are shortest"),
-    "opener_wins_share": (False, "The game is fairest"),
+    "opener_wins_share": (False, "The game is fairest, in that opening helps least,"),
 }
+# Where "slightly" goes: before one of these verbs, or else before the comparative.
+_DEGREE = re.compile(r"^(?=helps|hurts|raises|lowers)|\b(?=(?:more|less|[a-z]+er)\b)")
 
 
 def findings(story: Story, most: int) -> list[str]:
@@ -26,7 +29,7 @@ def findings(story: Story, most: int) -> list[str]:
         if answers := [line for each in asked if (line := superlative(story, each))]:
             return answers[:most]
     crossed = list(_interaction(story))
-    surprises = any(e.size >= 1 and not story.is_expected(e) for e in story.real_interactions)
+    surprises = any(story.rank(each)[0] < 2 for each in story.real_interactions)
     opening = crossed * surprises
     closing = [*crossed * (not surprises), *_habits(story), *_no_effect(story)]
     room, unmoved = most - len(opening) - len(closing), _unmoved(story)
@@ -40,7 +43,15 @@ def findings(story: Story, most: int) -> list[str]:
     if unmoved and len(told) < room:
         (outcome,) = story.outcomes.values()
         told.append(f"{'It' if told else _subject(outcome)} hardly changes {unmoved}.")
-    return [*opening, *told, *closing] or ["No change can be told from luck in this many games."]
+    return [*opening, *told, *closing] or [_nothing_to_tell(story)]
+
+
+def _nothing_to_tell(story: Story) -> str:
+    if story.reversed_when_mixed:
+        return "What changes depends on who plays."
+    if any(each.real for each in story.effects.values()):
+        return "Little changes beyond what follows directly from the rules."
+    return "No change can be told from luck in this many games."
 
 
 def claim(story: Story, effect: Contrast) -> str:
@@ -97,7 +108,8 @@ def _subject(outcome: Outcome) -> str:
 
 def _direction(effect: Contrast) -> str:
     assert effect.measure.words
-    return effect.measure.words.more if effect.value > effect.base else effect.measure.words.less
+    words = effect.measure.words.more if effect.value > effect.base else effect.measure.words.less
+    return _DEGREE.sub("slightly ", words, count=1) if effect.is_slight else words
 
 
 def _values(measure: Measure, *values: float) -> list[str]:
@@ -123,8 +135,10 @@ def _fact(story: Story, effect: Contrast, *, again: bool) -> str:
     opening = f"It {_direction(effect)}" if again else claim(story, effect)
     response = story.adaptation.get((effect.variant, effect.measure.name))
     if response and response.real:
-        unadapted = _values(effect.measure, response.base, effect.value)[0]
-        return f"{opening}: {_before_and_after(effect)} ({unadapted} if nobody adapts)."
+        _, after = _values(effect.measure, effect.base, effect.value)
+        unadapted, _ = _values(effect.measure, response.base, effect.value)
+        otherwise = f"if nobody adapted, that {after} would be {unadapted}"
+        return f"{opening}: {_before_and_after(effect)}; {otherwise}."
     return f"{opening}: {_before_and_after(effect)}."
 
 
@@ -140,6 +154,8 @@ def _interaction(story: Story) -> Iterator[str]:
             else "where adding would go below 0"
         )
         yield f"{interaction_claim(story, found)}: {value}, {parts}."
+    elif any(each.real for each in story.interactions.values()):
+        yield "The changes do not simply add up on every measure, but none of that is a surprise."
     elif any(each.change.low is not None for each in story.interactions.values()):
         yield "As far as these games can tell, the changes simply add up."
 
@@ -160,7 +176,7 @@ def _unmoved(story: Story) -> str:
     """For a lone variant, the big questions on which every measure surely moves too little."""
     if len(story.outcomes) != 1 or not next(iter(story.outcomes.values())).came_into_play:
         return ""
-    worded = [each for each in story.effects.values() if each.measure.words]
+    worded = [each for each in story.effects.values() if story.speaks(each)]
     still = [
         topic.value
         for topic in _TELLING

@@ -1,13 +1,13 @@
 """Which of a run's many figures are worth showing, and in what order."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cached_property
 from typing import Any
 
-from tienlen_sim.experiments.effects.changes import name_of
+from tienlen_sim.experiments.effects.changes import name_of, rules_in_words
 from tienlen_sim.experiments.effects.contrasts import BASE, Contrast
 from tienlen_sim.experiments.effects.measures import Measure, Topic
 from tienlen_sim.experiments.effects.verdicts import Outcome
@@ -46,18 +46,36 @@ class Story:
     adaptation: Mapping[Key, Contrast]
     side_by_side: bool
     gap: Callable[[Measure, str, str], Estimate]  # one variant minus another
+    reversed_when_mixed: Collection[Key]
 
     def words(self, variant: str) -> str:
         """A name for a row or a column."""
         if variant == BASE:
-            return self.base_name if self.side_by_side else f"{self.base_name} as it is"
+            return rules_in_words(self.base_name) + " as it is" * (not self.side_by_side)
         outcome = self.outcomes[variant]
-        return outcome.name if outcome.is_whole else outcome.words
+        return rules_in_words(outcome.name) if outcome.is_whole else outcome.words
 
     def is_expected(self, effect: Contrast) -> bool:
         settings = _EXPECTED.get(effect.measure.topic, "").split()
         changed = self.outcomes[effect.variant].changes
         return effect.one_sided or any(fnmatch(key, each) for key in changed for each in settings)
+
+    def is_truism(self, effect: Contrast) -> bool:
+        """As that a game without chops has none, or that more is paid at a higher price."""
+        is_gone = self._is_zero(effect.variant, effect.measure) and self.is_expected(effect)
+        return is_gone or effect.measure.name == "paid_per_deal"
+
+    def is_reversed(self, effect: Contrast) -> bool:
+        return (effect.variant, effect.measure.name) in self.reversed_when_mixed
+
+    def speaks(self, effect: Contrast) -> bool:
+        """Whether it has words. `skill` needs its own only between table sizes."""
+        is_spare = effect.measure.name == "skill" and (effect.variant, QUESTIONS[0]) in self.effects
+        return bool(effect.measure.words) and not is_spare
+
+    def _is_zero(self, variant: str, measure: Measure) -> bool:
+        level = self.levels.get((variant, measure.name))
+        return level is not None and level.mean == 0
 
     def rank(self, effect: Contrast) -> tuple[int, float]:
         """Sorts the surprising first, then the certain, the slight, and what may be luck."""
@@ -67,7 +85,9 @@ class Story:
             return 0, -effect.size
         if effect.size < 1 or effect.measure.topic is Topic.HABITS:
             return 4, -effect.size
-        return 3 if effect.one_sided else 1 + self.is_expected(effect), -effect.size
+        return 3 if effect.one_sided or effect.is_slight else 1 + self.is_expected(
+            effect
+        ), -effect.size
 
     @cached_property
     def ranked(self) -> list[Contrast]:
@@ -87,9 +107,9 @@ class Story:
             measure, is_combined = each.measure, each.variant in self.combinations
             if (
                 each.real
-                and measure.words
+                and self.speaks(each)
                 and measure.topic is not Topic.HABITS
-                and not is_combined
+                and not (is_combined or self.is_truism(each) or self.is_reversed(each))
             ):
                 topic = measure.name if measure.topic is Topic.OWN else measure.topic
                 best.setdefault((self._subject(each), topic), each)
@@ -113,6 +133,8 @@ class Story:
     def best_measures(self, count: int, subject: str | None = None) -> list[Measure]:
         """One on each topic, beginning with those of the findings, or of one swept setting."""
         worded = [each for each in self.measures if each.words and each.topic is not Topic.HABITS]
+        if not all(each.paired for each in self.outcomes.values()):
+            worded = [each for each in worded if each.needs_same != "players"]
         asked = [m for name in QUESTIONS * self.side_by_side for m in worded if m.name == name]
         own = [each for each in worded if each.topic is Topic.OWN]
         facts = *self.best_facts(count), *self.facts
@@ -128,9 +150,15 @@ class Story:
 
     @cached_property
     def real_interactions(self) -> list[Contrast]:
-        """Those that have words, the most surprising first."""
-        real = (each for each in self.interactions.values() if each.real and each.measure.words)
-        return sorted((e for e in real if e.measure.topic is not Topic.HABITS), key=self.rank)
+        """Those that are news, the largest first. A part that leaves nothing to add to is none."""
+        news = (
+            each
+            for each in self.interactions.values()
+            if each.real and self.speaks(each) and each.measure.topic is not Topic.HABITS
+            if not self.is_expected(each)
+            if not any(self._is_zero(p, each.measure) for p in self.combinations[each.variant])
+        )
+        return sorted(news, key=self.rank)
 
     @cached_property
     def combinations(self) -> dict[str, list[str]]:

@@ -51,12 +51,16 @@ def agreement(
         for ours in shared
         if ours.change.error is not None and theirs[ours.measure.name].change.error is not None
     ]
-    opposed = [a for a, b in pairs if a.real and b.real and a.change.sign != b.change.sign]
+    opposed = [a for a, b in pairs if are_opposed(a, b)]
     missing = [a for a, b in pairs if a.real != b.real and _apart(a, b, ALPHA / comparisons)]
     labels = tuple(each.measure.label for each in opposed if each.measure.words and each.size >= 1)
     if not pairs:
         return None, labels
     return "disagrees" if opposed else "partly" if missing else "agrees", labels
+
+
+def are_opposed(a: Contrast, b: Contrast) -> bool:
+    return a.real and b.real and a.change.sign != b.change.sign
 
 
 def _apart(a: Contrast, b: Contrast, alpha: float) -> bool:

@@ -109,8 +109,11 @@ def _adaptation(story: Story) -> Iterator[Rows]:
 
 
 def _finding(story: Story, effects: Sequence[Contrast]) -> str:
-    if real := [each for each in effects if each.real]:
-        return sentences.claim(story, min(real, key=story.rank))
+    real = [each for each in effects if each.real]
+    if firm := [each for each in real if not story.is_reversed(each)]:
+        return sentences.claim(story, min(firm, key=story.rank))
+    if real:
+        return f"The change in “{real[0].measure.label}” depends on who plays"
     return f"No clear change in “{effects[0].measure.label}”"
 
 
