@@ -70,6 +70,22 @@ def test_a_stored_metric_is_shown_and_its_command_repeats_it(tienlen):
         ("a=AVG(points)", "a value for each row"),
         ("a=place = MAX(place)", "a value for each row"),
         ("a=AVG(points) OVER (PARTITION BY seat)", "a value for each row"),
+        ("a=CASE WHEN strategy = 'greedy' THEN SUM(points) END", "the same game"),
+        ("a=strategy = 'greedy' AND points > AVG(points)", "the same game"),
+        ("a=points > MAX(points) - 1000", "the same game"),
+        ("a=points / COUNT(*)", "the same game"),
+        ("a=LAG(points) OVER (PARTITION BY seat ORDER BY deal)", "the same game"),
+        ("a=place = ANY(cards_left)", "the same game"),
+        ({"a": pl.col("points").shift()}, "the same game"),
+        ({"a": pl.col("points").cum_sum()}, "the same game"),
+        ({"a": pl.col("points").fill_null(strategy="mean")}, "the same game"),
+        ({"a": pl.col("points").sum().over("game", pl.col("place").rank())}, "the same game"),
+        ({"a": pl.col("points").rank().over("game", mapping_strategy="explode")}, "Explode"),
+        ({"a": pl.col("place").repeat_by(2)}, "RepeatBy"),
+        ({"a": pl.col("place").extend_constant(1, 2).sum().over("game")}, "ExtendConstant"),
+        ("a=POW(cards_left, 12)", "can go beyond"),
+        ("a=place /*'*/ IN (SELECT x FROM read_csv('x.csv'))", "uses a query"),
+        ("a=strategy = 'a' OR place IN (SELECT 1) OR strategy = 'b'", "uses a query"),
         ("a=place IN (SELECT x FROM read_csv('x.csv'))", "uses a query"),
         ("a=" + "place + " * 200 + "1", "1,000 characters"),
         ([f"m{n}=place" for n in range(21)], "at most 20"),
@@ -82,6 +98,43 @@ def test_a_bad_metric_is_refused_before_any_game(tmp_path, metric, message):
     with pytest.raises(tl.BadInput, match=message):
         tl.simulate(metric=metric, out=tmp_path / "run", **QUICKLY)
     assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        "strategy = 'read_ahead.py' OR strategy LIKE 'select%' OR strategy = 'Sum'",
+        "place IN (1, 2) AND NOT cards_left BETWEEN 1 AND 3 AND points IS NOT NULL",
+        "ROUND(SQRT(ABS(-points)) / 1.5, 1) + COALESCE(NULLIF(place, 1), 0) % 2 + LEAST(chops, 1)",
+        "POW(cards_left, 8)",
+        "points - LAG(points) OVER (PARTITION BY game, seat ORDER BY deal)",
+        "RANK() OVER (PARTITION BY game ORDER BY points) / COUNT(*) OVER (PARTITION BY game)",
+        pl.col("points").cum_sum().over("game", "seat", order_by="deal").alias("Running"),
+        pl.col("place").replace_strict({1: 3}, default=pl.col("chops")).is_between(1, 2),
+        (-pl.col("points")).round(1).clip(-1, 0).fill_nan(0).cast(pl.Int8),
+    ],
+)
+def test_a_metric_may_calculate_with_its_row_and_its_game(given):
+    result = tl.simulate(["greedy", "random"], metric={"a": given}, games=8, seed=1, workers=1)
+    expression = pl.sql_expr(given) if isinstance(given, str) else given
+    rows = result.deals.with_columns(a=expression).filter(entrant=0).collect()
+    assert result.summary()["strategies"][0]["a"]["mean"] == pytest.approx(rows["a"].mean())
+
+
+def test_a_value_that_turns_out_too_large_does_not_promise_a_resume(tienlen):
+    metric = "a=CASE WHEN game = 30 THEN 1e10 END"
+    said = tienlen("simulate", "--metric", metric, "--games", 40, "--workers", 1).err
+    assert "start a new run" in " ".join(said.split())
+    assert "tienlen resume" not in said
+
+
+def test_a_stored_metric_that_looks_across_games_is_refused(tmp_path):
+    result = tl.simulate(games=8, seed=1, workers=1, out=tmp_path / "run")
+    stored = OwnMetric("a", "points > AVG(points)", True, ("points",), True)
+    plan = Plan("simulate", 1, result._plan.entrants, result._plan.variants, 8, metrics=(stored,))
+    (rows,) = (tmp_path / "run" / "deals").iterdir()
+    with pytest.raises(tl.BadInput, match="the same game"):
+        totals_of(plan, range(8), rows.read_bytes())
 
 
 class _Touching:

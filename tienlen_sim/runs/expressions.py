@@ -22,22 +22,38 @@ LONGEST_SQL, _LONGEST_TREE = 1000, 50_000
 LARGEST_VALUE = 1e9  # totals are summed in fixed point
 
 _QUERY = re.compile(r"\bselect\b|\bread_", re.IGNORECASE)  # parsing one would already open files
-# The names in the JSON form of an expression.
-_ALLOWED = frozenset(
+# A plain string, or else all from the first comment or other quoting: that could hide a query.
+_TEXT = re.compile(r"(?<!\w)'[^'\\]*'|((?:--|/\*|[^\w\s(),.:=<>!+*/%|-]).*)", re.DOTALL)
+# The names in the JSON form of an expression: those that read one row, and those that read many.
+_OF_ONE_ROW = frozenset(
     """
     Column Alias Literal Dyn Scalar Int Float Decimal Boolean String Str Null List
     Int8 Int16 Int32 Int64 UInt8 UInt16 UInt32 UInt64 Float32 Float64
-    BinaryExpr Ternary Cast Function Sql Binary Pow Round RoundSF Clip Trigonometry Bitwise
-    IsIn IsBetween IsClose Any All FillNullWithStrategy ReplaceStrict StringExpr Contains
-    SumHorizontal MeanHorizontal Over Filter Sort SortBy Rank Diff CumSum CumMin CumMax CumCount
-    Agg Sum Mean Median Min Max Std Var Count NUnique First Last Implode
+    BinaryExpr Ternary Cast Function Sql Binary ToFloat Pow Round RoundSF Clip Trigonometry Atan2
+    Abs Negate Sign Floor Ceil Exp Log Log1p Bitwise CountOnes Not IsNull IsNotNull IsNan IsNotNan
+    IsFinite IsInfinite IsIn IsBetween IsClose Coalesce FillNull FillNullWithStrategy Zero One
+    Replace ReplaceStrict StringExpr Contains StartsWith EndsWith Lowercase Uppercase LenChars
+    SumHorizontal MeanHorizontal MinHorizontal MaxHorizontal AnyHorizontal AllHorizontal
     """.split()  # noqa: SIM905
+)
+_OF_MANY_ROWS = frozenset(
+    """
+    Over GroupsToRows Filter Sort SortBy Reverse Rank Shift Diff Forward Backward
+    CumSum CumMin CumMax CumCount Agg Sum Product Mean Median Min Max ArgMin ArgMax Std Var
+    Len Count NullCount NUnique First Last Implode Any All
+    IsUnique IsDuplicated IsFirstDistinct IsLastDistinct
+    """.split()  # noqa: SIM905
+)
+_LOOK_UPS = frozenset(("IsIn", "Replace", "ReplaceStrict"))  # given a column, they search all of it
+# Text under these keys is a user's, or chooses among ways to calculate.
+_NOT_PARTS = frozenset(
+    "Column String Str op options method mode closed Binary Pow Trigonometry Diff".split()  # noqa: SIM905
 )
 _ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, ValueError, RecursionError)
 
 
-def define(name: str, given: str | pl.Expr, columns: Collection[str]) -> OwnMetric:
-    """The metric that is the mean of `given` over rows that have these columns."""
+def define(name: str, given: str | pl.Expr, columns: Collection[str], plan: Plan) -> OwnMetric:
+    """The metric that is the mean of `given` over the plan's rows, which have these columns."""
     is_sql = isinstance(given, str)
     source = given.strip() if isinstance(given, str) else _tree_of(name, given)
     expression = _parsed(name, source, is_sql)
@@ -47,11 +63,9 @@ def define(name: str, given: str | pl.Expr, columns: Collection[str]) -> OwnMetr
     for column in read:
         if column not in columns:
             raise BadInput(f"In the metric {name}: {unknown('column', column, columns)}")
-    rows = _made_up_rows(read)
-    values = _evaluated(name, expression, rows)
-    apart = [_evaluated(name, expression, block) for block in rows.partition_by("block")]
-    if not values.equals(pl.concat(apart)):
-        raise BadInput(_looks_too_far(name))
+    values = _evaluated(name, expression, _extreme_rows(read, plan))
+    if _is_too_large(values):
+        raise BadInput(f"The metric {name} can go beyond ±{LARGEST_VALUE:,.0f}. Scale it down.")
     return OwnMetric(name, source, is_sql, read, values.dtype == pl.Boolean)
 
 
@@ -90,12 +104,18 @@ def _sparse(sums: NDArray[np.float64], first_bucket: int) -> dict[str, NDArray[A
 
 def _numbers(metric: OwnMetric, rows: pl.DataFrame) -> NDArray[np.float64]:
     expression = _parsed(metric.name, metric.source, metric.is_sql)
-    values = _evaluated(metric.name, expression, rows).cast(pl.Float64).to_numpy()
-    if (np.abs(values[np.isfinite(values)]) > LARGEST_VALUE).any():
+    values = _evaluated(metric.name, expression, rows)
+    if _is_too_large(values):
         raise BadInput(
-            f"The metric {metric.name} goes beyond ±{LARGEST_VALUE:,.0f}. Scale it down."
+            f"The metric {metric.name} went beyond ±{LARGEST_VALUE:,.0f}, so this run cannot be "
+            "finished or resumed. Scale the metric down, and start a new run."
         )
-    return values
+    return values.cast(pl.Float64).to_numpy()
+
+
+def _is_too_large(values: pl.Series) -> bool:
+    sizes = values.cast(pl.Float64).abs()
+    return (sizes.is_finite() & (sizes > LARGEST_VALUE)).any()
 
 
 def _tree_of(name: str, expression: pl.Expr) -> str:
@@ -108,26 +128,60 @@ def _tree_of(name: str, expression: pl.Expr) -> str:
 def _parsed(name: str, source: str, is_sql: bool) -> pl.Expr:
     if len(source) > (LONGEST_SQL if is_sql else _LONGEST_TREE):
         raise BadInput(f"The metric {name} is too long: the most is {LONGEST_SQL:,} characters.")
-    if is_sql and _QUERY.search(source):
+    if is_sql and _QUERY.search(_TEXT.sub(r" \1", source)):
         raise BadInput(_reads_more(name, "a query"))
     try:
         tree = _tree_of(name, pl.sql_expr(source)) if is_sql else source
-        refused = [part for part in _parts(json.loads(tree)) if part not in _ALLOWED]
-        if not refused:
+        nodes = json.loads(tree)
+        refused = [part for part in _parts(nodes) if part not in _OF_ONE_ROW | _OF_MANY_ROWS]
+        if not refused and not _looks_across_games(nodes):
             return pl.Expr.deserialize(StringIO(tree), format="json")
     except _ERRORS as error:
         raise BadInput(f"The metric {name} cannot be read: {_first_line(error)}.") from None
+    if not refused:
+        raise BadInput(_looks_too_far(name))
     part = "a Python function" if refused[0] == "AnonymousFunction" else f"Polars' {refused[0]:.40}"
     raise BadInput(_reads_more(name, part))
 
 
 def _parts(tree: object) -> Iterator[str]:
-    """The kinds of node in an expression. Keys in lower case are only their fields."""
-    if isinstance(tree, dict):
-        yield from (key for key in tree if not key.islower())
-        tree = list(tree.values())
-    for branch in tree if isinstance(tree, list) else ():
+    """The kinds of node in an expression."""
+    yield from _names(tree)
+    for branch in _branches(tree):
         yield from _parts(branch)
+
+
+def _names(node: object) -> list[str]:
+    """A node without fields is a plain string. Keys in lower case are only fields."""
+    if isinstance(node, dict):
+        return [key for key in node if not key.islower()]
+    return [node] if isinstance(node, str) else []
+
+
+def _branches(node: object) -> list[object]:
+    match node:
+        case {"Alias": [expression, str()], **rest} if not rest:
+            return [expression]
+        case dict():
+            return [v for key, v in node.items() if not (key in _NOT_PARTS and isinstance(v, str))]
+    return node if isinstance(node, list) else []
+
+
+def _looks_across_games(node: object, within_a_game: bool = False) -> bool:
+    match node:
+        case {"Over": {"function": function, "partition_by": list(keys), **rest}}:
+            return (
+                {"Column": "game"} not in keys
+                or _looks_across_games(function, within_a_game=True)
+                or _looks_across_games([keys, rest.get("order_by")], within_a_game)
+            )
+        case {"function": function, "input": [_, *among]} if not within_a_game:
+            is_fixed = all(_names(each) == ["Literal"] for each in among[:2])
+            if not is_fixed and _LOOK_UPS.intersection(_parts(function)):
+                return True
+    if not within_a_game and _OF_MANY_ROWS.intersection(_names(node)):
+        return True
+    return any(_looks_across_games(branch, within_a_game) for branch in _branches(node))
 
 
 def _evaluated(name: str, expression: pl.Expr, rows: pl.DataFrame) -> pl.Series:
@@ -144,16 +198,22 @@ def _evaluated(name: str, expression: pl.Expr, rows: pl.DataFrame) -> pl.Series:
     return values
 
 
-def _made_up_rows(columns: Collection[str]) -> pl.DataFrame:
-    """Blocks so unlike each other that an expression which looks from one to another shows it."""
-    block, game, deal, seat = np.indices((3, 2, 2, 4)).reshape(4, -1)
-    random = np.random.default_rng(0)
-    made: dict[str, Any] = {name: random.integers(0, 1 + 4 * block**4) for name in columns}
-    made |= {name: made[name] / 1 for name in ("points", "payments") if name in made}
-    made["strategy"] = np.array(["a", "b"])[seat % 2]
-    return pl.DataFrame(
-        made | {"block": block, "game": 2 * block + game, "deal": deal, "seat": seat}
-    )
+def _extreme_rows(columns: Collection[str], plan: Plan) -> pl.DataFrame:
+    """Made-up games at the plan's first table, with each column at one end of its usual range."""
+    rules, players = plan.variants[0].rules, plan.variants[0].players
+    table, random = rules.for_table(players), np.random.default_rng(0)
+    ends: dict[str, tuple[float, float]] = {
+        "place": (1, players),
+        "position": (0, players - 1),
+        "cards_left": (0, table.hand_size),
+        "points": (float(min(table.place_points)), float(max(table.place_points))),
+        "payments": (-1.0, 1.0),
+        **dict.fromkeys(("twos_dealt", "twos_played"), (0, 4)),
+    }
+    game, deal, seat = np.indices((16, min(rules.deals_per_game, 5), players)).reshape(3, -1)
+    made: dict[str, Any] = {c: random.choice(ends.get(c, (0, 1)), len(game)) for c in columns}
+    made["strategy"] = random.choice([entry.name for entry in plan.entrants], len(game))
+    return pl.DataFrame(made | {"block": game, "game": game, "deal": deal, "seat": seat})
 
 
 def _reads_more(name: str, part: str) -> str:

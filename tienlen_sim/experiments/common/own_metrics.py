@@ -80,7 +80,7 @@ def with_metrics(plan: Plan, given: MetricsLike, taken: Collection[str]) -> Plan
             )
         if not isinstance(expression, str | pl.Expr):
             raise BadInput(f"The metric {name} must be SQL text or a Polars expression.")
-        defined[name] = define(name, expression, columns)
+        defined[name] = define(name, expression, columns, plan)
     return replace(plan, metrics=tuple(defined.values()))
 
 
