@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -64,6 +66,14 @@ def test_only_what_cannot_vary_has_no_width():
     fixed, unseen = estimate(constant, span=0), estimate(constant, span=3)
     assert (fixed.low, fixed.high) == (1.5, 1.5)
     assert unseen.high == pytest.approx(1.5 + 3 * (1 - 0.025 ** (1 / 50)))
+
+
+@pytest.mark.parametrize("amounts", [[1] * 10, [1] * 9 + [2], [1, 2, 3, 1, 2, 3, 0, 0, 90]])
+def test_a_count_has_no_low_end_below_zero_and_keeps_its_high_end(amounts):
+    count = ratio(amounts, 25)
+    found, free = estimate(count), estimate(replace(count, signed=True))
+    assert free.low < 0
+    assert (found.low, found.high) == (0, free.high)
 
 
 def test_what_could_be_negative_has_both_ends_though_all_it_saw_was_zero():

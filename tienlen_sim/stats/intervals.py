@@ -6,6 +6,7 @@ width when few buckets or none differ from the rest, and 0 declares that none ca
 """
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -34,9 +35,15 @@ def estimate(
     else:
         half = students_t(freedom, alpha) * error
         low, high, unseen = _ends(mean, half, _own_departures(ratio), span, ratio.trials, alpha)
-    if share:
-        low, high = max(low, 0.0), min(high, 1.0)
-    return Estimate(mean, low, high, error, freedom, unseen)
+    return bounded(Estimate(mean, low, high, error, freedom, unseen), ratio, share=share)
+
+
+def bounded(found: Estimate, ratio: Ratio, *, share: bool = False) -> Estimate:
+    """An estimate of `ratio`, without the part of its interval where the truth cannot lie."""
+    if found.low is None or found.high is None:
+        return found
+    low = max(found.low, 0.0) if share or _is_count(ratio) else found.low
+    return replace(found, low=low, high=min(found.high, 1.0) if share else found.high)
 
 
 def mean_of(samples: Floats, *, share: bool = False) -> Estimate:
@@ -128,7 +135,11 @@ def _reach(departures: Floats, span: float, trials: float, alpha: float) -> tupl
 def _is_rare(ratio: Ratio) -> bool:
     """Whether this counts something that at least half of the buckets never saw."""
     seen = int(np.count_nonzero(ratio.amounts))
-    return 2 * seen <= ratio.buckets and not ratio.signed and bool((ratio.amounts >= 0).all())
+    return 2 * seen <= ratio.buckets and _is_count(ratio)
+
+
+def _is_count(ratio: Ratio) -> bool:
+    return not ratio.signed and bool((ratio.amounts >= 0).all())
 
 
 def _gamma_interval(ratio: Ratio, error: float, alpha: float) -> tuple[float, float]:

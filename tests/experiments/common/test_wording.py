@@ -11,6 +11,7 @@ from tienlen_sim.stats.estimate import Estimate
         (Estimate(1.85321, 1.85281, 1.85361), {}, "1.8532 ±0.0004"),
         (Estimate(0.251, 0.248, 0.254), {"percent": True}, "25.1% ±0.3"),
         (Estimate(0.3, 0.2, 0.4), {"signed": True}, "+0.30 ±0.10"),
+        (Estimate(4.0, 0.0, 8.2), {"decimals": 1}, "4.0 (0.0–8.2)"),
         (Estimate(0, 0, 0.0037), {}, "0.000 (0.000–0.004)"),
         (Estimate(0, 0, 0.0001), {"decimals": 2}, "0.00 (0.00–0.01)"),
         (Estimate(1, 0.9999, 1), {"percent": True, "decimals": 1}, "100.0% (99.9–100.0)"),

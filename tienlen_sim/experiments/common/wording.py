@@ -41,7 +41,7 @@ def figure(
     step = 10.0**-places
     shorter, longer = sorted((below, above))
     # "0.0 ±0.1" would suggest that a count could be negative.
-    clear_of_zero = found.low < 0 or found.mean * scale >= step / 2
+    clear_of_zero = found.low < 0 or found.mean * scale >= max(longer, step / 2)
     if shorter > 0 and clear_of_zero and longer <= max(shorter + step, shorter * _NEARLY_EVEN):
         return f"{mean} ±{max(longer, step):.{places}f}"
     # Rounded outward, so that a rare event's interval never looks like none.

@@ -21,7 +21,7 @@ from tienlen_sim.rules import Seated
 from tienlen_sim.rules.writing import differences
 from tienlen_sim.stats.combining import pooled, weighted, with_training_luck
 from tienlen_sim.stats.estimate import Estimate, Ratio
-from tienlen_sim.stats.intervals import difference, estimate
+from tienlen_sim.stats.intervals import bounded, difference, estimate
 
 BASE = "base"
 
@@ -166,7 +166,8 @@ class TableEffects:
                 ratios = self._read(self._arm(number) if adapted else Arm(number), measure)
                 if all(each.buckets for each in ratios):
                     level = estimate(pooled(ratios), share=measure.is_share)
-                    yield name, measure, with_training_luck(level, [ratios])
+                    level = with_training_luck(level, [ratios])
+                    yield name, measure, bounded(level, pooled(ratios), share=measure.is_share)
 
     def _arm(self, number: int) -> Arm:
         return Arm(number, number) if Arm(number, number) in self._arms else Arm(number)
