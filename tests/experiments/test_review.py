@@ -64,6 +64,30 @@ def test_the_screen_and_the_chart_show_the_situations(tienlen):
     assert "Did you mean 'greedy'" in tienlen("review", "run", "--strategy", "gredy").refusal()
 
 
+def test_minor_situations_are_one_row_on_the_screen_and_the_chart_but_not_in_the_json(tienlen):
+    tienlen("simulate", "greedy", "--games", 10, "--seed", 1, "--out", "run")
+    screen = tienlen("review", "run", "--strategy", "greedy", "--deals", 50, "--chart", "r.svg").out
+    review = tl.review("run", "greedy", deals=50)
+    *kept, other = review.shown
+    minor = [each for each in review.situations if each not in kept]
+    assert len(minor) > 1
+    assert other.decisions == sum(each.decisions for each in minor)
+    assert other.lost.mean == pytest.approx(sum(each.lost.mean for each in minor))
+    for shown in (screen, Path("r.svg").read_text(encoding="utf-8")):
+        assert "Other" in shown
+        assert not any(each.name.capitalize() in shown for each in minor)
+    assert len(review.summary()["situations"]) == len(kept) + len(minor)
+
+
+def test_a_review_counts_the_deals_that_its_strategy_forfeited():
+    def sulky(view):
+        return "no move" if view.deal == 1 else view.legal_moves()[0]
+
+    run = tl.simulate([sulky, "greedy"], games=4, seed=1, workers=1, on_fault="forfeit")
+    assert "sulky forfeited 2 of the 10 deals" in tl.review(run, "sulky", deals=10).notes()[1]
+    assert "forfeited" not in " ".join(tl.review(run, "greedy", deals=5).notes())
+
+
 @pytest.mark.parametrize(
     ("hand", "pile", "left", "play", "name"),
     [

@@ -56,7 +56,7 @@ class Replay:
         if not self.plan.blocks:
             raise BadInput(
                 f"{self._folder} is a run of several rounds. "
-                f"Replay one of them, such as {round_folder(self._folder, 0)}."
+                f"Choose one of them, such as {round_folder(self._folder, 0)}."
             )
 
     @property

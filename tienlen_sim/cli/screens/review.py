@@ -35,9 +35,9 @@ def show_review(review: StrategyReview) -> None:
 
 def _rows(review: StrategyReview) -> Iterator[list[str]]:
     """Only a loss that is clear of zero gets a bar."""
-    most = review.situations[0].lost.mean or 1
-    cells = figures([each.lost for each in review.situations])
-    for each, cell in zip(review.situations, cells, strict=True):
+    most = max(each.lost.mean or 0 for each in review.shown) or 1
+    cells = figures([each.lost for each in review.shown])
+    for each, cell in zip(review.shown, cells, strict=True):
         length = round(_LONGEST_BAR * (each.lost.mean or 0) / most) * (each.lost.sign > 0)
         bar = ("█" * length).ljust(_LONGEST_BAR, "\N{NO-BREAK SPACE}")
         yield [each.name.capitalize(), cell, bar, f"{each.decisions:,}"]

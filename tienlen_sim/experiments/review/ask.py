@@ -29,6 +29,7 @@ DEFAULT_DEALS, MOST_DEALS = 1000, 1_000_000
 WORST = 5
 
 _SUSPECTS = 3 * WORST
+_RARE, _SLIGHT = 0.05, 0.02  # shares of all the decisions, and of all the losses
 
 
 def review(
@@ -69,13 +70,16 @@ def review_replay(
         raise BadInput(f"No stored game seats {strategy!r} yet.")
 
     seed = choose_seed(plan.seed if seed is None else seed)
-    ledger = _Ledger(Assessor(seed))
+    ledger, forfeits = _Ledger(Assessor(seed)), 0
     progress.start(0, len(chosen), None)
     with closing(stored):
         for done, (game, seat) in enumerate(chosen, 1):
             ledger.begin(plan.locate(game).block, table.rules.deals_per_game)
-            if failure := stored.game(game, partial(ledger.judge, game, seat)).failure:
-                raise failure
+            replayed = stored.game(game, partial(ledger.judge, game, seat))
+            if replayed.failure:
+                raise replayed.failure
+            events = (event for deal in replayed.deals for event in deal["events"])
+            forfeits += sum(each["type"] == "forfeit" and each["seat"] == seat for each in events)
             progress.advance(done)
     return StrategyReview(
         strategy,
@@ -85,7 +89,9 @@ def review_replay(
         len(chosen) * table.rules.deals_per_game,
         ledger.lost(),
         ledger.situations(),
+        ledger.shown(),
         ledger.worst(),
+        forfeits,
     )
 
 
@@ -165,6 +171,17 @@ class _Ledger:
     def situations(self) -> list[Situation]:
         found = (Situation(name, self.lost(name), n) for name, n in self._decisions.items())
         return sorted(found, key=lambda each: (-(each.lost.mean or 0), each.name))
+
+    def shown(self) -> list[Situation]:
+        """The situations, with those that are both rare and cheap as one at the end."""
+        every = self.situations()
+        rare = _RARE * self._decisions.total()
+        slight = _SLIGHT * sum(abs(each.lost.mean or 0) for each in every)
+        minor = [s.name for s in every if s.decisions < rare and abs(s.lost.mean or 0) <= slight]
+        if len(minor) < 2:
+            return every
+        other = Situation("other", self.lost(*minor), sum(self._decisions[n] for n in minor))
+        return [*(each for each in every if each.name not in minor), other]
 
     def worst(self) -> list[Misplay]:
         sure = (each for each in self._examined if each.lost.sign > 0)

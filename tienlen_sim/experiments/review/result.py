@@ -57,7 +57,9 @@ class StrategyReview:
     deals: int
     lost: Estimate  # points per deal
     situations: list[Situation]  # costliest first
+    shown: list[Situation]  # the same, with the minor ones as one
     worst: list[Misplay]
+    forfeits: int  # among the deals
 
     @property
     def decisions(self) -> int:
@@ -103,10 +105,15 @@ class StrategyReview:
             f"Each move is judged as if {JUDGE} then played every seat. A move that exploits "
             "weaker opponents can count as a loss."
         ]
+        if self.forfeits:
+            notes.append(
+                f"{self.strategy} forfeited {self.forfeits:,} of the {counted(self.deals, 'deal')} "
+                "judged. What that cost is in none of these figures, and may be its largest loss."
+            )
         if self.lost.low is None:
             notes.append(f"Too few games for intervals, which need {MIN_BLOCKS} blocks.")
         return notes
 
     def __repr__(self) -> str:
-        lines = (f"  {each.name}: {figure(each.lost)}" for each in self.situations)
+        lines = (f"  {each.name}: {figure(each.lost)}" for each in self.shown)
         return "\n".join([self.title, self.subtitle, *self.findings(), *lines, *self.notes()])
