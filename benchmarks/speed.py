@@ -20,10 +20,10 @@ from benchmarks.table import Row, scaled, short
 
 # The strategy in all four seats, games, what is kept, and the least share of the yardstick.
 TABLES = (
-    ("greedy", 1_000_000, "rows", 0.30),
+    ("greedy", 1_000_000, "rows", 0.40),
     ("greedy", 1_000_000, "totals", 0.40),
-    ("greedy", 10_000_000, "totals", 0.40),
-    ("planner", 200_000, "rows", 0.05),
+    ("greedy", 10_000_000, "totals", 0.60),
+    ("planner", 200_000, "rows", 0.07),
 )
 YARDSTICK_DEALS = 2_000_000
 REPEATS = 5

@@ -156,6 +156,7 @@ def answer(view: View, play: Move, field: Field, tips: Tips, weights: Weights) -
     blocking = tips.block_short_hand and field.shortest <= 2
     urgency = weights.short_hand / field.shortest if blocking else 0.0
     best, best_worth = PASS, 0.0 if tips.pass_to_keep else -2 * DECISIVE
+    whole, is_weighed = 0.0, False  # the burden of the hand, once it is needed
     while play:
         # A play from outside the runs changes only its own rank, which is quick to weigh.
         group = loose.of_rank(play.rank)
@@ -167,7 +168,9 @@ def answer(view: View, play: Move, field: Field, tips: Tips, weights: Weights) -
             if is_loose:
                 worth += relief_within(view, group, play.size, field, tips, weights)
             else:
-                worth += total_burden(view, view.hand, field, tips, weights)
+                if not is_weighed:
+                    whole, is_weighed = total_burden(view, view.hand, field, tips, weights), True
+                worth += whole
                 worth -= total_burden(view, view.hand - play.cards, field, tips, weights)
             worth += control * chance_to_stand(play.top, play.size, field)
             worth += urgency * height(play.top, field)

@@ -16,6 +16,7 @@ from tienlen_sim.drivers.contestant import Contestant
 from tienlen_sim.drivers.counters import CELLS, COUNTERS, FAULT, FAULTS, MAX_ENTRANTS, score_step
 from tienlen_sim.drivers.faults import TIMEOUT, Fault, Forfeits, OutOfTime, moment_of
 from tienlen_sim.drivers.loop import DEAL_OVER, FINISHED, PAUSED, REFUSED, Loop, Player, run
+from tienlen_sim.drivers.tailoring import ROWS_WORTH_TAILORING, tailored_loop
 from tienlen_sim.drivers.tally import Tally
 from tienlen_sim.drivers.watching import Watch
 from tienlen_sim.engine.codes import NOBODY
@@ -67,7 +68,7 @@ class Batch:
         self._views = [View(self._scene, self._scene.state, seat) for seat in range(players)]
         self._words = self._blank.rules.words
         self._contestants: list[Contestant] = []
-        self._loop = Loop.zeros()
+        self._loop, self._is_tailored = Loop.zeros(), False
         self._turns_granted, self._stretch = 0, 8
         self.is_forfeiting = False  # for a clock in another thread
         self._forfeits: Forfeits | None = None
@@ -83,7 +84,16 @@ class Batch:
             ]
         self._play_on = self._compiled_loop()
 
+    def expect(self, rows: int) -> None:
+        """Say, before `prepare`, how many rows the whole run will play at this table."""
+        first, *others = self._entrants
+        self._is_tailored = (
+            rows >= ROWS_WORTH_TAILORING and first.builtin and not (others or first.slow)
+        )
+
     def _compiled_loop(self) -> Callable[[Loop, Move], int]:
+        if self._is_tailored:
+            return tailored_loop(self._entrants[0].strategy, self._blank.rules)
         return entry_point(run, self._words)
 
     def heartbeat(self) -> Heartbeat:

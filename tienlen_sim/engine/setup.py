@@ -1,5 +1,7 @@
 """A rule set at a table of some size, as the numbers that compiled code reads."""
 
+from typing import ClassVar
+
 from tienlen_sim.engine.cardset import EACH_RANK, TWOS, Cards, cards_of
 from tienlen_sim.engine.native.linking import ALL_WORDS
 from tienlen_sim.engine.native.structs import Array, Byte, Struct, inline
@@ -18,6 +20,8 @@ _AFTER_PASS = {"any": ALL_SHAPES, "four_pairs": 1 << SHAPES.index(Shape(2, 4)), 
 
 class Setup(Struct):
     """Fields without a comment are the settings of the same name."""
+
+    may_be_constant: ClassVar[bool] = True
 
     players: int
     cards_each: int  # as dealt, which may be fewer than `hand_size`

@@ -11,7 +11,7 @@ from typing import Any, cast
 import numpy as np
 
 from tienlen_sim.engine.move import Move
-from tienlen_sim.engine.native.functions import Native, long_entry, primitive
+from tienlen_sim.engine.native.functions import Native, inlined, long_entry, primitive
 from tienlen_sim.engine.native.linking import as_part
 from tienlen_sim.engine.native.machine import lower_call
 from tienlen_sim.engine.native.structs import Array
@@ -52,15 +52,23 @@ def ask(address: int, view: View, values: Array[float]) -> Move:
     return call_strategy(address, view, values)
 
 
-def address_of(strategy: Strategy, words: int) -> int:
-    """Compile the strategy, or load it from the cache."""
-    function = strategy._function
-    kinds = [parameter.kind for parameter in strategy._parameters]
+def key_of(strategy: Strategy) -> str:
+    """Changes whenever the strategy's compiled code would."""
+    function, kinds = strategy._function, [parameter.kind for parameter in strategy._parameters]
     if str in kinds:
         raise BadInput(f"A compiled strategy's parameters cannot be text: {function.__name__}.")
-    key = hashlib.sha256(f"{code_hash(function, with_tables=False)}{kinds}".encode()).hexdigest()[
-        :24
-    ]
+    described = f"{code_hash(function, with_tables=False)}{kinds}"
+    return hashlib.sha256(described.encode()).hexdigest()[:24]
+
+
+def inlined_call(strategy: Strategy) -> FunctionType:
+    """What can stand in for `call_strategy` where only this strategy is ever called."""
+    return inlined(_adapter(strategy, f"inlined_{key_of(strategy)}", "address: int, "))
+
+
+def address_of(strategy: Strategy, words: int) -> int:
+    """Compile the strategy, or load it from the cache."""
+    function, key = strategy._function, key_of(strategy)
     if key not in _compiled:
         if recursive := first_recursive(function):
             place = recursive.__code__.co_filename, recursive.__code__.co_firstlineno
@@ -92,7 +100,7 @@ def _tables(function: FunctionType) -> Iterator[tuple[FunctionType, str, Any]]:
                 yield reached, name, value
 
 
-def _adapter(strategy: Strategy, name: str) -> FunctionType:
+def _adapter(strategy: Strategy, name: str, unused: str = "") -> FunctionType:
     """A function that takes parameters and tables at run time, so a change compiles nothing."""
     function = strategy._function
     read = {
@@ -113,7 +121,7 @@ def _adapter(strategy: Strategy, name: str) -> FunctionType:
                 f"group_{argument}({', '.join(map(read.__getitem__, default._fields))})"
             )
         arguments.append(f"{argument}={read[argument]}")
-    header = f"def {name}(view: View, values: Array[float]) -> Move"
+    header = f"def {name}({unused}view: View, values: Array[float]) -> Move"
     publish = "publish_tables(values); " if tables else ""
     exec(f"{header}: {publish}return choose({', '.join(arguments)})", scope)
     return cast(FunctionType, scope[name])

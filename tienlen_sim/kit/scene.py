@@ -45,6 +45,7 @@ class CompiledRules(Struct):
     """`view.rules` in compiled code: the settings that are flags or numbers."""
 
     writable: ClassVar[bool] = False
+    may_be_constant: ClassVar[bool] = True
 
 
 CompiledRules.fields = {name: Setup.fields[name] for name in SETTINGS if name in Setup.fields}

@@ -48,7 +48,7 @@ def native_type(annotation: Any) -> Any:
 class Native:
     """The compiled side of a Python function."""
 
-    def __init__(self, function: Callable[..., Any], **options: bool) -> None:
+    def __init__(self, function: Callable[..., Any], **options: bool | bytes) -> None:
         self.function = function
         self.options = {"forceinline": False, **options}  # or Numba copies the caller's
         self._wholes: dict[int, Any] = {}

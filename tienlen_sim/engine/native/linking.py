@@ -6,6 +6,8 @@ so deep code is worked over again at every level. Here only a whole gets that, o
 A whole is built for a number of words. It takes the later words of every `Cards` in memory to be
 zero, and the optimiser then removes all work on them. That is how one source serves thirteen
 decks and still runs one deck at the speed of code written for it.
+
+A whole can also be built for the bytes of one struct, whose fields then become constants.
 """
 
 from collections.abc import Callable
@@ -18,7 +20,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 ALL_WORDS = 4
-_WORDS = "tienlen_words"
+_WORDS, _CONSTANT = "tienlen_words", "tienlen_constant"
 TABLES = "tienlen_tables"  # see `tables`
 
 
@@ -39,15 +41,16 @@ class PartLibrary(JITCodeLibrary):  # type: ignore[misc]
 
 
 class _WholeLibrary(JITCodeLibrary):  # type: ignore[misc]
-    def __init__(self, codegen: Any, name: str, words: int) -> None:
+    def __init__(self, codegen: Any, name: str, words: int, constant: bytes) -> None:
         super().__init__(codegen, name)
-        self._words = words
+        self._words, self._constant = words, constant
 
     def _optimize_final_module(self) -> None:
         module = self._final_module
         module.link_in(binding.parse_assembly(f"@{_WORDS} = constant i64 {self._words}"))
+        module.link_in(binding.parse_assembly(_define_constant(self._constant)))
         for variable in module.global_variables:
-            if variable.name in (_WORDS, TABLES):
+            if variable.name in (_WORDS, _CONSTANT, TABLES):
                 variable.linkage = "internal"
         # Private functions may be given better signatures, without Numba's status codes.
         for function in module.functions:
@@ -61,6 +64,24 @@ class _WholeLibrary(JITCodeLibrary):  # type: ignore[misc]
         passes = builder.getModulePassManager()
         passes.add_refprune_pass()
         passes.run(module, builder)
+
+
+def _define_constant(content: bytes) -> str:
+    escaped = "".join(f"\\{byte:02X}" for byte in content)
+    return (
+        f'@content = private constant [{len(content)} x i8] c"{escaped}", align 8\n'
+        f"@{_CONSTANT} = constant ptr {'@content' if content else 'null'}"
+    )
+
+
+def emit_constant_or(builder: Any, struct: Any) -> Any:
+    """The struct that the whole is built for, if it is built for one, and else this one."""
+    known = builder.module.globals.get(_CONSTANT)
+    if known is None:
+        known = ir.GlobalVariable(builder.module, struct.type, _CONSTANT)
+        known.linkage, known.initializer = "weak", struct.type(None)
+    address = builder.load(known)
+    return builder.select(builder.icmp_unsigned("==", address, struct.type(None)), struct, address)
 
 
 def emit_uses_word(builder: Any, index: Any) -> Any:
@@ -86,10 +107,11 @@ class _PartCompiler(Compiler):  # type: ignore[misc]
 
 
 class _WholeCompiler(Compiler):  # type: ignore[misc]
-    words = ALL_WORDS
+    words, constant = ALL_WORDS, b""
 
     def compile_extra(self, function: Callable[..., Any]) -> Any:
-        library = _WholeLibrary(self.state.targetctx.codegen(), function.__qualname__, self.words)
+        codegen = self.state.targetctx.codegen()
+        library = _WholeLibrary(codegen, function.__qualname__, self.words, self.constant)
         library.enable_object_caching()
         self.state.library = library
         result = super().compile_extra(function)
@@ -106,9 +128,11 @@ def as_part(function: Callable[..., Any], **options: Any) -> Any:
     return jit(function)
 
 
-def as_whole(function: Callable[..., Any], words: int, **options: Any) -> Any:
+def as_whole(
+    function: Callable[..., Any], words: int, constant: bytes = b"", **options: Any
+) -> Any:
     # The forms need different symbols, as one process may load several.
     renamed = FunctionType(function.__code__, function.__globals__, None, function.__defaults__)
     renamed.__qualname__ = f"{function.__qualname__}.words{words}"
-    compiler = type("Compiler", (_WholeCompiler,), {"words": words})
+    compiler = type("Compiler", (_WholeCompiler,), {"words": words, "constant": constant})
     return njit(pipeline_class=compiler, no_cfunc_wrapper=True, **options)(renamed)

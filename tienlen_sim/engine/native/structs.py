@@ -32,7 +32,7 @@ from numba.extending import (
 )
 
 from tienlen_sim.engine.native.functions import native_type
-from tienlen_sim.engine.native.linking import emit_uses_word
+from tienlen_sim.engine.native.linking import emit_constant_or, emit_uses_word
 from tienlen_sim.engine.native.values import Value, ValueType, field_hints, get_attribute
 
 T = TypeVar("T")
@@ -141,6 +141,7 @@ class Struct(Memory):
     __slots__ = ()
     size: ClassVar[int]
     writable: ClassVar[bool] = True
+    may_be_constant: ClassVar[bool] = False  # for one layout only; see `linking`
     fields: ClassVar[dict[str, _Field]]
 
     def __init_subclass__(cls) -> None:
@@ -283,6 +284,8 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
 
 def _get_field(context: Any, builder: Any, pointer: PointerType, struct: Any, name: str) -> Any:
     field = pointer.target.fields[name]
+    if pointer.target.may_be_constant:
+        struct = emit_constant_or(builder, struct)
     address, field_type = _field_address(builder, struct, field), native_type(field.hint)
     if field.length:
         return address

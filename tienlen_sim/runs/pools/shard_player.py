@@ -56,7 +56,8 @@ class ShardPlayer:
             Batch(each.rules, each.players, entrants, self.bots, black_box)
             for each in plan.variants
         ]
-        for batch in self._batches:
+        for batch, variant in zip(self._batches, plan.variants, strict=True):
+            batch.expect(variant.rows_per_block * plan.blocks)
             batch.prepare()
         self._games = 0
         self._variant_in_play: int | None = None
