@@ -3,6 +3,7 @@
 import traceback
 from functools import partial
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from tienlen_sim.cards import format_cards
 from tienlen_sim.drivers.bots.process import BotFailed
@@ -24,19 +25,31 @@ _PACKAGE = Path(__file__).parents[1]
 _OWN_LAYERS = {_PACKAGE / name for name in ("drivers", "engine", "engine/native", "kit")}
 
 
+# Hashing a strategy is slow, and every variant of a plan seats the same entrants.
+_ready: WeakKeyDictionary[Entrant, dict[int, tuple[int, Array[float], bool]]] = WeakKeyDictionary()
+
+
+def _made_ready(entrant: Entrant, words: int) -> tuple[int, Array[float], bool]:
+    """Its address, what it is called with, and whether it plays by the shipped weights."""
+    if not entrant.compiled:
+        return 0, Array.zeros(float, 1), False
+    forms, strategy = _ready.setdefault(entrant, {}), entrant.strategy
+    if words not in forms:
+        needs_weights = reaches(strategy._function, "tienlen_sim.learning.shipped")
+        forms[words] = entrant.prepare(words), values_for(strategy, entrant.values), needs_weights
+    return forms[words]
+
+
 class Contestant:
     def __init__(self, entrant: Entrant, scene: Scene, bots: Bots | None = None) -> None:
         self.entrant, self._bots = entrant, bots or Bots()
-        self.code = entrant.prepare(scene.state.rules.words)
-        if self.code and reaches(entrant.strategy._function, "tienlen_sim.learning.shipped"):
+        self.code, self.values, needs_weights = _made_ready(entrant, scene.state.rules.words)
+        if needs_weights:
             from tienlen_sim.learning.shipped import equipped
 
             equipped(scene)
         self.in_python = (
             partial(self._bots.ask, entrant) if entrant.command else entrant.in_python()
-        )
-        self.values = (
-            values_for(entrant.strategy, entrant.values) if self.code else Array.zeros(float, 1)
         )
 
     def decide(self, view: View) -> Move:
