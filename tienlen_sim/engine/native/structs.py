@@ -126,7 +126,7 @@ class _Field:
         if self.hint is int:
             return ctypes.c_int64.from_address(address).value
         if self.length:
-            return Array(typing.get_args(self.hint)[0], address, struct.owners)
+            return Array(_element_of(self.hint), address, struct.owners)
         if _is_pointer(self.hint):
             address = ctypes.c_int64.from_address(address).value
         return _read(self.hint, address, struct.owners)
@@ -172,6 +172,12 @@ def _is_pointer(hint: Any) -> bool:
 
 
 @cache
+def _element_of(hint: Any) -> Any:
+    """None for anything but an array."""
+    return typing.get_args(hint)[0] if typing.get_origin(hint) is Array else None
+
+
+@cache
 def size_of(element: Any) -> int:
     if issubclass(element, Struct):
         return int(element.size)
@@ -198,8 +204,8 @@ def _words(value_class: type) -> Any:
 def _read(hint: Any, address: int, owners: list[object]) -> Any:
     if hint in _CELLS:
         return _CELLS[hint].from_address(address).value
-    if typing.get_origin(hint) is Array:
-        return Array(typing.get_args(hint)[0], address, owners)
+    if element := _element_of(hint):
+        return Array(element, address, owners)
     if issubclass(hint, Struct):
         return hint(address, owners)
     if issubclass(hint, Lanes):
