@@ -23,7 +23,7 @@ LADDER = (
     ("master", "champion", SLOW_GAMES, Row.at_least, 1.57),
 )
 # Nothing that ships plays for second place.
-FAR_RULES = {"scoring": [1, 3, 0, 0]}
+FAR_SCORING = (1, 3, 0, 0)
 
 
 def measure(scale: float) -> Iterator[Row]:
@@ -72,7 +72,7 @@ def _training_speed(games: int) -> Row:
 
 def _adapting(games: int, seed: int) -> Iterator[Row]:
     started = time.monotonic()
-    result = tl.train(rules=tl.load_rules(**FAR_RULES), games=games, seed=seed, workers=1)
+    result = tl.train(rules=tl.load_rules(scoring=FAR_SCORING), games=games, seed=seed, workers=1)
     gain = result.summary()["gain"]
     figure = "{mean:+.3f} ({low:+.3f} to {high:+.3f})".format(**gain)
     yield Row("Gain of `train` under `scoring=1+3+0+0`", figure, "above 0", gain["low"] > 0)

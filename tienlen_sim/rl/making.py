@@ -29,7 +29,7 @@ def pettingzoo_env(
     except ModuleNotFoundError as error:
         if error.name not in ("pettingzoo", "gymnasium"):
             raise
-        raise BadInput("This needs PettingZoo: pip install 'tienlen-sim[rl]'") from None
+        raise BadInput("This needs PettingZoo: pip install pettingzoo") from None
     named = listed(() if opponents is None else opponents)
     table = Conditions(rules, players).table(len(named) + 1)
     seated = [load_entrant(each) for each in named]
