@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from tienlen_sim.cards import format_cards
 from tienlen_sim.drivers.bots.process import BotFailed
-from tienlen_sim.drivers.bots.seats import Bots
+from tienlen_sim.drivers.bots.seats import Bots, NeverStarted
 from tienlen_sim.drivers.faults import CRASH, ILLEGAL_MOVE, Fault
 from tienlen_sim.drivers.refusals import refusal
 from tienlen_sim.engine.move import PASS, Move
@@ -95,8 +95,8 @@ class Contestant:
         why = refusal(view, move)
         return self.fault(ILLEGAL_MOVE, f"made an illegal move: {shown}. {why}", view)
 
-    def raised(self, view: View, error: BaseException) -> Fault:
-        if isinstance(error, Fault):
+    def raised(self, view: View, error: BaseException) -> Fault | NeverStarted:
+        if isinstance(error, Fault | NeverStarted):
             return error
         if isinstance(error, BotFailed):
             return self.fault(error.kind, str(error), view)

@@ -182,6 +182,13 @@ def test_a_bot_that_is_never_ready_is_named(bot, monkeypatch):
     wait_until(lambda: not survivors(), 30)
 
 
+def test_a_bot_that_cannot_start_stops_a_run_that_forfeits(bot, monkeypatch):
+    monkeypatch.setenv("AT_HELLO", "sys.exit('no such module')")
+    with pytest.raises(tl.RunFailed, match=r"never said that it was ready[\s\S]*no such module"):
+        tl.simulate([bot(), "greedy"], games=4, seed=1, workers=1, on_fault="forfeit")
+    assert len(heard()) == 1
+
+
 def test_a_hung_bot_and_its_child_end_when_the_command_is_killed(bot, tmp_path):
     command = Process(tmp_path, "-m", "tienlen_sim", "simulate", bot("hang()"), "--workers", 1)
     try:
@@ -199,6 +206,9 @@ def test_a_bot_that_dies_forfeits_starts_again_and_is_replayed_only_if_allowed(b
     said = tienlen("simulate", dying, "greedy", "--on-fault", "forfeit", *arguments).json()
     assert said["faults"][dying] == {"crash": 8, "timeout": 0, "illegal_move": 0, "bad_reply": 0}
     assert not survivors()
+    assert [{each["type"] for each in lines} for lines in heard().values()] == [
+        {"hello", "turn"}
+    ] * 8  # none was started only to hear of a deal's end
 
     Path("mended").touch()
     before = heard().keys()

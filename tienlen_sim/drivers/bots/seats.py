@@ -8,10 +8,15 @@ from tienlen_sim.drivers.bots import protocol
 from tienlen_sim.drivers.bots.process import SECONDS_TO_LEAVE, BotFailed, BotProcess
 from tienlen_sim.drivers.faults import BAD_REPLY, TIMEOUT
 from tienlen_sim.engine.move import Move
+from tienlen_sim.errors import StrategyFailed
 from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.view import View
 
 SECONDS_TO_START = 30.0
+
+
+class NeverStarted(StrategyFailed):
+    """No `Fault`, so it stops a run that forfeits too: this bot would lose every deal."""
 
 
 class _SeatedBot:
@@ -29,11 +34,18 @@ class Bots:
         self._seconds = seconds_a_move
         self._seated: dict[tuple[Entrant, int], _SeatedBot] = {}
         self._never_ready: dict[Entrant, str] = {}
+        self._once_ready: set[Entrant] = set()
+        self._out_of_the_deal: set[tuple[Entrant, int]] = set()
         self._writer: protocol.TurnWriter | None = None
         self.is_between_moves = False  # for a clock in another thread
 
     def ask(self, entrant: Entrant, view: View) -> Move:
-        bot = self._ready(entrant, view)
+        try:
+            bot = self._ready(entrant, view)
+        except BotFailed as error:
+            if entrant in self._once_ready:
+                raise
+            raise NeverStarted(f"The strategy {entrant.name} {error}") from None
         writer = self._writer = self._writer or protocol.TurnWriter()
         bot.turns += 1
         reply = bot.process.exchange(writer.turn(view, bot.turns), self._seconds)
@@ -44,12 +56,18 @@ class Bots:
 
     def tell_of_the_end(self, entrant: Entrant, view: View) -> None:
         """A bot that fails meanwhile is found out at its next turn."""
+        if (key := (entrant, view._seat)) in self._out_of_the_deal:
+            self._out_of_the_deal.remove(key)
+            return
         with suppress(BotFailed):
             bot = self._ready(entrant, view)
             with self._between_moves():
                 bot.process.exchange(protocol.endings(view), self._seconds, wants_reply=False)
 
     def end(self, entrant: Entrant, seat: int) -> None:
+        """End a bot that forfeits. It is not started again before the next deal."""
+        if entrant.command:
+            self._out_of_the_deal.add((entrant, seat))
         if bot := self._seated.pop((entrant, seat), None):
             with self._between_moves():
                 bot.process.end()
@@ -93,6 +111,7 @@ class Bots:
             if error.kind == TIMEOUT:
                 self._never_ready[entrant] = what
             raise BotFailed(error.kind, what) from None
+        self._once_ready.add(entrant)
 
     @contextmanager
     def _between_moves(self) -> Iterator[None]:
