@@ -85,3 +85,8 @@ def test_a_weights_file_can_be_the_one_that_learns(tmp_path):
 def test_a_bad_request_is_refused_before_any_training(tienlen, tmp_path, arguments, message):
     assert message in tienlen("effects", "--vary", "frozen", *arguments).refusal()
     assert not list(tmp_path.iterdir())
+
+
+def test_a_review_of_the_whole_run_asks_for_one_of_its_rounds(adapted):
+    with pytest.raises(tl.BadInput, match="Choose one of them"):
+        tl.review(adapted.folder, "champion")
