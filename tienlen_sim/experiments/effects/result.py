@@ -146,7 +146,8 @@ class Effects(Result):
         if self._adapt or not self.blocks or not any(map(explaining.can_adapt_to, self._outcomes)):
             return None
         seats = ["--players", self.players] * (self.players != 4)
-        asked = [*self._changes_as_typed(), *rules_options(self.rules), *seats, "--adapt"]
+        asked = [*self._changes_as_typed(), *metric_options(self._plan)]
+        asked += [*rules_options(self.rules), *map(str, seats), "--adapt"]
         return Caution(
             "Players who adapt could overturn these findings; check with:",
             shell_line("tienlen", "effects", *asked),

@@ -1,5 +1,6 @@
 """The charts of what house rules change. Each has one finding, and that is its title."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from tienlen_sim.experiments.common.wording import counted, figure
@@ -136,16 +137,18 @@ def _overview(story: Story) -> Rows:
     moved = {each.variant for each in story.facts if each.size >= 1}
     title = f"{len(moved)} of the {len(story.outcomes)} changes would be felt at the table"
     if len(story.outcomes) == 1:
-        felt = counted(sum(each.size >= 1 for each in story.facts), "change")
-        title = f"{felt.replace('0 changes', 'No change')} would be felt at the table"
-    caption = "The clear changes, the surprising first. Halving is −50%, and tripling is +200%."
+        felt = sum(each.size >= 1 for each in story.facts)
+        clear = counted(len(story.facts), "clear change")
+        title = f"Of {clear}, a player would notice {felt or 'none'}"
+    caption = "The clear changes, the surprising first. Each is relative: halving is −50%."
     scale = Scale("Change from the base rules", percent=True, signed=True, mark=0)
     return Rows("effects", title, caption, [Group(rows, scale)])
 
 
 def _relative(effect: Contrast) -> Estimate:
+    floor = -math.inf if effect.measure.topic is Topic.OWN else -1  # a count cannot go below 0
     ends = effect.change.mean, effect.change.low, effect.change.high
-    mean, low, high = (None if end is None else end / effect.base for end in ends)
+    mean, low, high = (None if end is None else max(end / effect.base, floor) for end in ends)
     return Estimate(mean, low, high)
 
 
