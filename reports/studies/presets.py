@@ -20,7 +20,7 @@ def study(lab: Lab) -> Page:
     result = lab.start(tl.effects, "champion", games=GAMES, least=4000, **asked).result
     everything = listings(result.story)[0]
     return Page(
-        "Which way of playing is best?",
+        "How do the presets compare?",
         _headline(result.story),
         [
             bullets(findings(result.story, most=len(QUESTIONS))),

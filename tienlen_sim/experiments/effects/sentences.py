@@ -9,6 +9,8 @@ from tienlen_sim.experiments.effects.contrasts import BASE, Contrast
 from tienlen_sim.experiments.effects.measures import Measure, Topic
 from tienlen_sim.experiments.effects.story import QUESTIONS, Story
 from tienlen_sim.experiments.effects.verdicts import Outcome
+from tienlen_sim.stats.estimate import ALPHA
+from tienlen_sim.stats.multiplicity import p_value
 
 _MOST_NAMED = 3
 _TELLING = (Topic.SKILL, Topic.SWINGS, Topic.LENGTH)  # that these stay put is news too
@@ -72,7 +74,8 @@ def learning_claim(story: Story, change: Contrast) -> str:
 def leaders(story: Story, measure: Measure) -> list[str]:
     """The rule set that wins on this, with those that cannot be told from it; none if all tie."""
     best, *rest = _best_first(story, measure) or [""]
-    level = [each for each in rest if not story.gap(measure, best, each).sign]
+    strict = ALPHA / max(math.comb(len(rest) + 1, 2), 1)  # any pair might have come out on top
+    level = [each for each in rest if p_value(story.gap(measure, best, each)) >= strict]
     return [best, *level] if rest and rest[-1] not in level else []
 
 
