@@ -33,7 +33,7 @@ def study(lab: Lab) -> Page:
             "nights, measured in its own usual swings so that the stakes do not matter. Presets "
             "that these games cannot tell apart share a title.",
             *(from_report(result, name) for name in QUESTIONS),
-            table(["", *(f"`{name}`" for name in everything.columns)], everything.rows),
+            table(["", *everything.columns], everything.rows),
             "[Effects](../docs/effects.md#measures) defines each measure.",
         ],
         [result.command],
@@ -43,7 +43,7 @@ def study(lab: Lab) -> Page:
 def _headline(story: Story) -> str:
     measures = {each.name: each for each in story.measures}
     answers = [
-        f"{title} {'are' if best[1:] else 'is'} {series([f'`{story.words(n)}`' for n in best])}"
+        f"{title} {'are' if best[1:] else 'is'} {series([*map(story.words, best)])}"
         for name, title in zip(QUESTIONS, _TITLES, strict=True)
         if (best := leaders(story, measures[name]))
     ]
