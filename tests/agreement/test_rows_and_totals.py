@@ -111,4 +111,5 @@ def test_a_batch_stores_what_happened_under_random_rules_which_reach_every_count
         random = Random(f"batch {seed}")
         players = random.choice(TABLE_SIZES)
         reached |= check_batch(random_rules(random, players), players, seed, blocks=2)
-    assert reached == {counter.name for counter in counters.COUNTERS} - counters.WATCHED
+    out_of_reach = counters.WATCHED | {"faults"}  # only a user's code raises
+    assert reached == {counter.name for counter in counters.COUNTERS} - out_of_reach

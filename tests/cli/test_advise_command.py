@@ -110,7 +110,7 @@ def test_a_users_own_strategy_is_asked_and_its_prints_stay_out_of_the_json(advis
         ("--hand ''", "1 to 13 cards"),
         (f"--hand '{HAND} AS'", "1 to 13 cards"),
         (f"--hand '{HAND}' --pile 8S --left 13,13,13", "do not add up"),
-        ("--hand 5S --left 14,1,1", "13 cards"),
+        ("--hand 5S --left 14,1,1", "each is dealt 13"),
         ("--hand 5S --left 0,0,0", "already over"),
         ("--hand 5S --left 1,1 --players 4", "one count for each opponent"),
         ("--hand 5S --left a,b", "whole numbers"),

@@ -8,7 +8,7 @@ from tienlen_sim.learning.shipped import fitting
 from tienlen_sim.learning.training import train_weights
 from tienlen_sim.learning.weights import read_weights
 
-TINY = {"adapt": True, "trainings": 2, "train_games": 40, "games": 360, "seed": 1, "workers": 1}
+TINY = {"adapt": True, "trainings": 2, "train_games": 400, "games": 360, "seed": 1, "workers": 1}
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +22,7 @@ def test_every_rule_set_trains_from_the_same_weights_as_long_and_with_its_own_se
     assert sorted(files) == ["0-1", "0-2", "1-1", "1-2"]
     assert len(set(files.values())) == 4
     trained = {name: read_weights(content) for name, content in files.items()}
-    assert {each.games for each in trained.values()} == {fitting(adapted.rules, 4).games + 40}
+    assert {each.games for each in trained.values()} == {fitting(adapted.rules, 4).games + 400}
     assert [trained[name].purpose.rules.scoring for name in ("0-1", "1-1")] == ["places", "winner"]
 
 
@@ -62,7 +62,7 @@ def test_the_report_says_what_players_did_and_gives_no_warning(adapted):
     assert "What players do about it" in page
     assert "could overturn" not in page
     assert "the base has a head start" in page
-    assert "--adapt --trainings 2 --train-games 40" in adapted.command
+    assert "--adapt --trainings 2 --train-games 400" in adapted.command
 
 
 def test_a_weights_file_can_be_the_one_that_learns(tmp_path):
@@ -70,7 +70,7 @@ def test_a_weights_file_can_be_the_one_that_learns(tmp_path):
     (tmp_path / "mine.npz").write_bytes(start)
     asked = TINY | {"games": 1, "mixed": False, "out": tmp_path / "run"}
     tl.effects([tmp_path / "mine.npz", "greedy"], vary="frozen", **asked)
-    assert read_weights((tmp_path / "run/trained/1-1.npz").read_bytes()).games == 60
+    assert read_weights((tmp_path / "run/trained/1-1.npz").read_bytes()).games == 420
 
 
 @pytest.mark.parametrize(

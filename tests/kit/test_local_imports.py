@@ -8,7 +8,7 @@ import pytest
 
 import tienlen_sim as tl
 from tests.positions import rows_of
-from tienlen_sim.kit.local_imports import LocalImports
+from tienlen_sim.kit.local_imports import LocalImports, enforce
 
 # The number that a bot finds is the index of its move: the cheapest, or a pass when it may.
 FIRST, LAST = 0, -1
@@ -102,7 +102,8 @@ def test_a_file_replaces_neither_the_standard_library_nor_a_library_that_it_does
 
 def test_ctrl_c_in_the_middle_of_a_swap_leaves_nothing_behind(tmp_path, monkeypatch):
     files = [write_folder(tmp_path / f"v{index}", index) for index in (FIRST, LAST)]
-    bots, finders = [tl.load_strategy(file) for file in files], sys.meta_path[:]
+    bots = [tl.load_strategy(file) for file in files]
+    enforce(None)  # an earlier test may have called its strategy directly
     go_out = LocalImports._go_out
 
     def interrupted(self):
@@ -113,6 +114,6 @@ def test_ctrl_c_in_the_middle_of_a_swap_leaves_nothing_behind(tmp_path, monkeypa
     monkeypatch.setattr(LocalImports, "_go_out", interrupted)
     with pytest.raises(KeyboardInterrupt):
         rows_of(bots)
-    assert sys.meta_path == finders
+    assert not any(isinstance(finder, LocalImports) for finder in sys.meta_path)
     assert "logic" not in sys.modules
     assert [bot(None) for bot in bots] == [FIRST, LAST]

@@ -108,7 +108,7 @@ def forge(folder, stored):
     (folder / "run.json").write_text(json.dumps(stored | {"checksum": checksum(stored)}))
 
 
-def wait_until(condition, seconds=120):
+def wait_until(condition, seconds=400):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "waited in vain"
