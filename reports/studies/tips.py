@@ -181,7 +181,7 @@ def _headline(tips: list[Tip]) -> str:
     wins = "wins" if len(winners) == 1 else "win"
     return (
         f"Of {counted(len(tips), 'published tip')}, {len(winners)} clearly {wins} points for a "
-        f"player that follows them: {series(winners)}."
+        f"player built on them: {series(winners)}."
     )
 
 
