@@ -68,8 +68,8 @@ def _waiting(games: int) -> Iterator[Row]:
     yield Row.at_most("`tienlen --help`", seconds, 0.3, "{:.2f} s")
     small = ("greedy", "--games", 1000)
     seconds = median(simulate(*small).cost.wall for _ in range(REPEATS))
-    yield Row.at_most("1,000 games of `greedy`", seconds, 2, "{:.2f} s")
+    yield Row.at_most("1,000 games of `greedy`", seconds, 0.83, "{:.2f} s")
     seconds = simulate(*small, TIENLEN_CACHE_DIR=str(new_folder())).cost.wall
-    yield Row("The same with an empty compile cache", f"{seconds:.0f} s")
+    yield Row.at_most("The same with an empty compile cache", seconds, 10, "{:.1f} s")
     seconds = report(long_run(("greedy",), games, "rows", 1).folder).wall
     yield Row.at_most(f"A report on {short(games)} games", seconds, 10, "{:.1f} s")
