@@ -6,7 +6,7 @@ from itertools import count
 
 import tienlen_sim as tl
 from benchmarks.speed import against_the_yardstick
-from benchmarks.strength import FAST_GAMES, TIMED_GAMES, lone_seat, thinking_time
+from benchmarks.strength import FAST_GAMES, TIMED_GAMES, ladder_rows, lone_seat, thinking_time
 from benchmarks.table import Row, scaled
 from tienlen_sim.learning.fit import Purpose
 from tienlen_sim.learning.shipped import fitting
@@ -28,10 +28,7 @@ FAR_SCORING = (1, 3, 0, 0)
 
 def measure(scale: float) -> Iterator[Row]:
     seeds = count(FIRST_SEED)
-    for alone, others, games, held_to, limit in LADDER:
-        points = lone_seat(alone, others, DEFAULT_PRESET, scaled(games, scale), next(seeds))
-        row = held_to(f"`{alone}` against three `{others}`", points.mean, limit, "{:.3f}")
-        yield row.noting(points.interval)
+    yield from ladder_rows(LADDER, scale, seeds)
     found = lone_seat("master", "greedy", DEFAULT_PRESET, scaled(SLOW_GAMES, scale), next(seeds))
     row = Row.at_least("`master` first against three `greedy`", found.first["mean"], 0.6, "{:.1%}")
     yield row.noting("{low:.1%} to {high:.1%}".format(**found.first))

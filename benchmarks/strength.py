@@ -1,7 +1,7 @@
 """How well the built-in strategies play, and how long `search` thinks."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from statistics import fmean
 from typing import NamedTuple
@@ -44,10 +44,7 @@ class Points(NamedTuple):
 
 def measure(scale: float) -> Iterator[Row]:
     seeds = count(FIRST_SEED)
-    for alone, others, games, held_to, limit in LADDER:
-        points = lone_seat(alone, others, DEFAULT_PRESET, scaled(games, scale), next(seeds))
-        row = held_to(f"`{alone}` against three `{others}`", points.mean, limit, "{:.3f}")
-        yield row.noting(points.interval)
+    yield from ladder_rows(LADDER, scale, seeds)
     for preset in OTHER_PRESETS:
         for alone, others in (("planner", "greedy"), ("greedy", "planner")):
             points = lone_seat(alone, others, preset, scaled(FAST_GAMES, scale), next(seeds))
@@ -59,6 +56,17 @@ def measure(scale: float) -> Iterator[Row]:
                 points.low > points.par if wins else points.high < points.par,
             ).noting(points.interval)
     yield from thinking_time("search", scaled(TIMED_GAMES, scale), next(seeds))
+
+
+def ladder_rows(
+    ladder: Iterable[tuple[str, str, int, Callable[..., Row], float]],
+    scale: float,
+    seeds: Iterator[int],
+) -> Iterator[Row]:
+    for alone, others, games, held_to, limit in ladder:
+        points = lone_seat(alone, others, DEFAULT_PRESET, scaled(games, scale), next(seeds))
+        row = held_to(f"`{alone}` against three `{others}`", points.mean, limit, "{:.3f}")
+        yield row.noting(points.interval)
 
 
 def lone_seat(
