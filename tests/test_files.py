@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tienlen_sim.errors import BadInput
-from tienlen_sim.files import MB, is_draft, read_text, write_new, write_whole
+from tienlen_sim.files import MB, is_draft, naming, read_text, write_new, write_whole
 
 TEXT = "# Tiến Lên ♠ 🂡\r\nchops = false\n"
 
@@ -111,3 +111,9 @@ def test_what_a_killed_writer_would_leave_is_known_as_a_draft(path, monkeypatch)
     assert [is_draft(file.name) for file in seen] == [True]
     assert is_draft(".writing")  # as release 1.0.0 named it
     assert not is_draft("my.writing")
+
+
+def test_a_refusal_names_the_file_on_one_printable_line():
+    with pytest.raises(BadInput) as refusal, naming(Path("a\x1b[2J\nb.py")):
+        raise BadInput("It is empty.")
+    assert str(refusal.value) == r"a\x1b[2J\nb.py: It is empty."

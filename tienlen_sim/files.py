@@ -4,10 +4,11 @@ import contextlib
 import json
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from tienlen_sim.errors import BadInput
+from tienlen_sim.text import printable
 
 MB = 1_000_000
 
@@ -16,7 +17,7 @@ _RETRY_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
-    """A file of at most `limit` bytes. A refusal says "It", for the caller to name the file."""
+    """A file of at most `limit` bytes. A refusal says "It", for `naming` to name the file."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -38,6 +39,15 @@ def read_text(path: Path, limit: int, *, errors: str = "strict") -> str:
         return data.decode(json.detect_encoding(data), errors)
     except UnicodeDecodeError:
         raise BadInput("It is not UTF-8 or UTF-16 text.") from None
+
+
+@contextlib.contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Puts the file's name in front of any refusal."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{printable(str(path))}: {error}") from None
 
 
 def write_whole(path: Path, content: bytes | str, *, overwrite: bool = True) -> None:

@@ -135,3 +135,9 @@ def test_the_fingerprint_follows_a_constant_in_a_module_beside_the_file(bots):
 def test_what_a_file_prints_as_it_loads_stays_out_of_the_results(bots, capsys):
     write_bot_with_sibling(bots / "bot", 1)
     assert capsys.readouterr() == ("", "loading\n")
+
+
+def test_a_file_that_is_not_text_is_named_without_its_hidden_characters(bots):
+    (bots / "a\u202eb.py").write_bytes(b"# \xff\xfe\xfd")
+    with pytest.raises(tl.BadInput, match=r"a\\u202eb.py: It is not UTF-8"):
+        load_entrant("a\u202eb.py")

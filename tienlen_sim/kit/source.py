@@ -6,8 +6,8 @@ import os
 import re
 import sys
 import traceback
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Mapping
+from contextlib import redirect_stdout
 from dataclasses import dataclass, field, replace
 from io import BytesIO
 from pathlib import Path
@@ -15,7 +15,7 @@ from types import ModuleType
 from typing import BinaryIO
 
 from tienlen_sim.errors import BadInput, unknown
-from tienlen_sim.files import MB, read_bytes, read_text, write_whole
+from tienlen_sim.files import MB, naming, read_bytes, read_text, write_whole
 from tienlen_sim.kit import local_imports
 from tienlen_sim.kit.strategy import Strategy
 from tienlen_sim.kit.versions import BUILTINS, NETWORKS, find_version
@@ -58,7 +58,7 @@ class Source:
         if path.suffix.lower() == WEIGHTS_SUFFIX:  # it is all data, which `_execute` gives code
             return cls("# Trained weights\n", str(path.resolve()))
         _read_noted(path, MOST_CODE_BYTES)
-        with _naming(path):
+        with naming(path):
             text = read_text(path, MOST_CODE_BYTES)
         return cls(re.sub(r"\r\n?", "\n", text), str(path.resolve()))
 
@@ -168,19 +168,11 @@ def open_data(name: str | os.PathLike[str]) -> BinaryIO:
 
 def _read_noted(path: Path, limit: int) -> bytes:
     """A file's content, which becomes a part of the strategy that is loading, if one is."""
-    with _naming(path):
+    with naming(path):
         content = read_bytes(path, limit)
     if loading and not _is_builtin(path):
         loading[-1].files[path.absolute()] = content
     return content
-
-
-@contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
 
 
 def _is_builtin(path: Path) -> bool:

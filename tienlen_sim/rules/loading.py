@@ -1,8 +1,7 @@
 """Builds a rule set from a preset or a file, whatever that extends, and overrides."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 
 from tienlen_sim.cards.parsing import fold_accents
 from tienlen_sim.errors import BadInput, unknown
+from tienlen_sim.files import naming
 from tienlen_sim.rules.kinds import plain_word
 from tienlen_sim.rules.reading import parse_toml, rules_text
 from tienlen_sim.rules.ruleset import SETTINGS, Rules, find_setting
@@ -46,7 +46,7 @@ def load_rules(source: str | Path | Rules = DEFAULT_PRESET, **overrides: object)
         return Rules(name=preset, **_preset_values(preset) | changes)
     path = _existing_file(source, Path())
     values = _file_values(path, ())
-    with _blaming(path):
+    with naming(path):
         return Rules(name=printable(path.name), **values | changes)
 
 
@@ -99,7 +99,7 @@ def _preset_values(preset: str) -> dict[str, Any]:
 
 def _file_values(path: Path, extended_by: tuple[Path, ...]) -> dict[str, Any]:
     chain = (*extended_by, path)
-    with _blaming(path):
+    with naming(path):
         base, values = _read_file(path)
         if preset := _preset_named(base):
             return _preset_values(preset) | values
@@ -138,12 +138,3 @@ def _existing_file(source: str | Path, folder: Path, what: str = "rules") -> Pat
         f"{what}: there is no file {str(path)[:200]!r}. "
         f"Check the path, or name a preset: {', '.join(PRESETS)}."
     )
-
-
-@contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    """Puts the file's name in front of any complaint."""
-    try:
-        yield
-    except BadInput as error:
-        raise BadInput(f"{printable(str(path))}: {error}") from None

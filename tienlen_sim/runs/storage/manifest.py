@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tienlen_sim.errors import BadInput
-from tienlen_sim.files import MB, read_text
+from tienlen_sim.files import MB, naming, read_text
 from tienlen_sim.kit.versions import FIRST_RELEASE
 from tienlen_sim.rules import rules_from_settings
 from tienlen_sim.runs.plan import Entry, OwnMetric, Plan, Variant
@@ -102,10 +102,8 @@ def read_manifest(folder: Path) -> Manifest:
         raise BadInput(f"There is no run folder at {folder}.")
     if not path.is_file():
         raise BadInput(f"{folder} holds no run: it has no {MANIFEST}.")
-    try:
+    with naming(path):
         text = read_text(path, MOST_BYTES, errors="replace")
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
     try:
         stored = json.loads(text)
         version = stored["format_version"]
