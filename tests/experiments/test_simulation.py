@@ -1,4 +1,5 @@
 import json
+import pickle
 
 import numpy as np
 import polars as pl
@@ -7,6 +8,7 @@ from polars import col
 
 import tienlen_sim as tl
 from tests.experiments.by_hand import interval, row_of
+from tienlen_sim.experiments.simulation import figures
 from tienlen_sim.rules import rules_from_settings
 
 
@@ -278,3 +280,20 @@ def test_a_whole_tables_places_are_not_certain_where_seats_could_tie():
     ]
     assert first["low"] == first["high"] == 0.25
     assert second["low"] < second["mean"] == 0.25 < second["high"]
+
+
+def test_the_screen_and_the_summary_make_no_table_that_only_charts_need(tienlen, monkeypatch):
+    monkeypatch.setattr(figures, "_convergence", lambda _: 1 / 0)
+    assert tienlen("simulate", "--games", 20).status == 0
+    run = simulate()
+    assert run.summary()["games"] == 200
+    with pytest.raises(ZeroDivisionError):
+        run.tables()
+
+
+def test_a_result_can_be_pickled_with_some_of_its_tables_made(mixed):
+    run = tl.open_run(mixed[0].folder)
+    summary = run.summary()
+    copy = pickle.loads(pickle.dumps(run))
+    assert copy.summary() == summary
+    assert copy.tables()["convergence"].equals(run.tables()["convergence"])

@@ -26,7 +26,7 @@ _FATES = {
 
 
 def draw(result: Simulation, width: int) -> Iterator[Table]:
-    made = result.tables()
+    made = result.lazy_tables()
     yield from grids(["Strategy", "Seats", "Points per deal"], _points(made["points"]), width)
     if own := list(_own_metrics(made["metrics"])):
         yield from grids(["Your metrics", *result.strategies], own, width)

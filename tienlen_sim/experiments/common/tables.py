@@ -1,7 +1,8 @@
 """Tidy tables of estimates: how they are built, and those that several experiments share."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 import polars as pl
 
@@ -13,6 +14,8 @@ from tienlen_sim.stats.intervals import estimate
 
 # Each strategy's name and its totals, in the order they were named.
 Sides = Mapping[str, Sums]
+T = TypeVar("T")
+Maker = Callable[[], pl.DataFrame]
 
 ENDS = ("mean", "low", "high")
 ESTIMATE = pl.struct(ENDS)  # selects an estimate as JSON has it
@@ -26,16 +29,46 @@ class Listing(NamedTuple):
     rows: Sequence[Sequence[str]]
 
 
+class LazyTables(Mapping[str, pl.DataFrame]):
+    """Tables that are made when they are first read: a screen shows only a few of them."""
+
+    def __init__(self, makers: Mapping[str, Maker]) -> None:
+        self._makers = makers
+        self._made: dict[str, pl.DataFrame] = {}
+
+    def __getitem__(self, name: str) -> pl.DataFrame:
+        if name not in self._made:
+            self._made[name] = self._makers[name]()
+        return self._made[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __len__(self) -> int:
+        return len(self._makers)
+
+
 def table(rows: Iterable[tuple[Any, ...]], **columns: type) -> pl.DataFrame:
     """A frame of rows that each end in an Estimate, which becomes `mean`, `low` and `high`."""
     flat = [(*labels, found.mean, found.low, found.high) for *labels, found in rows]
     return pl.DataFrame(flat, schema=columns | dict.fromkeys(ENDS, float), orient="row")
 
 
+def maker(rows: Callable[[T], Iterable[tuple[Any, ...]]], source: T, **columns: type) -> Maker:
+    """What makes the `table` of `rows(source)`. Unlike a lambda, it can be pickled."""
+    return partial(_table_of, rows, source, columns)
+
+
+def _table_of(
+    rows: Callable[[T], Iterable[tuple[Any, ...]]], source: T, columns: dict[str, type]
+) -> pl.DataFrame:
+    return table(rows(source), **columns)
+
+
 def estimates(frame: pl.DataFrame, **where: object) -> list[Estimate]:
     """The estimates in the rows that match."""
     rows = frame.filter(**where) if where else frame
-    return [Estimate(*ends) for ends in rows.select(ENDS).iter_rows()]
+    return list(map(Estimate, *(rows[end].to_list() for end in ENDS)))
 
 
 def as_json(frame: pl.DataFrame, **where: object) -> list[dict[str, float | None]]:

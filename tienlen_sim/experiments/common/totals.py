@@ -54,8 +54,9 @@ class Totals:
         """(buckets, blocks) at points of the run that are evenly spaced on a log scale."""
         if not self.buckets:
             return []
-        counts = np.unique(np.geomspace(1, self.buckets, _CHECKPOINTS).round().astype(int))
-        return [(n, min(n * self.run.bucket_width, self.run.blocks)) for n in counts.tolist()]
+        spaced = np.geomspace(1, self.buckets, _CHECKPOINTS).round().astype(int)
+        counts = sorted(set(spaced.tolist()))  # `np.unique` would import all of `numpy.ma`
+        return [(n, min(n * self.run.bucket_width, self.run.blocks)) for n in counts]
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-import polars as pl
-
 from tienlen_sim.drivers.counters import BOMB_FATES, BOMB_KINDS, chop_of
-from tienlen_sim.experiments.common.tables import Sides, table
+from tienlen_sim.experiments.common.tables import Maker, Sides, maker
 from tienlen_sim.experiments.common.totals import Sums
 from tienlen_sim.stats.estimate import Ratio
 from tienlen_sim.stats.intervals import estimate
@@ -26,15 +24,13 @@ CAPTIONS = {
 }
 
 
-def tables(sides: Sides) -> dict[str, pl.DataFrame]:
+def makers(sides: Sides) -> dict[str, Maker]:
     return {
-        "bombs_dealt": table(_dealt(sides), strategy=str, kind=str, count=int),
-        "bomb_fates": table(_fates(sides), strategy=str, kind=str, fate=str, count=int),
-        "chops": table(_chops(sides), strategy=str, role=str, target=str, bomb=str, count=int),
-        "twos_worth": table(
-            _worth(sides, "twos", range(MOST_TWOS + 1)), strategy=str, twos=int, deals=int
-        ),
-        "bomb_worth": table(_worth(sides, "bomb", HOLDINGS), strategy=str, holding=str, deals=int),
+        "bombs_dealt": maker(_dealt, sides, strategy=str, kind=str, count=int),
+        "bomb_fates": maker(_fates, sides, strategy=str, kind=str, fate=str, count=int),
+        "chops": maker(_chops, sides, strategy=str, role=str, target=str, bomb=str, count=int),
+        "twos_worth": maker(_twos_worth, sides, strategy=str, twos=int, deals=int),
+        "bomb_worth": maker(_bomb_worth, sides, strategy=str, holding=str, deals=int),
     }
 
 
@@ -84,6 +80,14 @@ def _chops(sides: Sides) -> Iterator[tuple[Any, ...]]:
                 target, bomb = chop_of(key)
                 ratio = tally.per(f"chop_{role}", "deals", key)
                 yield name, role, str(target), str(bomb), ratio.count, estimate(ratio)
+
+
+def _twos_worth(sides: Sides) -> Iterator[tuple[Any, ...]]:
+    return _worth(sides, "twos", range(MOST_TWOS + 1))
+
+
+def _bomb_worth(sides: Sides) -> Iterator[tuple[Any, ...]]:
+    return _worth(sides, "bomb", HOLDINGS)
 
 
 def _worth(sides: Sides, held: str, labels: range | tuple[str, ...]) -> Iterator[tuple[Any, ...]]:

@@ -1,6 +1,7 @@
 """A simulation's tables that go by strategy, and the same figures as JSON."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import polars as pl
 from tienlen_sim.drivers.counters import CHEATS, score_of
 from tienlen_sim.experiments.common import tables
 from tienlen_sim.experiments.common.metrics import POINTS
-from tienlen_sim.experiments.common.tables import ESTIMATE, Sides, as_json, table
+from tienlen_sim.experiments.common.tables import ESTIMATE, Maker, Sides, as_json, maker
 from tienlen_sim.experiments.common.totals import Sums
 from tienlen_sim.experiments.simulation import bombs, positions
 from tienlen_sim.stats.intervals import estimate
@@ -32,19 +33,19 @@ OTHER_KEYS = (
 )
 
 
-def by_strategy(sides: Sides, seats: Mapping[str, int]) -> dict[str, pl.DataFrame]:
-    made = {
-        "points": tables.points(sides).insert_column(1, pl.Series("seats", list(seats.values()))),
-        "metrics": tables.metrics(sides),
-        "places": tables.places(sides),
-        "game_places": tables.places(sides, "game_place", "games"),
-        "game_scores": table(_game_scores(sides), strategy=str, score=float),
-        **bombs.tables(sides),
-        "convergence": table(_convergence(sides), strategy=str, games=int),
+def by_strategy(sides: Sides, seats: Mapping[str, int]) -> dict[str, Maker]:
+    makers: dict[str, Maker] = {
+        "points": partial(_points, sides, seats),
+        "metrics": partial(tables.metrics, sides),
+        "places": partial(tables.places, sides),
+        "game_places": partial(tables.places, sides, "game_place", "games"),
+        "game_scores": maker(_game_scores, sides, strategy=str, score=float),
+        **bombs.makers(sides),
+        "convergence": maker(_convergence, sides, strategy=str, games=int),
     }
     if any(tally.table.rules.cheating for tally in sides.values()):
-        made["cheats"] = table(_cheats(sides), strategy=str, cheat=str, outcome=str, count=int)
-    return made
+        makers["cheats"] = maker(_cheats, sides, strategy=str, cheat=str, outcome=str, count=int)
+    return makers
 
 
 def json_of(made: Mapping[str, pl.DataFrame], name: str) -> dict[str, Any]:
@@ -83,6 +84,10 @@ def rotation_gain(tally: Sums) -> float | None:
     scores = np.array([score_of(key, rules, players) for key in games]) / rules.deals_per_game
     variance = np.cov(scores, fweights=[round(count) for count in games.values()])
     return float(variance / sum(games.values()) / error**2)
+
+
+def _points(sides: Sides, seats: Mapping[str, int]) -> pl.DataFrame:
+    return tables.points(sides).insert_column(1, pl.Series("seats", list(seats.values())))
 
 
 def _game_scores(sides: Sides) -> Iterator[tuple[Any, ...]]:

@@ -1,11 +1,12 @@
 """What opening a deal is worth, and each seat after the opener."""
 
-import numpy as np
-import polars as pl
+from collections.abc import Iterator
 
-from tienlen_sim.experiments.common.tables import history, table
+import numpy as np
+
+from tienlen_sim.experiments.common.tables import Maker, history, maker
 from tienlen_sim.experiments.common.totals import Sums
-from tienlen_sim.stats.estimate import Ratio
+from tienlen_sim.stats.estimate import Estimate, Floats, Ratio
 from tienlen_sim.stats.intervals import estimate
 
 CAPTIONS = {
@@ -27,28 +28,52 @@ def opener_wins(tally: Sums, deal: int | None = None) -> Ratio:
     return tally.ratio(tally.sum("opener_wins", deal), tally.sum("opener_deals", deal))
 
 
-def opener_tables(tally: Sums) -> dict[str, pl.DataFrame]:
-    deals = list(tally.by_key("opener_deals"))
-    edges = ((deal, estimate(opener_edge(tally, deal), span=tally.points_span)) for deal in deals)
-    wins = ((deal, estimate(opener_wins(tally, deal), share=True)) for deal in deals)
-    return {"opener_edge": table(edges, deal=int), "opener_wins": table(wins, deal=int)}
+def opener_makers(tally: Sums) -> dict[str, Maker]:
+    return {
+        "opener_edge": maker(_edges, tally, deal=int),
+        "opener_wins": maker(_wins, tally, deal=int),
+    }
 
 
-def position_tables(tally: Sums) -> dict[str, pl.DataFrame]:
-    players = tally.table.players
-    shares, means = [], []
-    for position in range(players):
-        keys = range(position * players, (position + 1) * players)
-        taken = np.array([tally.sum("position_place", key) for key in keys])
+def position_makers(tally: Sums) -> dict[str, Maker]:
+    return {
+        "position_places": maker(_place_shares, tally, position=int, place=int),
+        "positions": maker(_mean_places, tally, position=int),
+        "opener_convergence": maker(_convergence, tally, games=int),
+    }
+
+
+def _edges(tally: Sums) -> Iterator[tuple[int, Estimate]]:
+    for deal in tally.by_key("opener_deals"):
+        yield deal, estimate(opener_edge(tally, deal), span=tally.points_span)
+
+
+def _wins(tally: Sums) -> Iterator[tuple[int, Estimate]]:
+    for deal in tally.by_key("opener_deals"):
+        yield deal, estimate(opener_wins(tally, deal), share=True)
+
+
+def _convergence(tally: Sums) -> Iterator[tuple[int, Estimate]]:
+    return history(tally, opener_edge(tally), tally.points_span)
+
+
+def _place_shares(tally: Sums) -> Iterator[tuple[int, int, Estimate]]:
+    for position, taken in enumerate(_places_taken(tally)):
         deals = taken.sum(axis=0)
         for place, count in enumerate(taken, 1):
-            shares.append((position, place, estimate(tally.ratio(count, deals), share=True)))
+            yield position, place, estimate(tally.ratio(count, deals), share=True)
+
+
+def _mean_places(tally: Sums) -> Iterator[tuple[int, Estimate]]:
+    players = tally.table.players
+    for position, taken in enumerate(_places_taken(tally)):
         place_sums = np.arange(1, players + 1) @ taken
-        means.append((position, estimate(tally.ratio(place_sums, deals), span=players - 1)))
-    return {
-        "position_places": table(shares, position=int, place=int),
-        "positions": table(means, position=int),
-        "opener_convergence": table(
-            history(tally, opener_edge(tally), tally.points_span), games=int
-        ),
-    }
+        yield position, estimate(tally.ratio(place_sums, taken.sum(axis=0)), span=players - 1)
+
+
+def _places_taken(tally: Sums) -> Iterator[Floats]:
+    """For each position, how often it took each place in each bucket."""
+    players = tally.table.players
+    for position in range(players):
+        keys = range(position * players, (position + 1) * players)
+        yield np.array([tally.sum("position_place", key) for key in keys])

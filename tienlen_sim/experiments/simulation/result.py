@@ -10,11 +10,12 @@ from tienlen_sim.drivers.counters import score_step
 from tienlen_sim.experiments.common import tables
 from tienlen_sim.experiments.common.own_metrics import metric_options
 from tienlen_sim.experiments.common.result import Result, play_alike
+from tienlen_sim.experiments.common.tables import LazyTables
 from tienlen_sim.experiments.common.totals import Sums
 from tienlen_sim.experiments.common.wording import series
 from tienlen_sim.experiments.simulation import figures
 from tienlen_sim.experiments.simulation.findings import findings
-from tienlen_sim.experiments.simulation.positions import opener_tables, position_tables
+from tienlen_sim.experiments.simulation.positions import opener_makers, position_makers
 
 ALL_SEATS = "all seats"
 _MOST_NAMES_IN_A_TITLE = 4
@@ -44,9 +45,13 @@ class Simulation(Result):
         """Whether all seats play alike, so that only position and cards tell them apart."""
         return play_alike(self._plan.entrants)
 
-    def pooled_tables(self) -> dict[str, pl.DataFrame]:
+    def lazy_tables(self) -> LazyTables:
+        """As `tables`, for a reader who needs only some."""
+        return self._lazy
+
+    def pooled_tables(self) -> LazyTables:
         """The tables that go by strategy, over all the seats together."""
-        return dict(self._pooled)
+        return self._pooled
 
     def captions(self) -> dict[str, str]:
         captions = super().captions()
@@ -58,8 +63,15 @@ class Simulation(Result):
         return captions
 
     @cached_property
-    def _pooled(self) -> dict[str, pl.DataFrame]:
-        return figures.by_strategy({ALL_SEATS: self._everyone}, {ALL_SEATS: self.players})
+    def _lazy(self) -> LazyTables:
+        makers = figures.by_strategy(self._sides, self._seats)
+        by_position = position_makers(self._everyone) if self.alike else {}
+        return LazyTables(makers | by_position | opener_makers(self._everyone))
+
+    @cached_property
+    def _pooled(self) -> LazyTables:
+        everyone = {ALL_SEATS: self._everyone}
+        return LazyTables(figures.by_strategy(everyone, {ALL_SEATS: self.players}))
 
     @cached_property
     def _everyone(self) -> Sums:
@@ -74,14 +86,12 @@ class Simulation(Result):
         return [*self._lineup_as_typed(), *metric_options(self._plan)]
 
     def _make_tables(self) -> dict[str, pl.DataFrame]:
-        made = figures.by_strategy(self._sides, self._seats)
-        by_position = position_tables(self._everyone) if self.alike else {}
-        return made | by_position | opener_tables(self._everyone)
+        return dict(self._lazy)
 
     def _summary(self) -> dict[str, Any]:
         summary: dict[str, Any] = {
             "strategies": [
-                {"name": entry.name, "seats": seats} | figures.json_of(self._tables, name)
+                {"name": entry.name, "seats": seats} | figures.json_of(self._lazy, name)
                 for entry, (name, seats) in zip(
                     self._plan.entrants, self._seats.items(), strict=True
                 )
@@ -89,7 +99,7 @@ class Simulation(Result):
         }
         if self.alike:
             summary["position_places"] = [
-                tables.as_json(self._tables["position_places"], position=position)
+                tables.as_json(self._lazy["position_places"], position=position)
                 for position in range(self.players)
             ]
         return summary
