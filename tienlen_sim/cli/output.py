@@ -1,6 +1,7 @@
 """Writing to the terminal. Results go to standard output and all else to standard error."""
 
 import json
+import os
 import sys
 import textwrap
 from typing import TYPE_CHECKING
@@ -30,6 +31,15 @@ def note(message: str) -> None:
 def print_json(value: object, *, one_line: bool = False) -> None:
     """Print strict JSON: a NaN is an error here, not a surprise for the reader."""
     print(json.dumps(value, ensure_ascii=False, allow_nan=False, indent=None if one_line else 2))
+
+
+def flush_or_drop() -> None:
+    """Python would complain on its last flush of output that cannot be written."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def console(*, stderr: bool = False) -> "Console":

@@ -1,6 +1,5 @@
 """One worker process, from its parent's side. This imports little, so that one can start early."""
 
-import gc
 import os
 import signal
 import sys
@@ -12,6 +11,7 @@ from typing import Any
 
 from loky.backend import get_context
 
+from tienlen_sim.runs.collector import collect_rarely
 from tienlen_sim.runs.pools.logs import Sink, WorkerLog, log
 
 # The workers already use every core; thread pools inside them would only spin.
@@ -72,8 +72,7 @@ class WorkerProcess:
 
 
 def _serve(*arguments: Any) -> None:
-    # The libraries make many objects that live to the end. Don't search them for garbage.
-    gc.set_threshold(100_000)
+    collect_rarely()
     from tienlen_sim.runs.pools.worker_main import serve
 
     serve(*arguments)
