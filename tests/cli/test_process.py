@@ -76,7 +76,9 @@ def test_a_quick_end_keeps_the_status_of_a_failure(simulate, tmp_path):
 
 def test_a_file_that_a_strategy_leaves_open_is_written_out(simulate, tmp_path):
     (tmp_path / "diarist.py").write_text(DIARIST)
-    done = simulate("diarist.py", "greedy", "--games", "1", "--workers", "1")
+    args = "diarist.py", "greedy", "--games", "1", "--workers", "1"
+    simulate(*args)  # a process that compiles may happen to hold on to the strategy's module
+    done = simulate(*args)
     assert done.returncode == 0
     assert b"torn down" in done.stderr
     assert (tmp_path / "diary.txt").read_text() == "never closed"

@@ -6,15 +6,18 @@ import gc
 import os
 import sys
 import threading
+from types import ModuleType
 
 from tienlen_sim.cli import ctrl_c
 from tienlen_sim.cli.output import flush_or_drop
 from tienlen_sim.runs.collector import collect_rarely
 
 _SECONDS_TO_END = 2
+_STRATEGY_FILE = "tienlen_strategy_"  # how kit/source.py names their modules
 
 _status: int | None = None
 _needs_teardown = True
+_strategy_files: list[ModuleType] = []
 
 
 def begin() -> None:
@@ -69,4 +72,8 @@ def _exit_quickly() -> None:
     if _status is not None and not _needs_teardown:
         flush_or_drop()
         os._exit(_status)
+    # The teardown empties the modules that are still held. Any other is left to the collector,
+    # which is frozen, so a file that a strategy keeps in a global would never be written out.
+    modules = sys.modules.copy()
+    _strategy_files.extend(modules[name] for name in modules if name.startswith(_STRATEGY_FILE))
     gc.freeze()
