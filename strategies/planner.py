@@ -1,6 +1,6 @@
 from typing import Annotated, NamedTuple
 
-from tienlen_sim import PASS, TWO, Cards, Move, Param, View, strategy
+from tienlen_sim import PASS, TWO, Cards, Move, Param, Split, View, strategy
 
 DECISIVE = 100.0  # outweighs every weight
 
@@ -72,10 +72,10 @@ def planner(view: View, tips: Tips = Tips(), weights: Weights = Weights()) -> Mo
     play = view.cheapest()
     if not play or len(view.hand) == 1:
         return play
-    field = survey(view, tips, weights)
+    plan, field = view.split(view.hand), survey(view, tips, weights)
     if view.leading:
-        return lead(view, field, tips, weights)
-    return answer(view, play, field, tips, weights)
+        return lead(view, plan, field, tips, weights)
+    return answer(view, plan, play, field, tips, weights)
 
 
 def survey(view: View, tips: Tips, weights: Weights) -> Field:
@@ -112,9 +112,9 @@ def burden(view: View, play: Move, field: Field, tips: Tips, weights: Weights) -
     return cost - weights.bomb if size > 3 and tips.keep_bombs and view.is_bomb(play) else cost
 
 
-def total_burden(view: View, cards: Cards, field: Field, tips: Tips, weights: Weights) -> float:
+def total_burden(view: View, plays: Split, field: Field, tips: Tips, weights: Weights) -> float:
     total = 0.0
-    for play in view.split(cards):
+    for play in plays:
         total += burden(view, play, field, tips, weights)
     return total
 
@@ -131,30 +131,30 @@ def runs_out(view: View, cards: Cards) -> bool:
 
 def worth_anywhere(view: View, play: Move, tips: Tips, weights: Weights) -> float:
     """What counts the same in a lead and in an answer."""
-    rest = view.hand - play.cards
+    rest, twos = view.hand - play.cards, play.cards.count(TWO)
     if not view.may_finish_on_twos and (rest.lowest.rank == TWO if rest else play.is_twos):
         return -3 * DECISIVE
     if not rest:
         return 3 * DECISIVE
-    worth = weights.lone_single * (tips.shed_singles & (play.size == 1))
-    worth -= weights.two * (tips.hold_twos * play.cards.count(TWO) * len(rest)) * (1 / 12)
-    if not view.may_finish_on_twos:
-        worth += weights.spend_twos * play.cards.count(TWO) / len(rest)
+    worth = weights.lone_single if tips.shed_singles and play.size == 1 else 0.0
+    if twos:
+        worth -= weights.two * (tips.hold_twos * twos * len(rest)) * (1 / 12)
+        if not view.may_finish_on_twos:
+            worth += weights.spend_twos * twos / len(rest)
     may_stand = len(view.unseen.above(play.top)) < play.size * play.size
     if tips.plan_finish and may_stand and not view.can_be_beaten(play, False):
         worth += DECISIVE * runs_out(view, rest)
     return worth
 
 
-def answer(view: View, play: Move, field: Field, tips: Tips, weights: Weights) -> Move:
+def answer(view: View, plan: Split, play: Move, field: Field, tips: Tips, weights: Weights) -> Move:
     """Weigh each answer, from the cheapest up, against passing."""
-    plan = view.split(view.hand)
     loose, lateness = plan.loose, 1 / len(plan)
     tempo = weights.tempo + weights.late_tempo * lateness
-    tempo += weights.suit_tempo * view.rules.follow_suit
+    if view.rules.follow_suit:
+        tempo += weights.suit_tempo
     control = weights.control + weights.late_control * lateness
     blocking = tips.block_short_hand and field.shortest <= 2
-    urgency = weights.short_hand / field.shortest if blocking else 0.0
     best, best_worth = PASS, 0.0 if tips.pass_to_keep else -2 * DECISIVE
     whole, is_weighed = 0.0, False  # the burden of the hand, once it is needed
     while play:
@@ -164,16 +164,19 @@ def answer(view: View, play: Move, field: Field, tips: Tips, weights: Weights) -
         if view.rules.follow_suit:  # the cards of a rank cannot stand in for each other
             is_loose = group == play.cards
         if is_loose or not best or blocking or play.size > 1:
+            for_the_lead = control * chance_to_stand(play.top, play.size, field)
             worth = tempo + worth_anywhere(view, play, tips, weights)
             if is_loose:
                 worth += relief_within(view, group, play.size, field, tips, weights)
             else:
+                after = view.split(view.hand - play.cards)
                 if not is_weighed:
-                    whole, is_weighed = total_burden(view, view.hand, field, tips, weights), True
+                    whole, is_weighed = total_burden(view, plan, field, tips, weights), True
                 worth += whole
-                worth -= total_burden(view, view.hand - play.cards, field, tips, weights)
-            worth += control * chance_to_stand(play.top, play.size, field)
-            worth += urgency * height(play.top, field)
+                worth -= total_burden(view, after, field, tips, weights)
+            worth += for_the_lead
+            if blocking:
+                worth += weights.short_hand / field.shortest * height(play.top, field)
             if play.size > 2 and view.is_chop(play):
                 worth += weights.chop
             if worth > best_worth:
@@ -194,15 +197,15 @@ def relief_within(
     return relief
 
 
-def lead(view: View, field: Field, tips: Tips, weights: Weights) -> Move:
+def lead(view: View, plan: Split, field: Field, tips: Tips, weights: Weights) -> Move:
     """Choose among the plays of the best split."""
     best, best_worth = PASS, -4 * DECISIVE
-    for play in view.split(view.hand):
-        worth = worth_anywhere(view, play, tips, weights)
+    for play in plan:
         if tips.end_from_top and field.is_last_card and play.size == 1:
-            worth += height(play.top, field)
+            pull = height(play.top, field)
         else:
-            worth += pull_of_lead(view, play, field, tips, weights)
+            pull = pull_of_lead(view, play, field, tips, weights)
+        worth = worth_anywhere(view, play, tips, weights) + pull
         if worth > best_worth and view.is_legal(play):
             best, best_worth = play, worth
     return best or view.lowest_set()  # the split may be just 2s, which may not go last
@@ -213,14 +216,17 @@ def pull_of_lead(view: View, play: Move, field: Field, tips: Tips, weights: Weig
     pull = weights.lead_burden * burden(view, play, field, tips, weights) + weights.lead_size * size
     pull += weights.lead_wins * chance_to_stand(play.top, size, field)
     pull += weights.lead_backed * backing(view.hand, play, field)
-    pull += tips.low_first * (weights.lead_run * (play.length > 1) - weights.lead_low * high)
-    if field.shortest == 1 and size > 1:
+    if tips.low_first:
+        pull += weights.lead_run * (play.length > 1) - weights.lead_low * high
+    if field.shortest != 1:
+        return pull
+    if size > 1:
         return pull + tips.lead_combinations * weights.lead_past
-    return pull + (tips.end_from_top & (field.shortest == 1)) * weights.lead_top * (high - 0.3)
+    return pull + tips.end_from_top * weights.lead_top * (high - 0.3)
 
 
 def backing(hand: Cards, play: Move, field: Field) -> float:
     """The chance of winning the lead back with a high single or pair of one's own."""
     top = hand.highest
     is_backed = (play.size <= min(hand.count(top.rank), 2)) & (top.rank > play.rank)
-    return is_backed * chance_to_stand(top, play.size, field)
+    return chance_to_stand(top, play.size, field) if is_backed else 0.0

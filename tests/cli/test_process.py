@@ -37,7 +37,7 @@ def diarist(view):
     return view.cheapest()
 """
 UNUSED = {
-    *("numpy.ma", "scipy.special", "matplotlib", "jinja2", "textual", "loky"),
+    *("numba.np.arrayobj", "numpy.ma", "scipy.special", "matplotlib", "jinja2", "textual", "loky"),
     *("tienlen_sim.learning.network", "tienlen_sim.report", "tienlen_sim.runs.records"),
 }
 

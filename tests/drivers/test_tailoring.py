@@ -5,25 +5,41 @@ import numpy as np
 import tienlen_sim as tl
 from tienlen_sim.drivers.batch import Batch
 from tienlen_sim.drivers.tailoring import ROWS_WORTH_TAILORING
+from tienlen_sim.engine.native import cache
 from tienlen_sim.kit.loader import load_entrant
 
-
-def played(preset, rows, strategies=("greedy",)):
-    batch = Batch(tl.load_rules(preset), 4, [load_entrant(name) for name in strategies])
-    batch.expect(rows)
-    seating = [seat % len(strategies) for seat in range(4)]
-    return batch.play(1, 0, 200, [[seating]], bucket_width=200, keep_rows=True).rows, batch._play_on
+ENOUGH = ROWS_WORTH_TAILORING
 
 
-def test_each_rule_set_gets_its_own_loop_and_the_rows_of_the_general_one():
+def ready(preset, rows, workers=1, strategies=("greedy",), **options):
+    entrants = [load_entrant(name) for name in strategies]
+    batch = Batch(tl.load_rules(preset), 4, entrants, **options)
+    batch.expect(rows, workers)
+    return batch
+
+
+def played(batch):
+    return batch.play(1, 0, 200, [[[0] * 4]], bucket_width=16, keep_rows=True)
+
+
+def test_each_rule_set_gets_its_own_loop_and_the_results_of_the_general_one():
     loops = set()
     for preset in ("playpendium", "dem-la"):
-        (plain, general), (rows, tailored) = (played(preset, n) for n in (1, ROWS_WORTH_TAILORING))
-        assert all(np.array_equal(rows[column], plain[column]) for column in plain)
-        loops |= {general, tailored}
+        general, tailored = ready(preset, 1), ready(preset, ENOUGH)
+        for ours, theirs in zip(played(tailored), played(general), strict=True):
+            assert all(np.array_equal(ours[column], theirs[column]) for column in theirs)
+        loops |= {general._play_on, tailored._play_on}
     assert len(loops) == 3
 
 
-def test_a_mixed_table_keeps_the_general_loop():
-    _, mixed = played("playpendium", ROWS_WORTH_TAILORING, ("greedy", "random"))
-    assert mixed is played("playpendium", 1)[1]
+def test_a_mixed_or_watched_table_keeps_the_general_loop():
+    assert ready("playpendium", ENOUGH, strategies=("greedy", "random"))._tailored is None
+    assert ready("playpendium", ENOUGH, watch=True)._tailored is None
+
+
+def test_a_run_that_would_not_repay_the_compile_uses_only_a_loop_that_is_stored(monkeypatch):
+    stored = ready("playpendium", ENOUGH)._tailored
+    assert ready("playpendium", ENOUGH, workers=2)._tailored is stored is not None
+    monkeypatch.setattr(cache, "load", lambda function, form: None)
+    assert ready("playpendium", ENOUGH, workers=2)._tailored is None
+    assert ready("playpendium", ENOUGH - 1)._tailored is None

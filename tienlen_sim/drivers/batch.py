@@ -16,12 +16,14 @@ from tienlen_sim.drivers.contestant import Contestant
 from tienlen_sim.drivers.counters import CELLS, COUNTERS, FAULT, FAULTS, MAX_ENTRANTS, score_step
 from tienlen_sim.drivers.faults import TIMEOUT, Fault, Forfeits, OutOfTime, moment_of
 from tienlen_sim.drivers.loop import DEAL_OVER, FINISHED, PAUSED, REFUSED, Loop, Player, run
-from tienlen_sim.drivers.tailoring import ROWS_WORTH_TAILORING, tailored_loop
+from tienlen_sim.drivers.move_book import MoveBook, consult
+from tienlen_sim.drivers.tailoring import tailored_loop
 from tienlen_sim.drivers.tally import Tally
-from tienlen_sim.drivers.watching import Watch
+from tienlen_sim.drivers.watching import Watch, watch_play
 from tienlen_sim.engine.codes import NOBODY
 from tienlen_sim.engine.move import NO_MOVE, Move
-from tienlen_sim.engine.native.functions import entry_point
+from tienlen_sim.engine.native.functions import entry_address, entry_point
+from tienlen_sim.engine.native.machine import GLANCE
 from tienlen_sim.engine.native.structs import Array, Byte
 from tienlen_sim.engine.state import State
 from tienlen_sim.errors import BadInput, StrategyFailed
@@ -57,7 +59,11 @@ class Batch:
         entrants: Sequence[Entrant],
         bots: Bots | None = None,
         black_box: BlackBox | None = None,
+        *,
+        watch: bool = False,
+        book: MoveBook | None = None,
     ) -> None:
+        """`watch` fills the costly counters too."""
         if len(entrants) > MAX_ENTRANTS:
             raise BadInput(f"At most {MAX_ENTRANTS} strategies can meet in one run.")
         self._rules, self._players, self._entrants = rules, players, entrants
@@ -68,7 +74,9 @@ class Batch:
         self._views = [View(self._scene, self._scene.state, seat) for seat in range(players)]
         self._words = self._blank.rules.words
         self._contestants: list[Contestant] = []
-        self._loop, self._is_tailored = Loop.zeros(), False
+        self._loop, self._book = Loop.zeros(), book
+        self._watcher = entry_address(watch_play, self._words) if watch else 0
+        self._tailored: Callable[[Loop, Move], int] | None = None
         self._turns_granted, self._stretch = 0, 8
         self.is_forfeiting = False  # for a clock in another thread
         self._forfeits: Forfeits | None = None
@@ -84,17 +92,13 @@ class Batch:
             ]
         self._play_on = self._compiled_loop()
 
-    def expect(self, rows: int) -> None:
-        """Say, before `prepare`, how many rows the whole run will play at this table."""
-        first, *others = self._entrants
-        self._is_tailored = (
-            rows >= ROWS_WORTH_TAILORING and first.builtin and not (others or first.slow)
-        )
+    def expect(self, rows: int, workers: int) -> None:
+        """Say how many rows the whole run will play at this table, and in how many processes."""
+        if len(self._entrants) == 1 and not self._watcher:
+            self._tailored = tailored_loop(self._entrants[0], self._blank.rules, rows, workers)
 
     def _compiled_loop(self) -> Callable[[Loop, Move], int]:
-        if self._is_tailored:
-            return tailored_loop(self._entrants[0].strategy, self._blank.rules)
-        return entry_point(run, self._words)
+        return self._tailored or entry_point(run, self._words)
 
     def heartbeat(self) -> Heartbeat:
         """Where play has got to. For any thread."""
@@ -111,7 +115,6 @@ class Batch:
         *,
         bucket_width: int,
         keep_rows: bool,
-        watch: bool = False,
         on_progress: Callable[[int], None] | None = None,
         forfeits: Forfeits | None = None,
     ) -> Played:
@@ -130,7 +133,7 @@ class Batch:
         wide = np.zeros((len(columns.WIDE), length))
 
         loop = self._loop = self._new_loop(layouts)
-        loop.seed, loop.bucket_width, loop.is_watched = seed, bucket_width, watch
+        loop.seed, loop.bucket_width, loop.watcher = seed, bucket_width, self._watcher
         loop.block, loop.first_block, loop.end_block = (
             first_block,
             first_block,
@@ -164,7 +167,7 @@ class Batch:
         if self._black_box:
             loop = self._black_box.new_loop()
         loop.stops_after_deals = any(entrant.command for entrant in self._entrants)
-        tally.state, tally.cells = self._scene.state, Array.zeros(float, count * CELLS)
+        tally.state, tally.cells = self._scene.state, Array.zeros(float, count * CELLS + GLANCE)
         tally.score_step = score_step(self._rules, self._players)
         tally.entrants_differ = count > 1
         tally.keep_digest = not all(entrant.builtin for entrant in self._entrants)
@@ -176,6 +179,8 @@ class Batch:
         for index, contestant in enumerate(self._contestants):
             player = loop.entrants[index]
             player.code, player.values = contestant.code, contestant.values
+        if self._book:
+            consult(self._book, loop)
         loop.seatings, loop.seating = Array.over(int, layouts), -1
         loop.layouts, loop.games_per_block = layouts.shape[:2]
         self._scene.state.turn = NOBODY

@@ -2,11 +2,12 @@
 
 from tienlen_sim.drivers.counters import CELLS
 from tienlen_sim.drivers.tally import Tally, count_deal, count_game
-from tienlen_sim.drivers.watching import Watch, watch_deal, watch_game, watch_turn
+from tienlen_sim.drivers.watching import Watch, call_watcher
 from tienlen_sim.engine.codes import NOBODY
 from tienlen_sim.engine.dealing import start_deal, start_game
-from tienlen_sim.engine.move import Move
+from tienlen_sim.engine.move import NO_MOVE, Move
 from tienlen_sim.engine.native.functions import compiled, long_entry
+from tienlen_sim.engine.native.machine import GLANCE, is_blank
 from tienlen_sim.engine.native.structs import Array, Struct, inline
 from tienlen_sim.engine.state import State
 from tienlen_sim.engine.turns import step_in_open_deal
@@ -18,6 +19,9 @@ from tienlen_sim.rules import MAX_PLAYERS
 # Why the loop stopped. Otherwise it returns entrant * MAX_PLAYERS + seat, to ask Python for a move.
 FINISHED, PAUSED, REFUSED, DEAL_OVER = -1, -2, -3, -4
 
+# True in the copy that `tailoring` compiles, which has no watcher and stops only between deals.
+IS_TAILORED = False
+
 
 class Player(Struct):
     code: int  # the address of the compiled strategy; 0 for one in plain Python
@@ -28,7 +32,7 @@ class Loop(Struct):
     scene: Scene
     tally: Tally
     watch: Watch
-    is_watched: bool
+    watcher: int  # the address of `watch_play`; 0 if the plan needs none of its counters
     entrants: Array[Player]
     entrant_count: int
     seated: Array[Player] = inline(MAX_PLAYERS)
@@ -60,23 +64,25 @@ class Loop(Struct):
 def run(loop: Loop, answer: Move) -> int:
     """Play on. `answer` is the move that the loop last asked for, if it did."""
     scene, state = loop.scene, loop.scene.state
-    move, is_answered = answer, loop.is_asking
-    loop.is_asking = False
     while True:
         while state.turn != NOBODY:
             seat = state.turn
-            if not is_answered:
-                if loop.turns_left <= 0:
-                    return PAUSED
-                loop.turns_left -= 1
-                player = loop.seated[seat]
-                if not player.code:
-                    loop.is_asking = True
-                    return state.seats[seat].entrant * MAX_PLAYERS + seat
+            player = loop.seated[seat]
+            if IS_TAILORED:
                 move = call_strategy(player.code, View(scene, state, seat), player.values)
-            is_answered = False
-            if loop.is_watched:
-                watch_turn(loop.watch, seat, move)
+            else:
+                if loop.is_asking:
+                    move, loop.is_asking = answer, False
+                elif loop.turns_left <= 0:
+                    return PAUSED
+                else:
+                    loop.turns_left -= 1
+                    if not player.code:
+                        loop.is_asking = True
+                        return state.seats[seat].entrant * MAX_PLAYERS + seat
+                    move = call_strategy(player.code, View(scene, state, seat), player.values)
+                if loop.watcher:
+                    call_watcher(loop.watcher, loop.watch, move)
             if step_in_open_deal(state, seat, move) < 0:
                 loop.refused = move
                 return REFUSED
@@ -97,14 +103,12 @@ def _next_deal(loop: Loop, state: State) -> bool:
     """Count the deal that has ended, if any, and open the next; False if there is none."""
     if loop.seating >= 0:
         count_deal(loop.tally)
-        if loop.is_watched:
-            watch_deal(loop.watch)
+        if loop.watcher:
+            call_watcher(loop.watcher, loop.watch, NO_MOVE)
         if state.deal + 1 < state.rules.deals_per_game:
             start_deal(state)
             return True
         count_game(loop.tally)
-        if loop.is_watched:
-            watch_game(loop.watch)
         loop.games_done += 1
     loop.seating += 1
     if loop.seating == loop.games_per_block:
@@ -136,9 +140,12 @@ def _seat_entrants(loop: Loop, state: State) -> None:
 def _close_bucket(loop: Loop) -> None:
     cells, totals, written = loop.tally.cells, loop.totals, loop.totals_written
     bucket = (loop.block - 1) // loop.bucket_width
-    for cell in range(loop.entrant_count * CELLS):
-        if cells[cell]:
-            totals[3 * written], totals[3 * written + 1] = bucket, cell
-            totals[3 * written + 2], cells[cell] = cells[cell], 0.0
-            written += 1
+    for first in range(0, loop.entrant_count * CELLS, GLANCE):
+        if is_blank(cells, first):  # as nearly all are
+            continue
+        for cell in range(first, first + GLANCE):
+            if cells[cell]:
+                totals[3 * written], totals[3 * written + 1] = bucket, cell
+                totals[3 * written + 2], cells[cell] = cells[cell], 0.0
+                written += 1
     loop.totals_written = written

@@ -12,23 +12,31 @@ from tienlen_sim.engine.move import Move
 from tienlen_sim.engine.native.functions import Native
 from tienlen_sim.engine.setup import Setup
 from tienlen_sim.kit.compiler import inlined_call, key_of
+from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.strategy import Strategy
 
-# Seats times deals. `planner` repays its compile after half as many, and `greedy` after a quarter.
-ROWS_WORTH_TAILORING = 100_000_000
+TAILORED = ("greedy@1", "planner@1")  # the built-ins that are known to gain
+ROWS_WORTH_TAILORING = 20_000_000  # seats times deals: what one process must play to repay it
+_ROWS_WORTH_LOOKING = 2_000_000  # for one that an earlier run has compiled
 
 
-def tailored_loop(strategy: Strategy, rules: Setup) -> Callable[[Loop, Move], int]:
-    """`run`, with the strategy merged into it and the rules as constants."""
-    return _compile(strategy, ctypes.string_at(rules.address, Setup.size), rules.words)
+def tailored_loop(
+    entrant: Entrant, rules: Setup, rows: int, workers: int
+) -> Callable[[Loop, Move], int] | None:
+    """`run`, with the strategy merged into it and the rules as constants; None if it won't pay."""
+    if entrant.fingerprint not in TAILORED or rows < _ROWS_WORTH_LOOKING:
+        return None
+    loop = _loop_for(entrant.strategy, ctypes.string_at(rules.address, Setup.size))
+    if rows < ROWS_WORTH_TAILORING * workers and not loop.is_stored(rules.words):
+        return None
+    return cast(Callable[[Loop, Move], int], loop.whole(rules.words).entry_point)
 
 
 @cache  # machine code lives as long as its entry here
-def _compile(strategy: Strategy, rules: bytes, words: int) -> Callable[[Loop, Move], int]:
+def _loop_for(strategy: Strategy, rules: bytes) -> Native:
     plain = vars(run)["__wrapped__"]
-    scope = plain.__globals__ | {"call_strategy": inlined_call(strategy)}
+    scope = plain.__globals__ | {"call_strategy": inlined_call(strategy), "IS_TAILORED": True}
     copy = FunctionType(plain.__code__, scope)
     copy.__qualname__ = f"run_{key_of(strategy)}_{hashlib.sha256(rules).hexdigest()[:16]}"
     copy.__annotations__ = plain.__annotations__
-    whole = Native(copy, nogil=True, constant=rules).whole(words)
-    return cast(Callable[[Loop, Move], int], whole.entry_point)
+    return Native(copy, nogil=True, constant=rules)

@@ -1,10 +1,11 @@
-"""The counters that cost time, which are filled only for a plan that asks for them."""
+"""The counters that cost time, which are compiled and filled only for a plan that asks for them."""
 
 from tienlen_sim.drivers import counters
 from tienlen_sim.engine.cardset import TWOS, only
+from tienlen_sim.engine.codes import NOBODY
 from tienlen_sim.engine.move import PASSING, PLAY, SNEAK, Move, action_of
-from tienlen_sim.engine.native.functions import compiled, inlined
-from tienlen_sim.engine.native.machine import highest_bit
+from tienlen_sim.engine.native.functions import compiled, entry, inlined, primitive
+from tienlen_sim.engine.native.machine import highest_bit, lower_call
 from tienlen_sim.engine.native.structs import Array, Struct, inline
 from tienlen_sim.engine.plays import cheapest_answer, list_legal_plays
 from tienlen_sim.engine.state import State, is_among
@@ -25,30 +26,47 @@ def _count(watch: Watch, seat: int, cell: int, amount: float) -> None:
     watch.cells[watch.state.seats[seat].entrant * counters.CELLS + cell] += amount
 
 
-@compiled
-def watch_turn(watch: Watch, seat: int, move: Move) -> None:
-    """Count a move that is about to be made."""
+@entry
+def watch_play(watch: Watch, move: Move) -> None:
+    """Count the move that is about to be made, or else the deal that has ended."""
+    state = watch.state
+    if state.turn != NOBODY:
+        _watch_turn(watch, state.turn, move)
+        return
+    _watch_deal(watch)
+    if state.deal + 1 == state.rules.deals_per_game:
+        _watch_game(watch)
+
+
+@primitive(lower_call)
+def call_watcher(address: int, watch: Watch, move: Move) -> None:
+    watch_play(watch, move)
+
+
+@inlined
+def _watch_turn(watch: Watch, seat: int, move: Move) -> None:
     state, action = watch.state, action_of(move)
-    hand = state.seats[seat].hand
+    hand, faces_a_pile = state.seats[seat].hand, state.pile_width != 0
+    # Adding 0 or 1 is quicker than a branch that the processor cannot predict.
     if action == PASSING:
         # Declining a chop after a pass is no turn.
-        is_turn = state.pile_width != 0 and not is_among(state.passed, seat)
-        if is_turn and cheapest_answer(state, seat, state.pile_top):
-            _count(watch, seat, counters.CHOICES, 1)
-            _count(watch, seat, counters.COULD_BEAT, 1)
-            _count(watch, seat, counters.FREE_PASSES, 1)
+        if faces_a_pile and not is_among(state.passed, seat):
+            is_free = bool(cheapest_answer(state, seat, state.pile_top))
+            _count(watch, seat, counters.CHOICES, is_free)
+            _count(watch, seat, counters.COULD_BEAT, is_free)
+            _count(watch, seat, counters.FREE_PASSES, is_free)
     elif (action == PLAY) | (action == SNEAK):
-        if state.pile_width:
-            _count(watch, seat, counters.COULD_BEAT, 1)
-        is_open = state.pile_width != 0 or (len(hand) > 2 and not state.must_include)
-        if is_open or list_legal_plays(state, seat, True, watch.plays) > 1:
-            _count(watch, seat, counters.CHOICES, 1)
-        if 2 * len(hand) > len(state.seats[seat].dealt):
-            _count(watch, seat, counters.EARLY_TWOS, len(only(move.cards, TWOS)))
+        has_choice = faces_a_pile | (len(hand) > 2) & (state.must_include == 0)
+        if not has_choice and len(hand) > 1:
+            has_choice = list_legal_plays(state, seat, True, watch.plays) > 1
+        is_early = 2 * len(hand) > len(state.seats[seat].dealt)
+        _count(watch, seat, counters.COULD_BEAT, faces_a_pile)
+        _count(watch, seat, counters.CHOICES, has_choice)
+        _count(watch, seat, counters.EARLY_TWOS, is_early * len(only(move.cards, TWOS)))
 
 
 @compiled
-def watch_deal(watch: Watch) -> None:
+def _watch_deal(watch: Watch) -> None:
     state = watch.state
     opener = state.seats[state.opener].points
     for seat in range(state.rules.players):
@@ -60,7 +78,7 @@ def watch_deal(watch: Watch) -> None:
 
 
 @compiled
-def watch_game(watch: Watch) -> None:
+def _watch_game(watch: Watch) -> None:
     seats, players = watch.state.seats, watch.state.rules.players
     total, best, lowest = 0.0, seats[0].score, watch.at_half_way[0]
     for seat in range(players):

@@ -33,7 +33,6 @@ FIRST_TWO = 4 * TWO
 EACH_RANK = 0x1111111111111
 TWOS = 15 << FIRST_TWO
 BLACK, RED = 3 * EACH_RANK, 12 * EACH_RANK
-MOST_COPIES = 15
 _EACH_BYTE = 0x01010101010101
 
 
@@ -118,7 +117,8 @@ class Cards(Value):
     @inlined
     def above(self, card: int | str) -> "Cards":
         """The cards that are higher than this one."""
-        return only(self, -1 << min(max(as_card(card) + 1, 0), 52))
+        top = as_card(card)
+        return only(self, -2 << min(top, 63) if top >= 0 else -1)
 
     @inlined
     def holds(self, other: "Cards") -> bool:
@@ -202,8 +202,8 @@ class Cards(Value):
         return as_card(lowest_bit(faces(self)))
 
     @inlined
-    def _rest(self) -> "Cards":
-        return self - single(self._first())
+    def _without(self, first: Card) -> "Cards":
+        return self - single(first)
 
 
 NO_CARDS = Cards(0, 0, 0, 0)
@@ -213,7 +213,7 @@ def cards_of(cards: Iterable[int]) -> Cards:
     total = NO_CARDS
     for card in map(operator.index, cards):
         added = Cards._from_int(card)
-        if copies(total, card) == MOST_COPIES:
+        if (total._ones & total._twos & total._fours & total._eights) >> card & 1:  # 15 copies
             raise BadInput(f"No table has that many copies of {card_symbol(card)}.")
         total += added
     return total

@@ -46,18 +46,25 @@ def top_ranks(rules: Setup, hand: Cards, width: int, ranks: int) -> int:
 
 
 @inlined
+def top_ranks_above(rules: Setup, hand: Cards, width: int, ranks: int, top: int) -> int:
+    """As `top_ranks`, for the plays that beat the card `top`."""
+    above = faces(hand) & -1 << top + 1
+    return top_ranks(rules, hand, width, ranks) & -1 << (lowest_bit(above | 1 << 52) & ~3)
+
+
+@inlined
 def cheapest_above(rules: Setup, hand: Cards, width: int, ranks: int, top: int) -> Cards:
     """The play of this shape with the lowest top card above `top`, filled with the lowest cards."""
     above = faces(hand) & -1 << top + 1
     if width * ranks == 1:
         return Cards(above & -above, 0, 0, 0)
-    ends = top_ranks(rules, hand, width, ranks) & -1 << (lowest_bit(above | 1 << 52) & ~3)
+    ends = top_ranks_above(rules, hand, width, ranks, top)
     if not ends:
         return NO_CARDS
     play = lowest_of_each(hand, rank_span(lowest_bit(ends), ranks), width)
     if not faces(play) & above:  # it ends in the same rank as `top`, in too low a suit
         play = play - single(highest_bit(faces(play))) + single(lowest_bit(above))
-    return play
+    return from_the_deck(play)
 
 
 @inlined

@@ -13,7 +13,7 @@ import numpy as np
 from tienlen_sim.engine.move import Move
 from tienlen_sim.engine.native.functions import Native, inlined, long_entry, primitive
 from tienlen_sim.engine.native.linking import as_part
-from tienlen_sim.engine.native.machine import lower_call
+from tienlen_sim.engine.native.machine import FIXED_ROOM, fixed_number, lower_call
 from tienlen_sim.engine.native.structs import Array
 from tienlen_sim.engine.native.tables import (
     RuntimeTable,
@@ -38,6 +38,7 @@ from tienlen_sim.kit.view import View
 
 extend_numba()
 
+_READERS: dict[type, str] = {bool: "{} > 0", int: "int({})", float: "{}"}
 _compiled: dict[str, Native] = {}  # machine code lives as long as its entry here
 
 
@@ -76,10 +77,9 @@ def address_of(strategy: Strategy, words: int) -> int:
         _compiled[key] = Native(_adapter(strategy, f"strategy_{key}"), no_cpython_wrapper=True)
     try:
         with warnings.catch_warnings(action="ignore"):
-            result = _compiled[key].whole(words)
+            return _compiled[key].address(words)
     except Exception as error:
         raise BadInput(explain(function, error)) from None
-    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
 
 def values_for(strategy: Strategy, given: Mapping[str, Setting]) -> Array[float]:
@@ -88,7 +88,7 @@ def values_for(strategy: Strategy, given: Mapping[str, Setting]) -> Array[float]
     arrays = [np.ascontiguousarray(array) for array in tables]
     numbers = [given[parameter.name] for parameter in strategy._parameters]
     numbers += [number for array in arrays for number in description(array)]
-    values = Array.over(float, np.array([*numbers, 0], np.float64))
+    values = Array.over(float, np.array([*numbers, *[0] * FIXED_ROOM], np.float64))
     values.owners.append(arrays)
     return values
 
@@ -104,7 +104,7 @@ def _adapter(strategy: Strategy, name: str, unused: str = "") -> FunctionType:
     """A function that takes parameters and tables at run time, so a change compiles nothing."""
     function = strategy._function
     read = {
-        parameter.name: f"{parameter.kind.__name__}(values[{index}])"
+        parameter.name: _READERS[parameter.kind].format(f"fixed_number(values, {index})")
         for index, parameter in enumerate(strategy._parameters)
     }
     scope: dict[str, Any] = {"__name__": __name__, "View": View, "Move": Move, "Array": Array}
@@ -113,6 +113,7 @@ def _adapter(strategy: Strategy, name: str, unused: str = "") -> FunctionType:
         tables[reader, variable] = RuntimeTable(value, start)
         start += sum(len(description(array)) for array in arrays_in(value))
     scope.update(choose=_jit(function, {}, tables, name), publish_tables=publish_tables)
+    scope["fixed_number"] = fixed_number
     arguments = ["view"]
     for argument, default in defaults_of(function).items():
         if is_group(default):

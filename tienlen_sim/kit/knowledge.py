@@ -8,6 +8,7 @@ from tienlen_sim.engine.cardset import (
     TWOS,
     Cards,
     faces,
+    is_single,
     only,
     suits_of,
 )
@@ -15,7 +16,7 @@ from tienlen_sim.engine.legality import choppers_of, combination, locks_suit
 from tienlen_sim.engine.move import shape_number, width_and_ranks
 from tienlen_sim.engine.native.functions import compiled, inlined
 from tienlen_sim.engine.native.machine import highest_bit, lowest_bit
-from tienlen_sim.engine.plays import cheapest_above, cheapest_of_one_suit, top_ranks
+from tienlen_sim.engine.plays import cheapest_of_one_suit, top_ranks, top_ranks_above
 from tienlen_sim.engine.setup import Setup
 from tienlen_sim.engine.state import State
 
@@ -46,14 +47,19 @@ def peeked_by(state: State, seat: int, other: int) -> Cards:
 
 
 @inlined
-def extreme_hands(state: State, seats: int) -> tuple[int, int]:
-    """The fewest and the most cards held by any of these seats; zeros if there are none."""
-    fewest, most = 64, 0
-    while seats:
-        cards = len(state.seats[lowest_bit(seats)].hand)
-        fewest, most = min(fewest, cards), max(most, cards)
+def shortest_hand(state: State, seats: int) -> int:
+    """The fewest cards held by any of these seats; 0 if there are none."""
+    fewest = 64
+    for seat in range(state.rules.players):  # all of them: a loop of one length is predictable
+        fewest = min(fewest, len(state.seats[seat].hand) + 64 * (~seats >> seat & 1))
+    return fewest & 63
+
+
+@inlined
+def _any_holds(state: State, seats: int, cards: int) -> bool:
+    while seats and len(state.seats[lowest_bit(seats)].hand) < cards:
         seats &= seats - 1
-    return min(fewest, most), most
+    return seats != 0
 
 
 @inlined
@@ -73,8 +79,24 @@ def breaks_bomb(rules: Setup, hand: Cards, cards: Cards) -> bool:
     return False
 
 
-@compiled
+@inlined
 def can_be_beaten(state: State, seat: int, cards: Cards, by_chops: bool) -> bool:
+    rules = state.rules
+    if by_chops or rules.has_limits:
+        return _can_be_beaten_somehow(state, seat, cards, by_chops)
+    answering = state.still_in & ~(1 << seat) & ~(state.passed * rules.pass_locks_out)
+    unseen, top = unseen_by(state, seat), highest_bit(faces(cards))
+    if is_single(cards):
+        return (faces(unseen) >> top > 1) & (answering != 0)
+    width, ranks = combination(rules, cards)
+    if not width:
+        return True
+    has_answer = top_ranks_above(rules, unseen, width, ranks, top) != 0
+    return has_answer and _any_holds(state, answering, width * ranks)
+
+
+@compiled
+def _can_be_beaten_somehow(state: State, seat: int, cards: Cards, by_chops: bool) -> bool:
     rules, unseen = state.rules, unseen_by(state, seat)
     width, ranks = combination(rules, cards)
     if not width:  # a pass wins nothing
@@ -86,12 +108,12 @@ def can_be_beaten(state: State, seat: int, cards: Cards, by_chops: bool) -> bool
     if rules.follow_suit and not chops_the_pile and lowest_bit(faces(cards)) < FIRST_TWO:
         higher = only(unseen, suits_of(cards) * EACH_RANK | (TWOS if ranks == 1 else 0))
     top = highest_bit(faces(cards))
-    answer = cheapest_above(rules, higher, width, ranks, top)
+    has_answer = top_ranks_above(rules, higher, width, ranks, top) != 0
     if locks_suit(rules, cards, width, ranks) and not chops_the_pile:
-        answer = cheapest_of_one_suit(rules, higher, ranks, top)
-    if answer:
+        has_answer = bool(cheapest_of_one_suit(rules, higher, ranks, top))
+    if has_answer:
         seats = others if chops_the_pile and by_chops else answering
-        if extreme_hands(state, seats)[1] >= width * ranks:
+        if _any_holds(state, seats, width * ranks):
             return True
     is_chop = chops_the_pile or state.chopped_seat != codes.NOBODY
     shapes = choppers_of(rules, cards, width, ranks, is_chop) if by_chops else 0
@@ -100,9 +122,6 @@ def can_be_beaten(state: State, seat: int, cards: Cards, by_chops: bool) -> bool
         shapes &= shapes - 1
         width, ranks = width_and_ranks(shape)
         seats = others if rules.chops_after_pass >> shape & 1 else answering
-        if (
-            top_ranks(rules, unseen, width, ranks)
-            and extreme_hands(state, seats)[1] >= width * ranks
-        ):
+        if top_ranks(rules, unseen, width, ranks) and _any_holds(state, seats, width * ranks):
             return True
     return False

@@ -31,17 +31,22 @@ from tienlen_sim.engine.cardset import (
     ranks_with,
     run_ends,
 )
-from tienlen_sim.engine.chance import scramble
 from tienlen_sim.engine.move import Move, play_of, shape_number
 from tienlen_sim.engine.native.functions import compiled, inlined
-from tienlen_sim.engine.native.machine import bit_count, highest_bit, lowest_bit
+from tienlen_sim.engine.native.machine import (
+    bit_count,
+    lowest_bit,
+    shift_unsigned,
+    wrapping_multiply,
+)
 from tienlen_sim.engine.native.structs import Array, Struct
 from tienlen_sim.engine.native.values import Value
 from tienlen_sim.engine.setup import Setup
 from tienlen_sim.rules.shapes import MAX_HAND, SHAPES, Shape
 
 _RUN_BITS = 12  # a run is packed as its top bit (6), its ranks (4) and its width (2)
-_REMEMBERED = 1 << 16
+_WIDTH_BITS = 0x400400400400400  # the lower bit of each run's width, which is never 0
+_KEY_BITS, _SPREAD = 16, 0x2545F4914F6CDD1D  # of the hash that finds a remembered answer
 _MOST_BRANCHES = 2048
 _MOST_COUNTED = 7  # of one rank: runs can use no more, and a digit has room for the tricks
 _WIDEST_RUN = 3  # quads in a row are worth as much apart
@@ -68,14 +73,13 @@ class Split(Value):
         """The cards that are in no run."""
         rest = self
         while rest._runs:
-            rest = rest._rest()
+            rest = rest._without(rest._first())
         return rest._cards
 
     @inlined
     def __len__(self) -> int:
         if not self._follow_suit:
-            runs = (highest_bit(self._runs) + _RUN_BITS) // _RUN_BITS
-            return runs + bit_count(ranks_with(self.loose, 1))
+            return _count_runs(self._runs) + bit_count(ranks_with(self.loose, 1))
         plays = 0
         for _ in self:
             plays += 1
@@ -83,8 +87,8 @@ class Split(Value):
 
     def __iter__(self) -> Iterator[Move]:
         while self:
-            yield self._first()
-            self = self._rest()
+            yield (first := self._first())
+            self = self._without(first)
 
     def __repr__(self) -> str:
         return f"<Split {' | '.join(map(str, self))}>"
@@ -103,9 +107,8 @@ class Split(Value):
         return play_of(group)
 
     @inlined
-    def _rest(self) -> "Split":
-        left = self._cards - self._first().cards
-        return Split(left, self._runs >> _RUN_BITS, self._follow_suit)
+    def _without(self, first: Move) -> "Split":
+        return Split(self._cards - first.cards, self._runs >> _RUN_BITS, self._follow_suit)
 
 
 @inlined
@@ -165,7 +168,7 @@ def new_splitter(rules: Setup) -> Splitter:
         for rank in range(16)
     ]
     splitter.rules, splitter.costs = rules, Array.over(float, np.array(costs))
-    splitter.answers = Array.zeros(_Answer, _REMEMBERED)
+    splitter.answers = Array.zeros(_Answer, 1 << _KEY_BITS)
     splitter.branches = Array.zeros(_Branch, _MOST_BRANCHES)
     return splitter
 
@@ -181,14 +184,25 @@ def best_split(splitter: Splitter, cards: Cards) -> Split:
         stretch = longest_run(stretches)
         stretches ^= stretch
         part = counts & 15 * stretch
-        answer = splitter.answers[scramble(part) & _REMEMBERED - 1]
+        answer = splitter.answers[shift_unsigned(wrapping_multiply(part, _SPREAD), 64 - _KEY_BITS)]
         if answer.counts != part:
-            answer.counts, answer.runs = part, _search(splitter, part)
-        found = answer.runs
-        while found:
-            runs = runs << _RUN_BITS | found & (1 << _RUN_BITS) - 1
-            found >>= _RUN_BITS
+            answer.counts, answer.runs = part, _reversed(_search(splitter, part))
+        runs = runs << _RUN_BITS * _count_runs(answer.runs) | answer.runs
     return Split(cards, runs, rules.follow_suit)
+
+
+@inlined
+def _count_runs(runs: int) -> int:
+    return bit_count((runs | runs >> 1) & _WIDTH_BITS)
+
+
+@inlined
+def _reversed(runs: int) -> int:
+    turned = 0
+    while runs:
+        turned = turned << _RUN_BITS | runs & (1 << _RUN_BITS) - 1
+        runs >>= _RUN_BITS
+    return turned
 
 
 @inlined

@@ -124,7 +124,7 @@ class View(Value):
     @inlined_entry
     def fewest_cards(self) -> int:
         """The size of the shortest hand among the opponents still in."""
-        return knowledge.extreme_hands(self._state, self._state.still_in & ~(1 << self._seat))[0]
+        return knowledge.shortest_hand(self._state, self._state.still_in & ~(1 << self._seat))
 
     @entry
     def played_by(self, seat: int) -> Cards:

@@ -9,6 +9,7 @@ from tienlen_sim.rules.loading import (
 )
 from tienlen_sim.rules.ruleset import (
     INSTANT_WINS,
+    PAYING,
     SETTINGS,
     Rules,
     Setting,
@@ -23,6 +24,7 @@ __all__ = [
     "INSTANT_WINS",
     "MAX_PLAYERS",
     "MIN_PLAYERS",
+    "PAYING",
     "PRESETS",
     "SETTINGS",
     "Rules",

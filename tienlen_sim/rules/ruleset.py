@@ -323,6 +323,10 @@ def is_combination(shape: Shape, rules: Rules) -> bool:
     return shape.ranks == 1 or runs[shape.width - 1]
 
 
+# Patterns for the settings that say only what is paid.
+PAYING = ("price_*", "*_factor", "*_payments", "scoring")
+
+
 def has_payments(rules: Rules) -> bool:
     """Whether one seat can come to pay another, apart from the scoring."""
     paid_wins = bool(rules.instant_wins and rules.price_instant_win)

@@ -21,6 +21,10 @@ def first(n: int) -> int:
 @entry
 def second(n: int) -> int:
     return square(n) + 2
+
+@entry
+def below(n: int) -> list[int]:
+    return list(range(n))
 """
 
 
@@ -34,11 +38,12 @@ def test_another_process_runs_a_stored_whole_and_links_a_stored_part(tmp_path, c
         code += f"from sample.engine.program import *; print({calls})"
         return subprocess.check_output([sys.executable, "-B", "-c", code], text=True).split()
 
-    assert run("first(3)") == ["10"]
+    assert run("first(3), *below(2)") == ["10", "0", "1"]
+    assert run("*below(2)") == ["0", "1"]  # it allocates, in a process that starts no compiler
     # The hash does not cover this file, so the edit shows in whatever is compiled again.
     module.write_text(PROGRAM.replace("n * n", "0").replace("+ 1", "+ 0"))
     assert run("first(3), second(3)") == ["10", "11"]
-    assert len(list(cache_folder.rglob("program.*"))) == 3
+    assert len(list(cache_folder.rglob("program.*"))) == 4
 
 
 def test_a_damaged_entry_counts_as_missing(cache_folder):

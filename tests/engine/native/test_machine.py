@@ -95,3 +95,17 @@ def test_a_call_by_address_brings_back_a_result_or_an_exception():
     assert call_at(address, 4) == 15
     with pytest.raises(ValueError, match="no inverse"):
         call_at(address, 0)
+
+
+@entry
+def glance(start: int, floats: Array[float]) -> tuple[bool, float]:
+    return machine.is_blank(floats, start), machine.fixed_number(floats, start)
+
+
+@pytest.mark.parametrize("marked", [2, 3, 2 + machine.GLANCE, 3 + machine.GLANCE])
+def test_a_glance_sees_just_its_own_elements(marked):
+    numbers = np.zeros(machine.FIXED_ROOM)
+    numbers[marked] = 0.5
+    expected = not 3 <= marked < 3 + machine.GLANCE, numbers[3]
+    floats = Array.over(float, numbers)
+    assert glance(3, floats) == glance.__wrapped__(3, floats) == expected

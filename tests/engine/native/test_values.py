@@ -55,8 +55,8 @@ class Span(Value):
         return self.start
 
     @inlined
-    def _rest(self) -> "Span":
-        return Span(self.start + 1, self.stop)
+    def _without(self, first: int) -> "Span":
+        return Span(first + 1, self.stop)
 
 
 DIGITS = Span(0, 10)

@@ -8,19 +8,19 @@ from types import NoneType, UnionType
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from llvmlite.binding import parse_bitcode
+from llvmlite.binding import add_symbol, parse_bitcode
 from numba import config, types
 from numba.core import errors
 from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
+from numba.core.runtime import _nrt_python
 from numba.core.typing.templates import AbstractTemplate, signature
 from numba.extending import lower_builtin
 from numpy.typing import NDArray
 
 from tienlen_sim.engine.native import cache
-from tienlen_sim.engine.native.linking import ALL_WORDS, PartLibrary, as_part, as_whole
+from tienlen_sim.engine.native.linking import ALL_WORDS, PartLibrary, as_plain_part, as_whole
 from tienlen_sim.errors import BadInput
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -43,6 +43,13 @@ def native_type(annotation: Any) -> Any:
     if origin is not None:
         return origin._native_type(*arguments)
     return _SCALARS.get(annotation) or annotation._native_type()
+
+
+@functools.cache
+def _expose_runtime() -> None:
+    """All that loading a whole needs. `rtsys.initialize` also compiles what a whole has in it."""
+    for name, address in _nrt_python.c_helpers.items():
+        add_symbol(name if name.startswith("_") else f"NRT_{name}", address)
 
 
 class Native:
@@ -69,14 +76,21 @@ class Native:
         form = f"words{words}"
         with global_compiler_lock:
             if words not in self._wholes and (stored := cache.load(self.function, form)):
-                # Loading needs only the runtime, not the half second that starts a compiler.
-                rtsys.initialize(cpu_target.target_context)
+                _expose_runtime()
                 self._wholes[words] = CompileResult._rebuild(cpu_target.target_context, *stored)
             if words not in self._wholes:
                 result = self._wholes[words] = self._compile(as_whole, words=words)
                 if not result.library.has_dynamic_globals:
                     cache.save(self.function, form, result._reduce())
         return self._wholes[words]
+
+    def is_stored(self, words: int) -> bool:
+        return cache.load(self.function, f"words{words}") is not None
+
+    def address(self, words: int) -> int:
+        """Where the whole's machine code starts, for `lower_call`."""
+        result = self.whole(words)
+        return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
     @functools.cached_property
     def _part(self) -> tuple[Any, Any]:
@@ -86,7 +100,7 @@ class Native:
             library._final_module = parse_bitcode(stored[1])
             library._finalize_final_module()
             return stored[0], library
-        result = self._compile(as_part)
+        result = self._compile(as_plain_part)
         if not self.options["forceinline"]:  # keeps what is rare out of the hot loops
             result.library.get_function(result.fndesc.mangled_name).add_function_attribute(
                 "noinline"
@@ -193,3 +207,8 @@ def long_entry(function: F) -> F:
 def entry_point(function: F, words: int = ALL_WORDS) -> F:
     """An entry's machine code, for a Python loop that passes every argument by position."""
     return cast(F, vars(function)["native"].whole(words).entry_point)
+
+
+def entry_address(function: Callable[..., Any], words: int) -> int:
+    """For compiled code that calls an entry only in some runs, and so does not link it."""
+    return cast(Native, vars(function)["native"]).address(words)

@@ -11,7 +11,7 @@ A whole can also be built for the bytes of one struct, whose fields then become 
 """
 
 from collections.abc import Callable
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 from llvmlite import binding, ir
@@ -22,6 +22,8 @@ from numba.core.compiler import Compiler
 ALL_WORDS = 4
 _WORDS, _CONSTANT = "tienlen_words", "tienlen_constant"
 TABLES = "tienlen_tables"  # see `tables`
+# Numba's passes for `with`, closures, array expressions and its own inlining.
+_IDLE_PASSES = {"with_lifting", "inline_closure_likes", "inline_overloads", "nopython_rewrites"}
 
 
 class PartLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -37,6 +39,10 @@ class PartLibrary(JITCodeLibrary):  # type: ignore[misc]
 
     def _finalize_final_module(self) -> None:
         self._finalize_dynamic_globals()
+        for function in self._final_module.functions:
+            if not function.is_declaration and function.linkage == binding.Linkage.external:
+                function.linkage = "linkonce_odr"
+        self._shared_module = self._final_module  # which Numba would first copy
         self._finalized = True
 
 
@@ -57,13 +63,24 @@ class _WholeLibrary(JITCodeLibrary):  # type: ignore[misc]
             is_part = function.linkage == binding.Linkage.linkonce_odr
             if is_part and not function.name.startswith("NRT_"):
                 function.linkage = "internal"
-        # The loops here are a few steps long: unrolling and vectorising them only costs time.
+        # The loops here are a few steps long: unrolling pays only where their lengths are known.
         tuning = binding.create_pipeline_tuning_options(speed_level=3)
-        tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
+        tuning.loop_vectorization = tuning.loop_interleaving = False
+        tuning.loop_unrolling = bool(self._constant)
         builder = binding.create_pass_builder(self._codegen._tm, tuning)
         passes = builder.getModulePassManager()
         passes.add_refprune_pass()
         passes.run(module, builder)
+
+    def serialize_using_object_code(self) -> Any:
+        """Nothing links a whole. So of its bitcode, which is slow to load, only the names stay."""
+        self._ensure_finalized()
+        names = ir.Module()
+        for function in self._final_module.functions:
+            if not function.is_declaration and function.linkage == binding.Linkage.external:
+                ir.GlobalVariable(names, ir.IntType(8), function.name).linkage = "common"
+        bitcode = binding.parse_assembly(str(names)).as_bitcode()
+        return self.name, "object", (self._get_compiled_object(), bitcode)
 
 
 def _define_constant(content: bytes) -> str:
@@ -106,6 +123,14 @@ class _PartCompiler(Compiler):  # type: ignore[misc]
         return result._replace(entry_point=handle)
 
 
+class _PlainPartCompiler(_PartCompiler):
+    def define_pipelines(self) -> list[Any]:
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [each for each in pipeline.passes if each[0].name() not in _IDLE_PASSES]
+        pipeline.finalize()
+        return [pipeline]
+
+
 class _WholeCompiler(Compiler):  # type: ignore[misc]
     words, constant = ALL_WORDS, b""
 
@@ -122,10 +147,15 @@ class _WholeCompiler(Compiler):  # type: ignore[misc]
 
 
 def as_part(function: Callable[..., Any], **options: Any) -> Any:
-    jit = njit(
-        pipeline_class=_PartCompiler, no_cpython_wrapper=True, no_cfunc_wrapper=True, **options
-    )
-    return jit(function)
+    options = {"pipeline_class": _PartCompiler, **options}
+    return njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **options)(function)
+
+
+def as_plain_part(function: Callable[..., Any], **options: Any) -> Any:
+    """For this package's own code, which needs few of Numba's passes unless it has a closure."""
+    if any(isinstance(each, CodeType) for each in function.__code__.co_consts):
+        return as_part(function, **options)
+    return as_part(function, pipeline_class=_PlainPartCompiler, **options)
 
 
 def as_whole(

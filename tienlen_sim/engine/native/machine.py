@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Callable
+from functools import reduce
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,6 +17,8 @@ from tienlen_sim.engine.native.structs import WORD, Array, Struct
 
 S = TypeVar("S", bound=Struct)
 
+GLANCE = 16  # see `is_blank`
+FIXED_ROOM = 256  # see `fixed_number`
 _WORD = ir.IntType(64)
 _FALSE = ir.IntType(1)(0)
 
@@ -75,6 +78,38 @@ def choose(condition: bool, if_true: int, if_false: int) -> int:
 def uses_word(index: int) -> bool:
     """False in a whole that is built for fewer words; see `linking`."""
     return True
+
+
+def _lower_fixed_number(_context: Any, builder: Any, _sig: Any, arguments: Any) -> Any:
+    floats, index = arguments
+    promises = builder.function.args[-1].attributes
+    promises.align, promises.dereferenceable = WORD, FIXED_ROOM * WORD
+    cell = builder.gep(builder.bitcast(floats, ir.DoubleType().as_pointer()), [index], True)
+    number = builder.load(cell)
+    number.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return number
+
+
+@primitive(_lower_fixed_number)
+def fixed_number(floats: Array[float], index: int) -> float:
+    """An element that never changes, which is then read only where it is used.
+
+    The array must be the calling function's last argument, and at least `FIXED_ROOM` long.
+    """
+    return floats[index]
+
+
+def _lower_is_blank(_context: Any, builder: Any, _sig: Any, arguments: Any) -> Any:
+    floats, start = arguments
+    first = builder.gep(builder.bitcast(floats, _WORD.as_pointer()), [start])
+    words = (builder.load(builder.gep(first, [_WORD(index)])) for index in range(GLANCE))
+    return builder.icmp_unsigned("==", reduce(builder.or_, words), _WORD(0))
+
+
+@primitive(_lower_is_blank)
+def is_blank(floats: Array[float], start: int) -> bool:
+    """Whether no bit is set in `GLANCE` elements from `start` on."""
+    return not any(ctypes.string_at(floats.address + WORD * start, WORD * GLANCE))
 
 
 def lower_identity(_context: Any, _builder: Any, _sig: Any, arguments: Any) -> Any:

@@ -13,7 +13,6 @@ from numba import typeof, types
 from numba.core import ir
 from numba.core.rewrites import Rewrite, register_rewrite
 from numba.extending import intrinsic
-from numba.np.arrayobj import populate_array
 
 from tienlen_sim.engine.native.functions import primitive
 from tienlen_sim.engine.native.linking import TABLES
@@ -73,6 +72,8 @@ def _emit(context: Any, builder: Any, value: Any, start: int) -> Any:
             items.append(_emit(context, builder, item, start))
             start += sum(len(description(array)) for array in arrays_in(item))
         return context.make_tuple(builder, kind, items)
+    from numba.np.arrayobj import populate_array  # slow to import, and needed only to compile
+
     floats = builder.load(_published(builder))
     address, *shape = (
         builder.fptosi(builder.load(builder.gep(floats, [_WORD(start + index)])), _WORD)

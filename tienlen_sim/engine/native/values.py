@@ -49,7 +49,7 @@ class Value:
     """A subclass annotates its fields, and its `__init__` takes them in that order.
 
     Compiled code sees the fields, and the methods, properties and operators that are compiled.
-    A class with `_first` and `_rest` can be looped over until it is false.
+    A class with `_first` and `_without` can be looped over until it is false.
     """
 
     __slots__ = ()
@@ -69,7 +69,7 @@ class Value:
 
     @classmethod
     def _native_type(cls) -> "ValueType":
-        return IterableValueType(cls) if hasattr(cls, "_rest") else ValueType(cls)
+        return IterableValueType(cls) if hasattr(cls, "_without") else ValueType(cls)
 
 
 class ValueType(types.Type):  # type: ignore[misc]
@@ -235,8 +235,9 @@ def _continue_loop(context: Any, builder: Any, sig: Any, arguments: Any, result:
     more = source.call(context, builder, "__bool__", left)
     result.set_valid(more)
     with builder.if_then(more):
-        result.yield_(source.call(context, builder, "_first", left))
-        rest = source.call(context, builder, "_rest", left)
+        first = source.call(context, builder, "_first", left)
+        result.yield_(first)
+        rest = source.call(context, builder, "_without", left, first)
         context.pack_value(builder, source, rest, cursor.left)
 
 

@@ -17,7 +17,7 @@ from tienlen_sim.experiments.effects.measures import (
     table_measures,
 )
 from tienlen_sim.experiments.effects.ratios import VariantSums
-from tienlen_sim.rules import Seated
+from tienlen_sim.rules import PAYING, Seated
 from tienlen_sim.rules.writing import differences
 from tienlen_sim.stats.combining import pooled, weighted, with_training_luck
 from tienlen_sim.stats.estimate import Estimate, Ratio
@@ -27,8 +27,7 @@ BASE = "base"
 
 # Turns are left out: a rule that only adds forced passes has not come into play.
 _OUTCOMES = ("place", "points", "shots", "courtesy_shots", "cheats", "frozen", "paid")
-# These settings say only what is paid, and these built-ins never read them.
-_PAYING = ("price_*", "*_factor", "*_payments", "scoring")
+# These built-ins never read the settings that say only what is paid.
 BLIND_TO_PAY = ("random", "greedy", "planner")
 _OF_PLAY = (Topic.LENGTH, Topic.CHOICES, Topic.CHOPS, Topic.HABITS)
 _SLIGHT, _SLIGHT_POINTS, _SLIGHT_OF_A_SHARE = 0.1, 0.035, 0.25
@@ -208,7 +207,7 @@ class TableEffects:
         """Whether no longer run could show a difference. Equal play so far does not prove that."""
         if not changed:
             return True
-        if not (self._blind_to_pay and all(any(fnmatch(k, p) for p in _PAYING) for k in changed)):
+        if not (self._blind_to_pay and all(any(fnmatch(k, p) for p in PAYING) for k in changed)):
             return False
         prices_add = is_interaction and all(key.startswith("price_") for key in changed)
         return measure.topic in _OF_PLAY or (prices_add and measure.name == "paid_per_deal")

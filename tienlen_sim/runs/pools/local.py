@@ -41,7 +41,8 @@ class WorkerPool:
         self.load_packed(plan, pack(plan))
         missing = min(self._size, shards_for(plan, plan.blocks)) - len(self._idle)
         self._start_workers(missing)
-        ShardPlayer(plan)  # while the workers import, compile once for all of them
+        # While the workers import, compile once for all of them.
+        ShardPlayer(plan, workers=self._size)
 
     def load_packed(self, plan: Plan, packed_plan: bytes) -> None:
         """Leave it to the workers to load the strategies, which `plan` need not hold."""

@@ -14,8 +14,10 @@ from tienlen_sim.drivers.black_box import BlackBox
 from tienlen_sim.drivers.bots.seats import Bots
 from tienlen_sim.drivers.counters import WATCHED
 from tienlen_sim.drivers.faults import Fault, Forfeits, Moment
+from tienlen_sim.drivers.move_book import open_at
 from tienlen_sim.engine.native.cache import is_compiling
 from tienlen_sim.errors import StrategyFailed
+from tienlen_sim.runs.books import books_for
 from tienlen_sim.runs.plan import GameAddress, Plan
 from tienlen_sim.runs.pools.logs import log
 from tienlen_sim.runs.shards import Shard
@@ -46,18 +48,32 @@ class GameFailed(StrategyFailed):
 
 class ShardPlayer:
     def __init__(
-        self, plan: Plan, time_limit: float = math.inf, black_box: BlackBox | None = None
+        self,
+        plan: Plan,
+        time_limit: float = math.inf,
+        black_box: BlackBox | None = None,
+        workers: int = 1,
     ) -> None:
         """Compiles, or loads what was compiled, so that playing never has to."""
         self.plan, self.bots, self._black_box = plan, Bots(time_limit), black_box
         self._logged = Counter[str]()
-        entrants = plan.loaded_entrants()
+        entrants, self._books = plan.loaded_entrants(), books_for(plan)
+        watch = not WATCHED.isdisjoint(plan.counters or ())
         self._batches = [
-            Batch(each.rules, each.players, entrants, self.bots, black_box)
-            for each in plan.variants
+            Batch(
+                each.rules,
+                each.players,
+                entrants,
+                self.bots,
+                black_box,
+                watch=watch,
+                book=self._books.get(n),
+            )
+            for n, each in enumerate(plan.variants)
         ]
         for batch, variant in zip(self._batches, plan.variants, strict=True):
-            batch.expect(variant.rows_per_block * plan.blocks)
+            if not plan.forfeits:  # a tailored loop cannot repeat a fault that is foreseen
+                batch.expect(variant.rows_per_block * plan.blocks, workers)
             batch.prepare()
         self._games = 0
         self._variant_in_play: int | None = None
@@ -82,6 +98,8 @@ class ShardPlayer:
         plan, started = self.plan, time.perf_counter()
         if isinstance(plan, Trainings):
             return self._train(plan, blocks, on_progress)
+        for book in self._books.values():
+            open_at(book, blocks.start)
         try:
             played = [
                 self._play_variant(n, blocks, on_progress, (foreseen or {}).get(n, {}))
@@ -131,7 +149,6 @@ class ShardPlayer:
                 seating.seatings(plan.seed, blocks),
                 bucket_width=plan.bucket_width(blocks.stop),
                 keep_rows=plan.keep == "rows" or bool(plan.metrics),
-                watch=not WATCHED.isdisjoint(plan.counters or ()),
                 on_progress=count,
                 forfeits=forfeits if plan.forfeits else None,
             )

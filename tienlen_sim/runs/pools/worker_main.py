@@ -24,6 +24,8 @@ from tienlen_sim.runs.shards import Shard
 
 # Longer than this past the time limit, the parent would have ended us if it were alive.
 _ORPHAN_SECONDS = 10
+# A parent on this machine has compiled what the run repays. On a cluster nobody has.
+_WORKERS_ASSUMED = 16
 
 
 def serve(parent: "Connection[Any, Any]", logs: "Connection[Any, Any]", time_limit: float) -> None:
@@ -73,7 +75,7 @@ class _Server:
         try:
             if packed_plan is not None:
                 plan, black_box = pickle.loads(packed_plan), BlackBox(box) if box else None
-                self._player = ShardPlayer(plan, self._time_limit, black_box)
+                self._player = ShardPlayer(plan, self._time_limit, black_box, _WORKERS_ASSUMED)
             assert self._player
             # Should the first move silence the pulses, the parent's clock is already running.
             self._send_pulse(Pulse(move=(-1, -1)))
