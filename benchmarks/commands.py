@@ -8,6 +8,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +24,9 @@ class Cost(NamedTuple):
     wall: float
     cpu: float  # of all its processes
     peak_bytes: int  # of the largest
+
+
+Release = Callable[..., Cost]  # runs its `tienlen` command
 
 
 class Simulated(NamedTuple):
@@ -53,7 +57,8 @@ def timed(*command: object, **environment: str) -> Cost:
     words = [str(word) for word in command]
     done = subprocess.run(
         [sys.executable, "-I", HERE / "stopwatch.py", *words],
-        env=os.environ | environment,
+        # An installed package has its bytecode, so a checkout must be allowed to keep its own.
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | environment,
         capture_output=True,
         encoding="utf-8",
     )
@@ -62,26 +67,36 @@ def timed(*command: object, **environment: str) -> Cost:
     return Cost(**json.loads(done.stdout))
 
 
+@cache
+def _compile_cache() -> dict[str, str]:
+    """Our own, so that no figure depends on the loops that earlier runs have left in the user's."""
+    return {"TIENLEN_CACHE_DIR": str(new_folder())}
+
+
 def tienlen(*arguments: object, **environment: str) -> Cost:
-    return timed(Path(sysconfig.get_path("scripts"), "tienlen"), *arguments, **environment)
+    command = Path(sysconfig.get_path("scripts"), "tienlen")
+    return timed(command, *arguments, **_compile_cache() | environment)
 
 
-def simulate(*arguments: object, **environment: str) -> Simulated:
+def played(
+    command: str, *arguments: object, by: Release = tienlen, seed: int = SEED, **environment: str
+) -> Simulated:
     folder = new_folder()
-    cost = tienlen("simulate", *arguments, "--seed", SEED, "--out", folder, **environment)
-    return Simulated(cost, folder)
+    return Simulated(
+        by(command, *arguments, "--seed", seed, "--out", folder, **environment), folder
+    )
 
 
 @cache
 def warm_up(*strategies: str) -> None:
     """Fill the compile cache."""
-    simulate(*strategies, "--games", 100, "--workers", 1)
+    played("simulate", *strategies, "--games", 100, "--workers", 1)
 
 
 def fresh_run(strategies: tuple[str, ...], games: int, keep: str, workers: int) -> Simulated:
     """With a warm compile cache."""
     warm_up(*strategies)
-    return simulate(*strategies, "--games", games, "--keep", keep, "--workers", workers)
+    return played("simulate", *strategies, "--games", games, "--keep", keep, "--workers", workers)
 
 
 @cache

@@ -1,68 +1,75 @@
-"""What a comparison's answer costs, on today's schedule and on that of release 1.0.0."""
+"""What an answer costs, in this release and in 1.0.0."""
 
 import math
-import time
-from collections.abc import Iterator
-from dataclasses import replace
-from statistics import median
+from collections.abc import Iterator, Sequence
+from statistics import fmean, median
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
 import tienlen_sim as tl
+from benchmarks import first_release
 from benchmarks.calibration import looks_until, short_runs
-from benchmarks.commands import SEED
+from benchmarks.commands import SEED, Release, played, tienlen
 from benchmarks.table import Row, scaled
-from tienlen_sim.experiments.common.planning import Conditions
-from tienlen_sim.experiments.comparison import FIELD, A, B, Comparison, plan_comparison
-from tienlen_sim.runs.machine import Machine
-from tienlen_sim.runs.plan import Plan, Variant, blocks_for
-from tienlen_sim.runs.seating import Lineup
+from tienlen_sim.experiments.comparison import A
 from tienlen_sim.stats.estimate import Ratio
 from tienlen_sim.stats.intervals import difference
 from tienlen_sim.stats.verdicts import at_any_time
 
-GAMES = 200_000
+# A command, and how many times less its answer must cost.
+QUESTIONS = (
+    ("compare planner planner:hold_twos=false", 2.5),
+    ("compare planner planner:hold_twos=false --field planner", 2.5),
+    ("compare planner greedy", 1.8),
+    ("effects --vary chop_after_pass", 2.0),
+)
+GAMES, PAIRS = 200_000, 5
 SLOW_BLOCKS = 400
 _RESAMPLED_RUNS, _LONGEST_RUN = 300, 128
 
 
+class Answer(NamedTuple):
+    mean: float
+    half_width: float
+    cpu: float
+
+
 def measure(scale: float) -> Iterator[Row]:
-    games = scaled(GAMES, scale)
-    yield from _gain("planner:hold_twos=false", None, games, least=2.5)
-    yield from _gain("planner:hold_twos=false", "planner", games, least=2.5)
-    yield from _gain("greedy", None, games, least=1.8)
+    for question, least in QUESTIONS:
+        yield from _gain(question, scaled(GAMES, scale), least)
     yield _blocks_until_decided(max(scaled(SLOW_BLOCKS, scale), 8))
 
 
-def _gain(rival: str, field: str | None, games: int, least: float) -> Iterator[Row]:
+def _gain(question: str, games: int, least: float) -> Iterator[Row]:
     """An interval's squared width falls with the games, so its product with CPU time is fixed."""
-
-    def planned(games: int) -> Plan:
-        asked = Conditions("playpendium", games=games, seed=SEED, keep="totals")
-        return plan_comparison("planner", rival, asked, field=field)
-
-    Comparison.play(planned(1), Machine(1))  # compiles
-    costs, means, halves = [], [], []
-    for plan in (_as_first_released(planned(games)), planned(games)):
-        started = time.process_time()
-        found = Comparison.play(plan, Machine(1)).summary()["difference"]
-        means.append(found["mean"])
-        halves.append(found["high"] - found["mean"])
-        costs.append((time.process_time() - started) * halves[-1] ** 2)
-    label = f"`planner` v `{rival}`" + (f", `--field {field}`" if field else "")
-    yield Row.at_least(f"{label}: less CPU for one width", costs[0] / costs[1], least, "{:.2f}×")
-    apart = abs(means[0] - means[1]) / math.hypot(*halves)
-    yield Row.at_most("The two schedules' answers, apart by", apart, 1.5, "{:.2f} half-widths")
+    releases = first_release.tienlen, tienlen
+    for release in releases:
+        _answer(question, release, games, SEED - 1)  # compiles
+    starts = [median(_answer(question, each, 200, SEED).cpu for _ in range(3)) for each in releases]
+    pairs = [[_answer(question, each, games, SEED + n) for each in releases] for n in range(PAIRS)]
+    quicker = median((old.cpu - starts[0]) / (new.cpu - starts[1]) for old, new in pairs)
+    (old_mean, old_square), (new_mean, new_square) = map(_pooled, zip(*pairs, strict=True))
+    narrower = old_square / new_square
+    row = Row.at_least(f"`{question}`", quicker * narrower, least, "{:.2f}×")
+    yield row.noting(f"{narrower:.2f} in variance, {quicker:.2f} in CPU")
+    apart = abs(old_mean - new_mean) / math.sqrt(old_square + new_square)
+    yield Row.at_most("The two releases' answers, apart by", apart, 1.5, "{:.2f} half-widths")
 
 
-def _as_first_released(plan: Plan) -> Plan:
-    """All mixes on the same shuffles; with a field, both sides at every seat."""
-    variants = [replace(each, shuffles=0) for each in plan.variants]
-    if len(plan.entrants) > FIELD:
-        rules, others = variants[0].rules, [FIELD] * (variants[0].players - 1)
-        variants = [Variant(str(side), rules, Lineup((side, *others))) for side in (A, B)]
-    return replace(plan, variants=tuple(variants), blocks=blocks_for(plan.games, variants))
+def _answer(question: str, release: Release, games: int, seed: int) -> Answer:
+    size = "--games", games, "--keep", "totals", "--workers", 1
+    run = played(*question.split(), *size, by=release, seed=seed)
+    summary: dict[str, Any] = tl.open_run(run.folder).summary()
+    found = summary.get("difference") or summary["variants"][-1]["effects"]["chops_per_deal"]
+    return Answer(found["mean"], found["high"] - found["mean"], run.cost.cpu)
+
+
+def _pooled(answers: Sequence[Answer]) -> tuple[float, float]:
+    """The mean, and the square of its interval's half-width."""
+    square = fmean(each.half_width**2 for each in answers) / len(answers)
+    return fmean(each.mean for each in answers), square
 
 
 def _blocks_until_decided(blocks: int) -> Row:
