@@ -4,6 +4,7 @@ import numpy as np
 
 import tienlen_sim as tl
 from tienlen_sim.drivers.batch import Batch
+from tienlen_sim.drivers.loop import play_on
 from tienlen_sim.drivers.tailoring import ROWS_WORTH_TAILORING
 from tienlen_sim.engine.native import cache
 from tienlen_sim.kit.loader import load_entrant
@@ -28,18 +29,22 @@ def test_each_rule_set_gets_its_own_loop_and_the_results_of_the_general_one():
         general, tailored = ready(preset, 1), ready(preset, ENOUGH)
         for ours, theirs in zip(played(tailored), played(general), strict=True):
             assert all(np.array_equal(ours[column], theirs[column]) for column in theirs)
-        loops |= {general._play_on, tailored._play_on}
+        loops |= {general._tailored, tailored._tailored}
     assert len(loops) == 3
 
 
 def test_a_mixed_or_watched_table_keeps_the_general_loop():
-    assert ready("playpendium", ENOUGH, strategies=("greedy", "random"))._tailored is None
-    assert ready("playpendium", ENOUGH, watch=True)._tailored is None
+    assert ready("playpendium", ENOUGH, strategies=("greedy", "random"))._tailored == 0
+    assert ready("playpendium", ENOUGH, watch=True)._tailored == 0
 
 
 def test_a_run_that_would_not_repay_the_compile_uses_only_a_loop_that_is_stored(monkeypatch):
     stored = ready("playpendium", ENOUGH)._tailored
-    assert ready("playpendium", ENOUGH, workers=2)._tailored is stored is not None
-    monkeypatch.setattr(cache, "load", lambda function, form: None)
-    assert ready("playpendium", ENOUGH, workers=2)._tailored is None
-    assert ready("playpendium", ENOUGH - 1)._tailored is None
+    assert ready("playpendium", ENOUGH, workers=2)._tailored == stored != 0
+    monkeypatch.setattr(play_on.native, "_merged", {})
+    assert ready("playpendium", ENOUGH, workers=2)._tailored != 0  # from the disk
+    load = cache.load
+    monkeypatch.setattr(play_on.native, "_merged", {})
+    monkeypatch.setattr(cache, "load", lambda f, form: None if "merged" in form else load(f, form))
+    assert ready("playpendium", ENOUGH, workers=2)._tailored == 0
+    assert ready("playpendium", ENOUGH - 1)._tailored == 0

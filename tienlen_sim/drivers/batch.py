@@ -76,7 +76,7 @@ class Batch:
         self._contestants: list[Contestant] = []
         self._loop, self._book = Loop.zeros(), book
         self._watcher = entry_address(watch_play, self._words) if watch else 0
-        self._tailored: Callable[[Loop, Move], int] | None = None
+        self._tailored = 0
         self._turns_granted, self._stretch = 0, 8
         self.is_forfeiting = False  # for a clock in another thread
         self._forfeits: Forfeits | None = None
@@ -95,10 +95,11 @@ class Batch:
     def expect(self, rows: int, workers: int) -> None:
         """Say how many rows the whole run will play at this table, and in how many processes."""
         if len(self._entrants) == 1 and not self._watcher:
+            self.prepare()
             self._tailored = tailored_loop(self._entrants[0], self._blank.rules, rows, workers)
 
     def _compiled_loop(self) -> Callable[[Loop, Move], int]:
-        return self._tailored or entry_point(run, self._words)
+        return entry_point(run, self._words)
 
     def heartbeat(self) -> Heartbeat:
         """Where play has got to. For any thread."""
@@ -171,6 +172,7 @@ class Batch:
         tally.score_step = score_step(self._rules, self._players)
         tally.entrants_differ = count > 1
         tally.keep_digest = not all(entrant.builtin for entrant in self._entrants)
+        loop.tailored = self._tailored
         loop.scene, loop.tally, loop.entrant_count = self._scene, tally, count
         loop.watch = Watch.zeros()
         loop.watch.state, loop.watch.cells = tally.state, tally.cells

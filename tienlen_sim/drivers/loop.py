@@ -6,8 +6,8 @@ from tienlen_sim.drivers.watching import Watch, call_watcher
 from tienlen_sim.engine.codes import NOBODY
 from tienlen_sim.engine.dealing import start_deal, start_game
 from tienlen_sim.engine.move import NO_MOVE, Move
-from tienlen_sim.engine.native.functions import compiled, long_entry
-from tienlen_sim.engine.native.machine import GLANCE, is_blank
+from tienlen_sim.engine.native.functions import compiled, inlined, long_entry, primitive
+from tienlen_sim.engine.native.machine import GLANCE, is_blank, lower_call, merged_callee
 from tienlen_sim.engine.native.structs import Array, Struct, inline
 from tienlen_sim.engine.state import State
 from tienlen_sim.engine.turns import step_in_open_deal
@@ -19,9 +19,6 @@ from tienlen_sim.rules import MAX_PLAYERS
 # Why the loop stopped. Otherwise it returns entrant * MAX_PLAYERS + seat, to ask Python for a move.
 FINISHED, PAUSED, REFUSED, DEAL_OVER = -1, -2, -3, -4
 
-# True in the copy that `tailoring` compiles, which has no watcher and stops only between deals.
-IS_TAILORED = False
-
 
 class Player(Struct):
     code: int  # the address of the compiled strategy; 0 for one in plain Python
@@ -31,6 +28,7 @@ class Player(Struct):
 class Loop(Struct):
     scene: Scene
     tally: Tally
+    tailored: int  # the address of a `play_on` that is built for this table, or 0
     watch: Watch
     watcher: int  # the address of `watch_play`; 0 if the plan needs none of its counters
     entrants: Array[Player]
@@ -60,16 +58,26 @@ class Loop(Struct):
     totals_written: int
 
 
+@primitive(lower_call)
+def _call_loop(address: int, loop: Loop, answer: Move) -> int:
+    return play_on(loop, answer)
+
+
 @long_entry
 def run(loop: Loop, answer: Move) -> int:
     """Play on. `answer` is the move that the loop last asked for, if it did."""
+    return _call_loop(loop.tailored, loop, answer) if loop.tailored else play_on(loop, answer)
+
+
+@inlined
+def play_on(loop: Loop, answer: Move) -> int:
     scene, state = loop.scene, loop.scene.state
     while True:
         while state.turn != NOBODY:
             seat = state.turn
             player = loop.seated[seat]
-            if IS_TAILORED:
-                move = call_strategy(player.code, View(scene, state, seat), player.values)
+            if merged_callee():  # a tailored loop has no watcher, and stops only between deals
+                move = call_strategy(merged_callee(), View(scene, state, seat), player.values)
             else:
                 if loop.is_asking:
                     move, loop.is_asking = answer, False

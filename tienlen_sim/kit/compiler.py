@@ -11,7 +11,7 @@ from typing import Any, cast
 import numpy as np
 
 from tienlen_sim.engine.move import Move
-from tienlen_sim.engine.native.functions import Native, inlined, long_entry, primitive
+from tienlen_sim.engine.native.functions import Native, long_entry, primitive
 from tienlen_sim.engine.native.linking import as_part
 from tienlen_sim.engine.native.machine import FIXED_ROOM, fixed_number, lower_call
 from tienlen_sim.engine.native.structs import Array
@@ -62,24 +62,24 @@ def key_of(strategy: Strategy) -> str:
     return hashlib.sha256(described.encode()).hexdigest()[:24]
 
 
-def inlined_call(strategy: Strategy) -> FunctionType:
-    """What can stand in for `call_strategy` where only this strategy is ever called."""
-    return inlined(_adapter(strategy, f"inlined_{key_of(strategy)}", "address: int, "))
-
-
-def address_of(strategy: Strategy, words: int) -> int:
-    """Compile the strategy, or load it from the cache."""
+def native_of(strategy: Strategy) -> Native:
     function, key = strategy._function, key_of(strategy)
     if key not in _compiled:
         if recursive := first_recursive(function):
             place = recursive.__code__.co_filename, recursive.__code__.co_firstlineno
             raise BadInput(refusal(function, f"{recursive.__name__} calls itself", *place))
         _compiled[key] = Native(_adapter(strategy, f"strategy_{key}"), no_cpython_wrapper=True)
+    return _compiled[key]
+
+
+def address_of(strategy: Strategy, words: int) -> int:
+    """Compile the strategy, or load it from the cache."""
+    native = native_of(strategy)
     try:
         with warnings.catch_warnings(action="ignore"):
-            return _compiled[key].address(words)
+            return native.address(words)
     except Exception as error:
-        raise BadInput(explain(function, error)) from None
+        raise BadInput(explain(strategy._function, error)) from None
 
 
 def values_for(strategy: Strategy, given: Mapping[str, Setting]) -> Array[float]:
@@ -100,7 +100,7 @@ def _tables(function: FunctionType) -> Iterator[tuple[FunctionType, str, Any]]:
                 yield reached, name, value
 
 
-def _adapter(strategy: Strategy, name: str, unused: str = "") -> FunctionType:
+def _adapter(strategy: Strategy, name: str) -> FunctionType:
     """A function that takes parameters and tables at run time, so a change compiles nothing."""
     function = strategy._function
     read = {
@@ -122,7 +122,7 @@ def _adapter(strategy: Strategy, name: str, unused: str = "") -> FunctionType:
                 f"group_{argument}({', '.join(map(read.__getitem__, default._fields))})"
             )
         arguments.append(f"{argument}={read[argument]}")
-    header = f"def {name}({unused}view: View, values: Array[float]) -> Move"
+    header = f"def {name}(view: View, values: Array[float]) -> Move"
     publish = "publish_tables(values); " if tables else ""
     exec(f"{header}: {publish}return choose({', '.join(arguments)})", scope)
     return cast(FunctionType, scope[name])

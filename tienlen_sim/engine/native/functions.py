@@ -1,6 +1,7 @@
 """Functions that compiled code can call, each with the one signature that its annotations give."""
 
 import functools
+import hashlib
 import inspect
 import typing
 from collections.abc import Callable
@@ -20,7 +21,14 @@ from numba.extending import lower_builtin
 from numpy.typing import NDArray
 
 from tienlen_sim.engine.native import cache
-from tienlen_sim.engine.native.linking import ALL_WORDS, PartLibrary, as_plain_part, as_whole
+from tienlen_sim.engine.native.linking import (
+    ALL_WORDS,
+    Linkable,
+    PartLibrary,
+    as_plain_part,
+    as_whole,
+    merged,
+)
 from tienlen_sim.errors import BadInput
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -55,10 +63,11 @@ def _expose_runtime() -> None:
 class Native:
     """The compiled side of a Python function."""
 
-    def __init__(self, function: Callable[..., Any], **options: bool | bytes) -> None:
+    def __init__(self, function: Callable[..., Any], **options: bool) -> None:
         self.function = function
         self.options = {"forceinline": False, **options}  # or Numba copies the caller's
         self._wholes: dict[int, Any] = {}
+        self._merged: dict[str, Any] = {}  # machine code lives as long as its library
 
     @functools.cached_property
     def _hints(self) -> dict[str, Any]:
@@ -81,11 +90,30 @@ class Native:
             if words not in self._wholes:
                 result = self._wholes[words] = self._compile(as_whole, words=words)
                 if not result.library.has_dynamic_globals:
+                    if self.options.get("no_cpython_wrapper"):  # it is for compiled callers
+                        kept = Linkable(result.fndesc.llvm_func_name, result.library.unoptimised)
+                        cache.save(self.function, f"linkable{words}", kept)
                     cache.save(self.function, form, result._reduce())
         return self._wholes[words]
 
-    def is_stored(self, words: int) -> bool:
-        return cache.load(self.function, f"words{words}") is not None
+    def merged_address(self, callee: "Native", words: int, constant: bytes, *, build: bool) -> int:
+        """Of this part, built for one callee and one struct. 0 if it is not stored or built."""
+        made_for = f"{callee.function.__name__} {words}".encode() + constant
+        name = f"merged_{hashlib.sha256(made_for).hexdigest()[:24]}"
+        codegen = cpu_target.target_context.codegen()
+        with global_compiler_lock:
+            _expose_runtime()
+            if name not in self._merged and (stored := cache.load(self.function, name)):
+                self._merged[name] = codegen.unserialize_library(stored)
+            if name not in self._merged:
+                if not build or not (inner := cache.load(callee.function, f"linkable{words}")):
+                    return 0
+                description, part = self._part
+                outer = Linkable(description.llvm_func_name, part._final_module.as_bitcode())
+                with cache.compiling():
+                    self._merged[name] = merged(codegen, name, outer, inner, words, constant)
+                cache.save(self.function, name, self._merged[name].serialize_using_object_code())
+            return int(self._merged[name].get_pointer_to_function(name))
 
     def address(self, words: int) -> int:
         """Where the whole's machine code starts, for `lower_call`."""

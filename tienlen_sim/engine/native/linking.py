@@ -7,23 +7,32 @@ A whole is built for a number of words. It takes the later words of every `Cards
 zero, and the optimiser then removes all work on them. That is how one source serves thirteen
 decks and still runs one deck at the speed of code written for it.
 
-A whole can also be built for the bytes of one struct, whose fields then become constants.
+`merged` builds a whole from stored code alone, without starting Numba's compiler. It is for one
+callee, which is merged into it, and for the bytes of one struct, whose fields become constants.
 """
 
 from collections.abc import Callable
 from types import CodeType, FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 from llvmlite import binding, ir
 from numba import njit
+from numba.core.cgutils import voidptr_t
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 ALL_WORDS = 4
-_WORDS, _CONSTANT = "tienlen_words", "tienlen_constant"
+_WORDS, _CONSTANT, _CALLEE = "tienlen_words", "tienlen_constant", "tienlen_callee"
 TABLES = "tienlen_tables"  # see `tables`
 # Numba's passes for `with`, closures, array expressions and its own inlining.
 _IDLE_PASSES = {"with_lifting", "inline_closure_likes", "inline_overloads", "nopython_rewrites"}
+
+
+class Linkable(NamedTuple):
+    """A function with all that it calls, before any of it is built for a number of words."""
+
+    name: str
+    bitcode: bytes
 
 
 class PartLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -47,16 +56,18 @@ class PartLibrary(JITCodeLibrary):  # type: ignore[misc]
 
 
 class _WholeLibrary(JITCodeLibrary):  # type: ignore[misc]
-    def __init__(self, codegen: Any, name: str, words: int, constant: bytes) -> None:
+    def __init__(self, codegen: Any, name: str, words: int, constant: bytes = b"") -> None:
         super().__init__(codegen, name)
+        self.enable_object_caching()
         self._words, self._constant = words, constant
 
     def _optimize_final_module(self) -> None:
         module = self._final_module
+        self.unoptimised = module.as_bitcode()
         module.link_in(binding.parse_assembly(f"@{_WORDS} = constant i64 {self._words}"))
         module.link_in(binding.parse_assembly(_define_constant(self._constant)))
         for variable in module.global_variables:
-            if variable.name in (_WORDS, _CONSTANT, TABLES):
+            if variable.name in (_WORDS, _CONSTANT, _CALLEE, TABLES):
                 variable.linkage = "internal"
         # Private functions may be given better signatures, without Numba's status codes.
         for function in module.functions:
@@ -83,6 +94,24 @@ class _WholeLibrary(JITCodeLibrary):  # type: ignore[misc]
         return self.name, "object", (self._get_compiled_object(), bitcode)
 
 
+def merged(
+    codegen: Any, name: str, caller: Linkable, callee: Linkable, words: int, constant: bytes
+) -> Any:
+    """A library that has the caller as `name`, and in which `emit_callee` gives this callee."""
+    library = _WholeLibrary(codegen, name, words, constant)
+    module, other = (binding.parse_bitcode(each.bitcode) for each in (caller, callee))
+    function = module.get_function(caller.name)
+    function.name, function.linkage = name, "external"
+    other.get_function(callee.name).add_function_attribute("alwaysinline")
+    pointer = f'declare void @"{callee.name}"()\n@{_CALLEE} = constant ptr @"{callee.name}"'
+    module.link_in(binding.parse_assembly(pointer))
+    module.link_in(other)
+    module.get_function(callee.name).linkage = "internal"
+    library._final_module.link_in(module)
+    library.finalize()
+    return library
+
+
 def _define_constant(content: bytes) -> str:
     escaped = "".join(f"\\{byte:02X}" for byte in content)
     return (
@@ -91,14 +120,24 @@ def _define_constant(content: bytes) -> str:
     )
 
 
+def _emit_pointer(builder: Any, name: str) -> Any:
+    """Null, unless a whole settles it."""
+    known = builder.module.globals.get(name)
+    if known is None:
+        known = ir.GlobalVariable(builder.module, voidptr_t, name)
+        known.linkage, known.initializer = "weak", voidptr_t(None)
+    return builder.load(known)
+
+
 def emit_constant_or(builder: Any, struct: Any) -> Any:
     """The struct that the whole is built for, if it is built for one, and else this one."""
-    known = builder.module.globals.get(_CONSTANT)
-    if known is None:
-        known = ir.GlobalVariable(builder.module, struct.type, _CONSTANT)
-        known.linkage, known.initializer = "weak", struct.type(None)
-    address = builder.load(known)
+    address = _emit_pointer(builder, _CONSTANT)
     return builder.select(builder.icmp_unsigned("==", address, struct.type(None)), struct, address)
+
+
+def emit_callee(builder: Any) -> Any:
+    """The address of the callee that the whole is built for; 0 if it is built for none."""
+    return builder.ptrtoint(_emit_pointer(builder, _CALLEE), ir.IntType(64))
 
 
 def emit_uses_word(builder: Any, index: Any) -> Any:
@@ -132,12 +171,11 @@ class _PlainPartCompiler(_PartCompiler):
 
 
 class _WholeCompiler(Compiler):  # type: ignore[misc]
-    words, constant = ALL_WORDS, b""
+    words = ALL_WORDS
 
     def compile_extra(self, function: Callable[..., Any]) -> Any:
         codegen = self.state.targetctx.codegen()
-        library = _WholeLibrary(codegen, function.__qualname__, self.words, self.constant)
-        library.enable_object_caching()
+        library = _WholeLibrary(codegen, function.__qualname__, self.words)
         self.state.library = library
         result = super().compile_extra(function)
         # A part needs its environment to reach Python, as `print` does.
@@ -158,11 +196,9 @@ def as_plain_part(function: Callable[..., Any], **options: Any) -> Any:
     return as_part(function, pipeline_class=_PlainPartCompiler, **options)
 
 
-def as_whole(
-    function: Callable[..., Any], words: int, constant: bytes = b"", **options: Any
-) -> Any:
+def as_whole(function: Callable[..., Any], words: int, **options: Any) -> Any:
     # The forms need different symbols, as one process may load several.
     renamed = FunctionType(function.__code__, function.__globals__, None, function.__defaults__)
     renamed.__qualname__ = f"{function.__qualname__}.words{words}"
-    compiler = type("Compiler", (_WholeCompiler,), {"words": words, "constant": constant})
+    compiler = type("Compiler", (_WholeCompiler,), {"words": words})
     return njit(pipeline_class=compiler, no_cfunc_wrapper=True, **options)(renamed)

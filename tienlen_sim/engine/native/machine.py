@@ -12,7 +12,7 @@ from numba.core import cgutils
 from numpy.typing import NDArray
 
 from tienlen_sim.engine.native.functions import primitive
-from tienlen_sim.engine.native.linking import emit_uses_word
+from tienlen_sim.engine.native.linking import emit_callee, emit_uses_word
 from tienlen_sim.engine.native.structs import WORD, Array, Struct
 
 S = TypeVar("S", bound=Struct)
@@ -78,6 +78,12 @@ def choose(condition: bool, if_true: int, if_false: int) -> int:
 def uses_word(index: int) -> bool:
     """False in a whole that is built for fewer words; see `linking`."""
     return True
+
+
+@primitive(lambda context, builder, sig, arguments: emit_callee(builder))
+def merged_callee() -> int:
+    """Its address, in a whole that is built for one callee, and else 0; see `linking`."""
+    return 0
 
 
 def _lower_fixed_number(_context: Any, builder: Any, _sig: Any, arguments: Any) -> Any:
