@@ -101,13 +101,13 @@ def play_on(loop: Loop, answer: Move) -> int:
         loop.turns_left -= 1
         if loop.turns_left < 0 or loop.totals_written > loop.entrant_count * CELLS:
             return PAUSED
-        if not _next_deal(loop, state):
+        if not next_deal(loop, state):
             return FINISHED
         loop.owes_a_stop = loop.stops_after_deals
 
 
 @compiled
-def _next_deal(loop: Loop, state: State) -> bool:
+def next_deal(loop: Loop, state: State) -> bool:
     """Count the deal that has ended, if any, and open the next; False if there is none."""
     if loop.seating >= 0:
         count_deal(loop.tally)

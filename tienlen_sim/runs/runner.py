@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Self
 
+from tienlen_sim.drivers import second_core
 from tienlen_sim.runs.execution import Execution, Stop
 from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Plan
@@ -101,7 +102,9 @@ class Runner:
             if self._elsewhere is None:
                 self._elsewhere = self._exits.enter_context(closing(self._start_pool()))
             pool = self._elsewhere
-        pool.load(plan)
+        shares = second_core.is_first_compile() and self._machine.worker_count > 1
+        with second_core.compiling_alongside() if shares else nullcontext():
+            pool.load(plan)
         return pool
 
     def _plays_here(self, plan: Plan) -> bool:

@@ -108,7 +108,7 @@ class Native:
             if name not in self._merged:
                 if not build or not (inner := cache.load(callee.function, f"linkable{words}")):
                     return 0
-                description, part = self._part
+                description, part = self.part
                 outer = Linkable(description.llvm_func_name, part._final_module.as_bitcode())
                 with cache.compiling():
                     self._merged[name] = merged(codegen, name, outer, inner, words, constant)
@@ -121,7 +121,7 @@ class Native:
         return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
     @functools.cached_property
-    def _part(self) -> tuple[Any, Any]:
+    def part(self) -> tuple[Any, Any]:
         """The function for others to link: its description and its library."""
         if stored := cache.load(self.function, "part"):
             library = PartLibrary(cpu_target.target_context.codegen(), self.function.__qualname__)
@@ -148,7 +148,7 @@ class Native:
         return dispatcher.overloads[self.signature.args]
 
     def lower(self, context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        description, library = self._part
+        description, library = self.part
         context.add_linking_libs([library])
         return context.call_internal(builder, description, self.signature, arguments)
 
