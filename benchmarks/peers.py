@@ -4,19 +4,23 @@ import random
 import time
 from collections.abc import Iterator
 from importlib.metadata import PackageNotFoundError, version
+from statistics import median
 
 from benchmarks.commands import SEED
 from benchmarks.table import Row
 from benchmarks.turns import turns_per_cpu_second
 from tienlen_sim.rules import DEFAULT_PRESET
 
-SECONDS = 2.0
+SECONDS, PAIRS = 0.5, 9
 CAVEAT = "a related game with more combinations"
 
 
 def measure(scale: float) -> Iterator[Row]:
-    ours = turns_per_cpu_second("random", DEFAULT_PRESET, 4, SECONDS * scale)
-    yield Row("tienlen, four `random`", f"{ours:,.0f} decisions per CPU s")
+    def ours() -> float:
+        return turns_per_cpu_second("random", DEFAULT_PRESET, 4, SECONDS * scale)
+
+    usual = median(ours() for _ in range(PAIRS))
+    yield Row("tienlen, four `random`", f"{usual:,.0f} decisions per CPU s")
     for name, package, game, pace, least in (
         ("OpenSpiel", "open_spiel", "dou_dizhu", _open_spiel, 10),
         ("RLCard", "rlcard", "doudizhu", _rlcard, None),
@@ -26,9 +30,10 @@ def measure(scale: float) -> Iterator[Row]:
         except PackageNotFoundError:
             yield Row.skipped(name, f"`{package}` is not installed; it is in the extra `bench`")
             continue
-        theirs = pace(SECONDS * scale)
-        yield Row(label, f"{theirs:,.0f} decisions per CPU s")
-        yield Row.at_least(f"tienlen against {name}", ours / theirs, least, "{:,.1f}×")
+        pairs = [(ours(), pace(SECONDS * scale)) for _ in range(PAIRS)]
+        yield Row(label, f"{median(theirs for _, theirs in pairs):,.0f} decisions per CPU s")
+        ratio = median(own / theirs for own, theirs in pairs)
+        yield Row.at_least(f"tienlen against {name}", ratio, least, "{:,.1f}×")
 
 
 def _open_spiel(seconds: float) -> float:
