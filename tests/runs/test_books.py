@@ -17,6 +17,7 @@ from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.rules import SETTINGS
 from tienlen_sim.runs import books
 from tienlen_sim.runs.pools.shard_player import ShardPlayer
+from tienlen_sim.runs.shards import with_shard_size
 
 OTHER_VALUES = {
     "scoring": "cards_left",
@@ -137,3 +138,9 @@ def test_an_entrant_is_not_asked_where_the_book_has_its_move():
         return list(played.rows["place"])
 
     assert places("planner", book) == places("greedy", book) != places("greedy", None)
+
+
+def test_the_books_of_the_longest_run_have_room_for_under_128_mib():
+    plan = with_shard_size(replace(effects({"chop_after_pass": "never"}), blocks=10**9))
+    rooms = {book.address: book.room for book in books.books_for(plan).values()}
+    assert 0 < sum(rooms.values()) * move_book._Line.size < 128 * 2**20

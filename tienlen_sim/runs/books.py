@@ -6,13 +6,11 @@ from fnmatch import fnmatch
 from tienlen_sim.drivers.move_book import MoveBook, new_book
 from tienlen_sim.rules import PAYING
 from tienlen_sim.runs.plan import Plan, Variant
+from tienlen_sim.runs.shards import BOOKED
 
 ROWS_WORTH_A_BOOK = 1_000_000  # fewer would not repay its compile
 
-# Its move follows from the deal's cards and moves, and takes long enough to be worth keeping.
-# Of a plug-in neither is known.
-BOOKED = "planner@1"
-# Settings that it never reads, and that change no position but through the moves that lead to it.
+# Settings that `BOOKED` never reads, and that change a position only through the moves before it.
 UNSEEN = (
     *PAYING, "rotten_bombs", "must_block", "instant_win*", "chop_after_pass", "later_leader",
     "deal_ends",

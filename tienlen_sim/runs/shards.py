@@ -20,6 +20,11 @@ SHORTEST_SHARD, LONGEST_SHARD = 0.1, 1.0
 # A long run starts on shorter shards, so that it soon has results, and may stop early.
 FIRST_SHARD_HALVINGS = 4
 
+# The strategy whose moves `books` keeps. They follow from the deal's cards and moves, and take long
+# enough to be worth keeping; of a plug-in neither is known. A shard's books must fit in memory.
+BOOKED = "planner@1"
+LONGEST_BOOKED_SHARD = 0.25
+
 
 @dataclass(frozen=True)
 class Shard:
@@ -43,9 +48,11 @@ def with_shard_size(plan: Plan) -> Plan:
     if plan.shard_blocks:
         return plan
     cost = block_cost(plan) or COMPILED_COST
-    seconds = min(max(cost * plan.blocks / WANTED_SHARDS, SHORTEST_SHARD), LONGEST_SHARD)
+    is_booked = len(plan.variants) > 1 and any(e.fingerprint == BOOKED for e in plan.entrants)
+    longest = LONGEST_BOOKED_SHARD if is_booked else LONGEST_SHARD
+    seconds = min(max(cost * plan.blocks / WANTED_SHARDS, SHORTEST_SHARD), longest)
     size = max(1, round(seconds / cost))
-    halvings = min(FIRST_SHARD_HALVINGS, size.bit_length() - 1) if seconds == LONGEST_SHARD else 0
+    halvings = min(FIRST_SHARD_HALVINGS, size.bit_length() - 1) if seconds == longest else 0
     return replace(plan, shard_blocks=size, shard_halvings=halvings)
 
 
