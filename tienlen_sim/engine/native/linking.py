@@ -120,33 +120,30 @@ def _define_constant(content: bytes) -> str:
     )
 
 
-def _emit_pointer(builder: Any, name: str) -> Any:
-    """Null, unless a whole settles it."""
+def _emit_setting(builder: Any, name: str, default: Any) -> Any:
+    """The default, unless a whole settles it."""
     known = builder.module.globals.get(name)
     if known is None:
-        known = ir.GlobalVariable(builder.module, voidptr_t, name)
-        known.linkage, known.initializer = "weak", voidptr_t(None)
+        known = ir.GlobalVariable(builder.module, default.type, name)
+        known.linkage, known.initializer = "weak", default
     return builder.load(known)
 
 
 def emit_constant_or(builder: Any, struct: Any) -> Any:
     """The struct that the whole is built for, if it is built for one, and else this one."""
-    address = _emit_pointer(builder, _CONSTANT)
+    address = _emit_setting(builder, _CONSTANT, voidptr_t(None))
     return builder.select(builder.icmp_unsigned("==", address, struct.type(None)), struct, address)
 
 
 def emit_callee(builder: Any) -> Any:
     """The address of the callee that the whole is built for; 0 if it is built for none."""
-    return builder.ptrtoint(_emit_pointer(builder, _CALLEE), ir.IntType(64))
+    return builder.ptrtoint(_emit_setting(builder, _CALLEE, voidptr_t(None)), ir.IntType(64))
 
 
 def emit_uses_word(builder: Any, index: Any) -> Any:
     """Whether the word of this index is in use: all are in a part, until a whole settles it."""
-    words = builder.module.globals.get(_WORDS)
-    if words is None:
-        words = ir.GlobalVariable(builder.module, ir.IntType(64), _WORDS)
-        words.linkage, words.initializer = "weak", ir.IntType(64)(ALL_WORDS)
-    return builder.icmp_signed("<", index, builder.load(words))
+    words = _emit_setting(builder, _WORDS, ir.IntType(64)(ALL_WORDS))
+    return builder.icmp_signed("<", index, words)
 
 
 class _PartCompiler(Compiler):  # type: ignore[misc]
