@@ -14,7 +14,7 @@ from tienlen_sim.engine.native import cache
 
 
 def is_first_compile() -> bool:
-    return cache.load(next_deal, "part") is None
+    return not cache.has(next_deal, "part")
 
 
 @contextmanager
