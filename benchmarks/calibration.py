@@ -15,10 +15,10 @@ import polars as pl
 import tienlen_sim as tl
 from benchmarks.table import Row, scaled
 from tienlen_sim.runs.shards import is_checkpoint
+from tienlen_sim.stats.decisions import at_any_time, verdict
 from tienlen_sim.stats.estimate import ALPHA, MIN_BLOCKS, Estimate, Ratio
 from tienlen_sim.stats.intervals import difference, estimate
 from tienlen_sim.stats.ratings import Ratings
-from tienlen_sim.stats.verdicts import at_any_time, verdict
 
 RUNS = 1000
 SEED = 20200823

@@ -8,7 +8,7 @@ import tienlen_sim as tl
 from benchmarks.speed import against_the_yardstick
 from benchmarks.strength import FAST_GAMES, TIMED_GAMES, ladder_rows, lone_seat, thinking_time
 from benchmarks.table import Row, scaled
-from tienlen_sim.learning.fit import Purpose
+from tienlen_sim.learning.nearest import TrainedFor
 from tienlen_sim.learning.shipped import fitting
 from tienlen_sim.learning.training import Trainer
 from tienlen_sim.rules import DEFAULT_PRESET, PRESETS
@@ -58,7 +58,7 @@ def _against_planner(preset: str, games: int, seed: int) -> Row:
 
 def _training_speed(games: int) -> Row:
     rules = tl.load_rules()
-    trainer = Trainer(Purpose(rules, 4), fitting(rules, 4), games + 100, seed=1)
+    trainer = Trainer(TrainedFor(rules, 4), fitting(rules, 4), games + 100, seed=1)
     trainer.step()  # loads the compiled code
     started, before = time.thread_time(), trainer.games_played
     while not trainer.is_done:

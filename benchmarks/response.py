@@ -6,7 +6,7 @@ import tienlen_sim as tl
 from benchmarks.commands import new_folder
 from benchmarks.strength import lone_seat
 from benchmarks.table import Row, scaled, short
-from tienlen_sim.learning.fit import Purpose
+from tienlen_sim.learning.nearest import TrainedFor
 from tienlen_sim.learning.shipped import fitting
 from tienlen_sim.learning.training import Trainer
 from tienlen_sim.rules import DEFAULT_PRESET
@@ -19,7 +19,7 @@ def measure(scale: float) -> Iterator[Row]:
     rules = tl.load_rules()
     champion = fitting(rules, 4)
     games = scaled(champion.games, scale)
-    trainer = Trainer(Purpose(rules, 4), champion, games, SEED, opponent=champion)
+    trainer = Trainer(TrainedFor(rules, 4), champion, games, SEED, opponent=champion)
     while not trainer.is_done:
         trainer.step()
     file = new_folder() / "response.npz"

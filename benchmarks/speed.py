@@ -20,7 +20,7 @@ from benchmarks.commands import (
 )
 from benchmarks.machine import Unavailable
 from benchmarks.table import Row, scaled, short
-from tienlen_sim.drivers.tailoring import ROWS_WORTH_TAILORING
+from tienlen_sim.drivers.batches.tailoring import ROWS_WORTH_TAILORING
 
 # The strategy in all four seats, games, what is kept, and the least share of the yardstick.
 TABLES = (

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import tienlen_sim as tl
 from benchmarks.rules import OTHER_PRESETS
 from benchmarks.table import Row, scaled
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.games.game import Game
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.rules import DEFAULT_PRESET
 

@@ -7,7 +7,7 @@ import argparse
 from pathlib import Path
 
 import tienlen_sim as tl
-from tienlen_sim.learning.fit import Purpose
+from tienlen_sim.learning.nearest import TrainedFor
 from tienlen_sim.learning.training import Pace, Trainer
 from tienlen_sim.learning.weights import read_weights
 from tienlen_sim.rules import DEFAULT_PRESET, PRESETS
@@ -16,8 +16,8 @@ from tienlen_sim.rules import DEFAULT_PRESET, PRESETS
 POLISH = Pace(
     first_rate=7e-4,
     last_rate=1e-5,
-    first_curiosity=0.01,
-    last_curiosity=0.004,
+    first_entropy_bonus=0.01,
+    last_entropy_bonus=0.004,
     decay=0.005,
     trace=0.9,
     deals_a_step=500,
@@ -44,7 +44,9 @@ def train(
         return
     preset, _, players = name.removesuffix("-rough").rpartition("-")
     weights = read_weights((folder / f"{start}.npz").read_bytes()) if start else None
-    trainer = Trainer(Purpose(tl.load_rules(preset), int(players)), weights, games, seed, pace=pace)
+    trainer = Trainer(
+        TrainedFor(tl.load_rules(preset), int(players)), weights, games, seed, pace=pace
+    )
     while not trainer.is_done:
         trainer.step()
     path.write_bytes(trainer.trained().content())

@@ -4,8 +4,8 @@ import time
 
 from benchmarks.commands import SEED
 from tienlen_sim import load_rules
-from tienlen_sim.drivers.batch import Batch
-from tienlen_sim.drivers.counters import COUNTERS
+from tienlen_sim.drivers.batches.batch import Batch
+from tienlen_sim.drivers.counting.counters import COUNTERS
 from tienlen_sim.kit.loader import load_entrant
 
 _TURNS = [counter.name for counter in COUNTERS].index("turns")

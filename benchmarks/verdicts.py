@@ -14,9 +14,9 @@ from benchmarks.calibration import looks_until, short_runs
 from benchmarks.commands import SEED, Release, played, tienlen
 from benchmarks.table import Row, scaled
 from tienlen_sim.experiments.comparison import A
+from tienlen_sim.stats.decisions import at_any_time
 from tienlen_sim.stats.estimate import Ratio
 from tienlen_sim.stats.intervals import difference
-from tienlen_sim.stats.verdicts import at_any_time
 
 # A command, and how many times less its answer must cost.
 QUESTIONS = (

@@ -8,7 +8,7 @@ from tienlen_sim.engine.native.vectors import bytes_of
 from tienlen_sim.learning.network import model_in
 from tienlen_sim.learning.policy import best_move
 from tienlen_sim.learning.search import searched_move
-from tienlen_sim.learning.shipped import equipped
+from tienlen_sim.learning.shipped import with_weights
 from tienlen_sim.learning.weights import read_weights
 
 WEIGHTS = read_weights(open_data(Path(__file__).name).read()).memory
@@ -26,5 +26,5 @@ def master(
     guesses: Annotated[int, Param(1, 100_000, "Guesses at the hidden hands for a move")] = 288,
 ) -> Move:
     """`master`, with weights from 'tienlen train'."""
-    equipped(view._scene)  # so that it can tell whether they were trained for these rules
+    with_weights(view._scene)  # so that it can tell whether they were trained for these rules
     return searched_move(view, model_in(bytes_of(WEIGHTS)), guesses)

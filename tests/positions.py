@@ -2,9 +2,9 @@
 
 import tienlen_sim as tl
 from tienlen_sim.cards import parse_cards
-from tienlen_sim.drivers.batch import Batch
-from tienlen_sim.drivers.contestant import contestant_at
-from tienlen_sim.drivers.position import position
+from tienlen_sim.drivers.batches.batch import Batch
+from tienlen_sim.drivers.positions.position import position
+from tienlen_sim.drivers.seats.seated_entrant import seated_at
 from tienlen_sim.kit.loader import load_entrant
 
 
@@ -14,7 +14,7 @@ def view_of(hand, pile="", left=(9, 9, 9), seen="", rules="playpendium", **optio
 
 
 def move_of(strategy, view):
-    return contestant_at(view, load_entrant(strategy)).decide(view)
+    return seated_at(view, load_entrant(strategy)).decide(view)
 
 
 def rows_of(strategies, rules="playpendium", players=4, games=20, seed=1):

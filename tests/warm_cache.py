@@ -1,6 +1,6 @@
 """Compiles the engine and the built-in strategies into the cache, ahead of the tests."""
 
-from tienlen_sim.drivers.batch import Batch
+from tienlen_sim.drivers.batches.batch import Batch
 from tienlen_sim.kit.loader import builtin_names, load_entrant
 from tienlen_sim.play.game.warm_up import warm_up
 from tienlen_sim.rules import load_rules

@@ -15,9 +15,9 @@ _HOMES = {
     "RunFailed": "errors",
     "Rules": "rules",
     "load_rules": "rules",
-    "Verdict": "drivers.judge",
-    "judge": "drivers.judge",
-    "legal_plays": "drivers.judge",
+    "Verdict": "drivers.positions.judge",
+    "judge": "drivers.positions.judge",
+    "legal_plays": "drivers.positions.judge",
     # Writing a strategy
     "Card": "engine.cardset",
     "Cards": "engine.cardset",
@@ -52,9 +52,9 @@ __all__ = list(_HOMES)
 if TYPE_CHECKING:
     from tienlen_sim.cards import ACE as ACE
     from tienlen_sim.cards import TWO as TWO
-    from tienlen_sim.drivers.judge import Verdict as Verdict
-    from tienlen_sim.drivers.judge import judge as judge
-    from tienlen_sim.drivers.judge import legal_plays as legal_plays
+    from tienlen_sim.drivers.positions.judge import Verdict as Verdict
+    from tienlen_sim.drivers.positions.judge import judge as judge
+    from tienlen_sim.drivers.positions.judge import legal_plays as legal_plays
     from tienlen_sim.engine.cardset import Card as Card
     from tienlen_sim.engine.cardset import Cards as Cards
     from tienlen_sim.engine.move import PASS as PASS

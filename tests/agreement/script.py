@@ -1,7 +1,7 @@
 """A game whose hands and moves a test spells out."""
 
 from tienlen_sim import PASS, load_rules
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.games.game import Game
 
 
 class Script:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tienlen_sim import load_rules, odds
-from tienlen_sim.drivers.batch import Batch
+from tienlen_sim.drivers.batches.batch import Batch
 from tienlen_sim.kit.loader import load_entrant
 
 

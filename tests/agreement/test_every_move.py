@@ -14,7 +14,7 @@ from tests.agreement.mixes import TABLE_SIZES, random_move, random_rules, stacke
 from tests.agreement.referee import Referee
 from tests.reference.counts import chops_in
 from tienlen_sim import load_rules
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.games.game import Game
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.rules import INSTANT_WINS, PRESETS
 
@@ -102,6 +102,7 @@ def test_every_move_under_random_rules_which_reach_every_kind_of_event(mixed_gam
         *(("payment", reason) for reason in ("chop", "rotten", "frozen", "instant_win")),
         *(("payment", f"{name}_factor") for name in ("frozen", "three_spades_win")),
         *(("payment", reason) for reason in ("three_spades_loss_factor", "must_block")),
+        ("payment", "bill_cap"),
         *((kind, None) for kind in ("stuck", "failed_to_block")),
         *(
             (kind, None)

@@ -8,7 +8,7 @@ import pytest
 
 import tienlen_sim as tl
 from tests.agreement.script import Script
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.games.game import Game
 
 judge = partial(tl.judge, rules="fayetteville")
 HANDS = "3S 3C 9S KS | 4S 8C 2H | 5S 6D 10D | 7S JS QH"

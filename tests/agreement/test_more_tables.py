@@ -100,6 +100,19 @@ def test_without_rotten_bombs_only_twos_rot():
     assert script["points"] == [5 + 10, -(5 + 10)]
 
 
+def test_a_capped_bill_costs_the_cap_and_the_winner_gets_that_much():
+    script = Script("dem-la", "3S 4S 5S | 2H 9S 9C | 6S 7D JC", frozen=False, bill_cap=10)
+    script.play("3S 4S 5S")
+    assert script["points"] == [10 + 3, -10, -3]
+    assert [bill.get("over_cap") for bill in script["bills"]] == [3 + 20 - 10, None]
+
+
+def test_a_seat_that_fails_to_block_pays_the_cap_once_for_all_the_bills():
+    script = Script("dem-la", "3C 4S AS | 9S | 5S 2H | 6S 7S", bill_cap=30).play("3C, 9S")
+    assert script["points"] == [-30, 30, 0, 0]
+    assert [bill["total"] for bill in script["bills"]] == [2, 30 - 2, 0]
+
+
 def test_a_stuck_seat_is_last_and_pays_the_winner_for_its_two():
     script = Script("southern", "3S 2H | 4S 9S | 5S 6S | 7S 8S", finish_on_twos="forbidden")
     script.play("3S, pass, pass, pass")

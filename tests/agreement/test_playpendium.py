@@ -6,7 +6,7 @@ import pytest
 
 from tests.agreement.script import Script
 from tienlen_sim import judge, load_rules
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.games.game import Game
 from tienlen_sim.kit.loader import load_entrant
 
 HANDS = "3S 3C 9S KS | 4S 8C 2H 10S | 5S 5C 5D 5H 6D | 7S JS QH"

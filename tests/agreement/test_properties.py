@@ -10,7 +10,7 @@ from tests.reference.game import pack
 from tests.reference.plays import ends_on_forbidden_twos, may_play, patterns_in, subsets_of
 from tienlen_sim import judge, legal_plays
 from tienlen_sim.cards import parse_cards
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.games.game import Game
 
 seeds = st.integers(0, 2**32)
 

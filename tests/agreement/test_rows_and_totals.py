@@ -10,9 +10,9 @@ from tests.agreement.mixes import TABLE_SIZES, random_move, random_rules
 from tests.agreement.referee import Referee
 from tests.reference.counts import row_of, totals_of
 from tienlen_sim import load_rules, strategy
-from tienlen_sim.drivers import counters
-from tienlen_sim.drivers.batch import Batch
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.batches.batch import Batch
+from tienlen_sim.drivers.counting import counters
+from tienlen_sim.drivers.games.game import Game
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.rules import PRESETS
 

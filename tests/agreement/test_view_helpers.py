@@ -18,7 +18,7 @@ from tests.reference.plays import (
     suits_are_right,
 )
 from tienlen_sim import PASS, load_rules, load_strategy
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.games.game import Game
 
 RARE_CASES = (
     {},

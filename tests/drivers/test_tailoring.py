@@ -3,9 +3,9 @@
 import numpy as np
 
 import tienlen_sim as tl
-from tienlen_sim.drivers.batch import Batch
-from tienlen_sim.drivers.loop import play_on
-from tienlen_sim.drivers.tailoring import ROWS_WORTH_TAILORING
+from tienlen_sim.drivers.batches.batch import Batch
+from tienlen_sim.drivers.batches.loop import play_on
+from tienlen_sim.drivers.batches.tailoring import ROWS_WORTH_TAILORING
 from tienlen_sim.engine.native import cache
 from tienlen_sim.kit.loader import load_entrant
 

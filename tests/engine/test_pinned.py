@@ -2,7 +2,7 @@
 
 import tienlen_sim as tl
 from tienlen_sim.cards import card_code
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.games.game import Game
 from tienlen_sim.engine import chance
 from tienlen_sim.kit.loader import load_entrant
 

@@ -17,7 +17,7 @@ from tienlen_sim.experiments.effects.duration import forecast
 from tienlen_sim.experiments.effects.explaining import own_weights_unused
 from tienlen_sim.experiments.effects.measures import Measure, measure_names
 from tienlen_sim.experiments.effects.sentences import claim
-from tienlen_sim.experiments.effects.verdicts import agreement, controlled
+from tienlen_sim.experiments.effects.significance import agreement, controlled
 from tienlen_sim.runs.machine import Machine
 from tienlen_sim.stats.estimate import Estimate
 

@@ -106,6 +106,7 @@ def test_counting_agrees_with_the_reference_on_shuffled_hands(preset, decks):
     cards, random = list(pack(plain, 2).elements()), Random(1)
     hands = [random.sample(cards, 17) for _ in range(6_000)]
     counted = chances(rules, players=2)
+    tests["all_ranks"] = tests.pop("every_rank")
     for event, holds in tests.items():
         assert is_near(sum(map(holds, hands)), len(hands), counted[event]), event
 

@@ -6,8 +6,8 @@ import pytest
 
 import tienlen_sim as tl
 from tienlen_sim.cards import parse_cards
-from tienlen_sim.drivers.game import Game
-from tienlen_sim.drivers.position import position
+from tienlen_sim.drivers.games.game import Game
+from tienlen_sim.drivers.positions.position import position
 from tienlen_sim.experiments.review import judging
 from tienlen_sim.experiments.review.situations import advise_command, situation_of
 from tienlen_sim.kit.loader import load_entrant

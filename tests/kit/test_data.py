@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import tienlen_sim as tl
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.games.game import Game
 from tienlen_sim.kit.fingerprint import fingerprint
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.kit.source import Source

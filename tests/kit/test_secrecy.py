@@ -7,7 +7,7 @@ import pytest
 
 import tienlen_sim as tl
 from tests.positions import move_of
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.games.game import Game
 from tienlen_sim.engine.cardset import cards_of
 from tienlen_sim.kit.loader import load_entrant
 

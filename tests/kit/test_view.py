@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import tienlen_sim as tl
 from tests.positions import rows_of, view_of
-from tienlen_sim.drivers.position import lone_view
+from tienlen_sim.drivers.positions.position import lone_view
 from tienlen_sim.engine.cardset import as_cards
 from tienlen_sim.kit.split import _cost
 from tienlen_sim.rules.shapes import Shape

@@ -13,10 +13,10 @@ import pytest
 
 import tienlen_sim as tl
 from tests.positions import move_of, rows_of
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.games.game import Game
 from tienlen_sim.kit.loader import load_entrant
-from tienlen_sim.learning import fit, policy
-from tienlen_sim.learning.habits import eager_rivals
+from tienlen_sim.learning import nearest, policy
+from tienlen_sim.learning.eager_rivals import eager_rivals
 from tienlen_sim.learning.reading import fit_guess, new_reading, read_table
 from tienlen_sim.learning.shipped import fitting, fitting_model
 from tienlen_sim.learning.weights import read_weights
@@ -49,7 +49,7 @@ def test_the_games_are_the_same_on_a_processor_without_wide_vectors(tmp_path):
 
 
 def test_the_shipped_weights_fit_in_8_mb_and_are_named_for_their_tables():
-    files = sorted(fit.SHIPPED.glob("*.npz"))
+    files = sorted(nearest.SHIPPED.glob("*.npz"))
     assert 0 < sum(file.stat().st_size for file in files) < 8_000_000
     for file in files:
         purpose = read_weights(file.read_bytes()).purpose
@@ -75,7 +75,7 @@ def test_a_weights_file_plays_as_the_champion_that_it_came_from(tmp_path):
 
 
 def test_a_shipped_file_can_be_seated_by_its_path():
-    files = [fit.SHIPPED / name for name in ("northern-4.npz", "southern-4.npz")]
+    files = [nearest.SHIPPED / name for name in ("northern-4.npz", "southern-4.npz")]
     assert len({load_entrant(file).fingerprint for file in files}) == 2
     notes = tl.simulate(files[0], games=8, workers=1).notes()
     assert "its weights are for northern at 4 seats" in notes[0]
@@ -124,7 +124,7 @@ def about(content, **changes):
     ],
 )
 def test_a_damaged_or_foreign_weights_file_gets_a_plain_message(tienlen, tmp_path, spoil, message):
-    (tmp_path / "w.npz").write_bytes(spoil((fit.SHIPPED / "playpendium-4.npz").read_bytes()))
+    (tmp_path / "w.npz").write_bytes(spoil((nearest.SHIPPED / "playpendium-4.npz").read_bytes()))
     refusal = " ".join(tienlen("simulate", "w.npz", "--games", 4).refusal().split())
     assert "w.npz: It " in refusal
     assert message in refusal

@@ -11,7 +11,7 @@ from tienlen_sim.engine.native.structs import Array
 from tienlen_sim.engine.turns import step
 from tienlen_sim.kit.view import View
 from tienlen_sim.learning import selfplay
-from tienlen_sim.learning.fit import Purpose
+from tienlen_sim.learning.nearest import TrainedFor
 from tienlen_sim.learning.network import POLICY
 from tienlen_sim.learning.training import Trainer, train_weights
 from tienlen_sim.learning.weights import arrays_of
@@ -20,7 +20,7 @@ ADVANTAGE, CURIOSITY, RETURNS = 0.7, 0.3, [0.5, -1.0, 0.25, 2.0]
 
 
 def new_trainer(games=100, **settings):
-    return Trainer(Purpose(tl.load_rules(**settings), 4), None, games, seed=1)
+    return Trainer(TrainedFor(tl.load_rules(**settings), 4), None, games, seed=1)
 
 
 def listed(features):
@@ -38,7 +38,7 @@ def outputs(weights, name, added, lost=()):
 def test_the_gradient_agrees_with_finite_differences():
     trainer = new_trainer()
     lesson, state = trainer._lesson, trainer._lesson.scene.state
-    lesson.least_slope = 0.0
+    lesson.least_gradient = 0.0
     start_game(state, 1, 0, 0)
     start_deal(state)
     while lesson.decision_count < 3:

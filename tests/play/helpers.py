@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from tienlen_sim import PASS
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.games.game import Game
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.play.daily.editions import daily_table
 from tienlen_sim.play.game.session import Session

@@ -246,6 +246,7 @@ class Deal:
                 self.points[self.winner()] += self.stake_of(seat)
             if not self.won_at_once:
                 self.settle_bill(seat)
+        self.cap_bills()
         if self.failed_to_block is not None:
             self.note("failed_to_block", self.failed_to_block)
 
@@ -287,6 +288,18 @@ class Deal:
             self.bills.append(
                 {"seat": seat, "paid_by": payer, "parts": parts, "factors": factors, "total": total}
             )
+
+    def cap_bills(self):
+        """A seat pays its bills in the order of the seats, until it has paid the cap."""
+        for payer in self.seats if self.rules.bill_cap else ():
+            purse, spared = self.rules.bill_cap, 0
+            for bill in sorted(self.bills, key=lambda bill: bill["seat"]):
+                if bill["paid_by"] == payer:
+                    if bill["total"] > purse:
+                        bill["over_cap"], bill["total"] = bill["total"] - purse, purse
+                        spared += bill["over_cap"]
+                    purse -= bill["total"]
+            self.pay(self.winner(), payer, spared, "bill_cap")
 
     def paid_for_rotten_cards_of(self, seat):
         if self.rules.deal_ends == "first_out" or seat in self.frozen + self.stuck:

@@ -31,6 +31,9 @@ INSTANT_WINS = {
     "three_triple_run": lambda hand: any(
         all(rank_counts(hand)[low + step] >= 3 for step in range(3)) for low in range(ACE - 1)
     ),
+    "three_triples": lambda hand: sum(count >= 3 for count in rank_counts(hand).values()) >= 3,
+    "four_triples": lambda hand: sum(count >= 3 for count in rank_counts(hand).values()) >= 4,
+    "every_rank": lambda hand: len(rank_counts(hand)) == 13,
 }
 
 

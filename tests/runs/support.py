@@ -13,7 +13,7 @@ import tienlen_sim
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.rules import load_rules
 from tienlen_sim.runs.machine import Machine
-from tienlen_sim.runs.plan import Entry, Plan, Variant
+from tienlen_sim.runs.plan import EntrantRecord, Plan, Variant
 from tienlen_sim.runs.runner import Runner
 from tienlen_sim.runs.seating import Lineup
 from tienlen_sim.runs.storage.manifest import checksum
@@ -71,7 +71,7 @@ def plan_of(*specs, blocks=12, rules=None, seed=7, **fields):
 
 
 def entries(*specs):
-    return tuple(Entry.of(load_entrant(spec)) for spec in specs)
+    return tuple(EntrantRecord.of(load_entrant(spec)) for spec in specs)
 
 
 def execute(plan, out=None, stop=None, workers=1, **machine):

@@ -7,7 +7,7 @@ import pytest
 
 import tienlen_sim as tl
 from tienlen_sim.drivers import move_book
-from tienlen_sim.drivers.batch import Batch
+from tienlen_sim.drivers.batches.batch import Batch
 from tienlen_sim.experiments.common.planning import Conditions
 from tienlen_sim.experiments.comparison import plan_comparison
 from tienlen_sim.experiments.effects.ask import plan_effects

@@ -6,9 +6,9 @@ import pytest
 
 import tienlen_sim as tl
 from tests.runs.support import manifest
-from tienlen_sim.drivers.batch import Batch
-from tienlen_sim.drivers.faults import Forfeits
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.batches.batch import Batch
+from tienlen_sim.drivers.games.game import Game
+from tienlen_sim.drivers.seats.faults import Forfeits
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.rules import PRESETS
 

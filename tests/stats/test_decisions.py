@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from tienlen_sim.stats.decisions import at_any_time, growth_to_decide, verdict
 from tienlen_sim.stats.estimate import MIN_BLOCKS, Estimate, Ratio
 from tienlen_sim.stats.intervals import difference
 from tienlen_sim.stats.multiplicity import holm
 from tienlen_sim.stats.ratings import Ratings, circles, fit
-from tienlen_sim.stats.verdicts import at_any_time, growth_to_decide, verdict
 
 
 def around(mean, error):

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import tienlen_sim as tl
-from tienlen_sim.drivers.counters import score_step
+from tienlen_sim.drivers.counting.counters import score_step
 
 STORED = Path(__file__).with_name("format_1")
 KINDS = ["simulate", "compare", "tournament", "effects", "tune"]

@@ -6,7 +6,7 @@ import pytest
 import tienlen_sim as tl
 from tests.agreement.mixes import random_rules
 from tests.positions import move_of, rows_of, view_of
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.games.game import Game
 from tienlen_sim.kit.loader import builtin_names, load_entrant
 from tienlen_sim.kit.versions import versions_of
 from tienlen_sim.rules import PRESETS

@@ -6,11 +6,11 @@ import shutil
 import pytest
 
 import tienlen_sim as tl
-from tienlen_sim.drivers.batch import Batch
-from tienlen_sim.drivers.counters import COUNTERS
+from tienlen_sim.drivers.batches.batch import Batch
+from tienlen_sim.drivers.counting.counters import COUNTERS
 from tienlen_sim.kit import source, versions
 from tienlen_sim.kit.loader import load_entrant, load_stored
-from tienlen_sim.learning import fit
+from tienlen_sim.learning import nearest
 
 TABLES = [
     *(("playpendium", 4), ("fayetteville", 3), ("new-orleans", 2)),
@@ -99,7 +99,7 @@ def test_a_version_plays_the_cards_that_it_always_has(version):
 
 
 def test_the_first_networks_keep_their_weights_and_their_choice_of_them():
-    files = sorted(fit.SHIPPED.glob("*.npz"))
+    files = sorted(nearest.SHIPPED.glob("*.npz"))
     digest = hashlib.sha256(b"".join(file.name.encode() + file.read_bytes() for file in files))
     assert digest.hexdigest()[:16] == "881419b99c68a1bc"
     changes = [
@@ -110,9 +110,9 @@ def test_the_first_networks_keep_their_weights_and_their_choice_of_them():
         ),
         *({"pass_locks_out": False}, {"scoring": "stakes", "rotten_payments": True}),
     ]
-    purposes = [fit.Purpose(tl.load_rules(**each), 4) for each in changes]
-    purposes += [fit.Purpose(tl.load_rules(preset), 7) for preset in ("southern", "dem-la")]
-    assert [fit.nearest_shipped(each)[:-4] for each in purposes] == [
+    purposes = [nearest.TrainedFor(tl.load_rules(**each), 4) for each in changes]
+    purposes += [nearest.TrainedFor(tl.load_rules(preset), 7) for preset in ("southern", "dem-la")]
+    assert [nearest.nearest_shipped(each)[:-4] for each in purposes] == [
         "northern-4",
         "playpendium-4",
         "nhat-an-tat-4",

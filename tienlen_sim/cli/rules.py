@@ -107,7 +107,7 @@ def check(
         return
     if play is None:
         raise BadInput("Say what to check: --play CARDS, or --hand CARDS.")
-    from tienlen_sim.drivers.judge import judge
+    from tienlen_sim.drivers.positions.judge import judge
 
     verdict = judge(play, pile, chosen, passed=passed, chopped=chopped, players=players)
     if as_json:
@@ -120,7 +120,7 @@ def check(
 
 def _check_hand(hand: str, chosen: "Rules", players: int | None, as_json: bool) -> None:
     from tienlen_sim.cli.screens.hand_check import show_hand_check
-    from tienlen_sim.drivers.hand_check import check_hand
+    from tienlen_sim.drivers.positions.hand_check import check_hand
 
     found = check_hand(hand, chosen, players)
     if as_json:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from tienlen_sim.drivers.loop import Loop, Player
+from tienlen_sim.drivers.batches.loop import CompiledEntrant, Loop
 from tienlen_sim.engine.cardset import NO_CARDS, Cards, faces
 from tienlen_sim.engine.codes import LEAD, NO_CARD, PASSED
 from tienlen_sim.engine.move import Move, play_or_pass
@@ -47,7 +47,7 @@ class MoveBook(Struct):
 class _Bookmark(Struct):
     book: MoveBook
     loop: Loop
-    strategies: Array[Player]  # by entrant
+    strategies: Array[CompiledEntrant]  # by entrant
     deal: int  # counted through the batch
     turns: int  # of that deal, as far as they have been followed
     line: int
@@ -72,8 +72,8 @@ def consult(book: MoveBook, loop: Loop) -> None:
     """Have the loop look in the book before it asks a strategy."""
     mark = _Bookmark.zeros()
     mark.book, mark.loop, mark.deal = book, loop, -1
-    mark.strategies = Array.zeros(Player, loop.entrant_count)
-    mark.strategies.copy_bytes(loop.entrants, loop.entrant_count * Player.size)
+    mark.strategies = Array.zeros(CompiledEntrant, loop.entrant_count)
+    mark.strategies.copy_bytes(loop.entrants, loop.entrant_count * CompiledEntrant.size)
     for entrant in range(loop.entrant_count):
         if is_among(book.entrants, entrant):
             loop.entrants[entrant].code = entry_address(_ask, words=1)

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tienlen_sim.drivers.loop import next_deal
+from tienlen_sim.drivers.batches.loop import next_deal
 from tienlen_sim.engine.native import cache
 
 

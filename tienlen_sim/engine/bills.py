@@ -1,6 +1,7 @@
 """A loser's bill: all that it owes the winner when a played deal ends, chops aside.
 
-Its parts are paid as they arise. Each factor, and paying for everyone, is then one more payment.
+Its parts are paid as they arise. Each factor, paying for everyone, and what the winner gives
+back over the cap, is then one more payment.
 """
 
 from tienlen_sim.cards import THREE_OF_SPADES
@@ -47,7 +48,13 @@ def bill_factor(state: State, seat: int, reason: int) -> int:
 
 
 @compiled
+def over_cap(state: State, owed: float) -> float:
+    return max(owed - state.rules.bill_cap, 0.0) if state.rules.bill_cap else 0.0
+
+
+@compiled
 def settle_bills(state: State) -> None:
+    blamed, all_bills = state.failed_to_block, 0.0
     for seat in range(state.rules.players):
         if seat == state.winner:
             continue
@@ -57,7 +64,11 @@ def settle_bills(state: State) -> None:
             factor = bill_factor(state, seat, reason)
             pay(state, seat, state.winner, bill * (factor - 1), reason)
             bill *= factor
-        if state.failed_to_block not in (codes.NOBODY, seat):
-            pay(state, state.failed_to_block, seat, bill, codes.FOR_NOT_BLOCKING)
-    if state.failed_to_block != codes.NOBODY:
-        note(state, codes.FAILED_TO_BLOCK, state.failed_to_block)
+        all_bills += bill
+        if blamed == codes.NOBODY:
+            pay(state, state.winner, seat, over_cap(state, bill), codes.FOR_THE_CAP)
+        elif blamed != seat:
+            pay(state, blamed, seat, bill, codes.FOR_NOT_BLOCKING)
+    if blamed != codes.NOBODY:
+        pay(state, state.winner, blamed, over_cap(state, all_bills), codes.FOR_THE_CAP)
+        note(state, codes.FAILED_TO_BLOCK, blamed)

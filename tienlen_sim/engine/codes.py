@@ -49,8 +49,10 @@ FOR_GLASS, FOR_LOSSES, FOR_CHEATING = range(3)
 PAYMENT_REASONS = (
     *("chop", "rotten", "frozen", "instant_win"),
     *("frozen_factor", "three_spades_win_factor", "three_spades_loss_factor", "must_block"),
+    "bill_cap",
 )
 FOR_CHOP, FOR_ROTTEN, FOR_FROZEN, FOR_INSTANT_WIN = range(4)
 FOR_FROZEN_FACTOR, FOR_THREE_SPADES_WIN, FOR_THREE_SPADES_LOSS, FOR_NOT_BLOCKING = range(4, 8)
+FOR_THE_CAP = 8
 
 NOBODY = NO_CARD = -1

@@ -151,7 +151,7 @@ def _is_dragon(hand: Cards) -> bool:
 @compiled
 def instant_wins_in(hand: Cards, lowest_card_opens: bool) -> int:
     """A bit for each of `INSTANT_WINS` that the hand holds."""
-    pairs, width = 0, 2
+    pairs, width, triples = 0, 2, bit_count(ranks_with(hand, 3))
     while ranks_with(hand, width):
         pairs += bit_count(ranks_with(hand, width))
         width += 2
@@ -163,6 +163,9 @@ def instant_wins_in(hand: Cards, lowest_card_opens: bool) -> int:
         | (faces(hand) & BLACK == 0 or faces(hand) & RED == 0) << setup.ONE_COLOUR
         | (lowest_card_opens and hand.count(0) >= 4) << setup.FOUR_THREES
         | (run_ends(ranks_with(hand, 3) & _THREE_TO_ACE, 3) != 0) << setup.THREE_TRIPLE_RUN
+        | (triples >= 3) << setup.THREE_TRIPLES
+        | (triples >= 4) << setup.FOUR_TRIPLES
+        | (ranks_with(hand, 1) == EACH_RANK) << setup.EVERY_RANK
     )
 
 

@@ -9,9 +9,18 @@ from tienlen_sim.rules import INSTANT_WINS, MAX_PLAYERS, Rules, adjusts_bills
 from tienlen_sim.rules.shapes import SHAPES, TARGETS, Shape
 
 DECK_ROOM = 680  # thirteen decks, and the shuffle's last step beyond them
-DRAGON, FOUR_TWOS, SIX_PAIRS, FIVE_PAIR_RUN, ONE_COLOUR, FOUR_THREES, THREE_TRIPLE_RUN = range(
-    len(INSTANT_WINS)
-)
+(
+    DRAGON,
+    FOUR_TWOS,
+    SIX_PAIRS,
+    FIVE_PAIR_RUN,
+    ONE_COLOUR,
+    FOUR_THREES,
+    THREE_TRIPLE_RUN,
+    THREE_TRIPLES,
+    FOUR_TRIPLES,
+    EVERY_RANK,
+) = range(len(INSTANT_WINS))
 WIDEST = 5  # in `usable_ranks`, this width stands for all wider ones
 ALL_SHAPES = (1 << len(SHAPES)) - 1
 
@@ -52,6 +61,7 @@ class Setup(Struct):
     instant_win_scores: bool
     rotten_bombs: bool
     must_block: bool
+    bill_cap: float
     frozen_factor: int
     three_spades_win_factor: int
     three_spades_loss_factor: int

@@ -18,7 +18,7 @@ from tienlen_sim.experiments.common.totals import Totals
 from tienlen_sim.rules import DEFAULT_PRESET, PRESETS, Rules, load_rules
 from tienlen_sim.rules.writing import rules_options
 from tienlen_sim.runs.machine import Machine
-from tienlen_sim.runs.plan import Entry, Plan, Variant, blocks_for
+from tienlen_sim.runs.plan import EntrantRecord, Plan, Variant, blocks_for
 from tienlen_sim.runs.progress import OverallProgress
 from tienlen_sim.runs.run import Run
 from tienlen_sim.runs.runner import Runner
@@ -69,7 +69,7 @@ class Tryout:
 
 @dataclass(frozen=True)
 class Check:
-    strategy: Entry
+    strategy: EntrantRecord
     seed: int
     tables: list[Tryout]  # under each preset, at each size
     matches: list[Tryout]  # against each rival, in both directions
@@ -152,7 +152,12 @@ def check_strategy(
 
 
 def _plan(
-    pair: tuple[Entry, Entry], rules: Rules, players: int, alone: bool, games: int, seed: int
+    pair: tuple[EntrantRecord, EntrantRecord],
+    rules: Rules,
+    players: int,
+    alone: bool,
+    games: int,
+    seed: int,
 ) -> Plan:
     """The very games of `tienlen simulate LONE OTHER`, so that a failure can be seen again."""
     variants = (Variant(rules.name, rules, Lineup((0, *[1] * (players - 1)))),)

@@ -20,11 +20,11 @@ from tienlen_sim.experiments.common.totals import Sums, seats_can_tie
 from tienlen_sim.experiments.common.wording import figure, series
 from tienlen_sim.rules import DEFAULT_PRESET, Rules, Seated
 from tienlen_sim.runs.machine import Machine
-from tienlen_sim.runs.plan import Entry, Plan, Variant
+from tienlen_sim.runs.plan import EntrantRecord, Plan, Variant
 from tienlen_sim.runs.run import Folder, Run
 from tienlen_sim.runs.seating import MOST_SEATS_TO_PERMUTE, Lineup
 from tienlen_sim.runs.shards import SHORTEST_SHARD, block_cost
-from tienlen_sim.stats import verdicts
+from tienlen_sim.stats import decisions
 from tienlen_sim.stats.estimate import ALPHA, Estimate
 from tienlen_sim.stats.intervals import difference
 
@@ -96,7 +96,7 @@ def _head_to_head(table: Seated) -> list[Variant]:
     ]
 
 
-def _against_a_field(table: Seated, entrants: Sequence[Entry]) -> list[Variant]:
+def _against_a_field(table: Seated, entrants: Sequence[EntrantRecord]) -> list[Variant]:
     """A side that is the field itself scores par, and plays only if ties leave its places open."""
     lineups = {side: (side, *[FIELD] * (table.players - 1)) for side in (A, B)}
     for side in (B, A):
@@ -154,9 +154,9 @@ class Comparison(Result):
         return f"{self.a} compared with {self.b}{field}"
 
     @property
-    def verdict(self) -> verdicts.Verdict:
+    def verdict(self) -> decisions.Verdict:
         """`a`, `b`, `equivalent` or `undecided`."""
-        return verdicts.verdict(self._lead, self.margin)
+        return decisions.verdict(self._lead, self.margin)
 
     @cached_property
     def _unplayed(self) -> int | None:
@@ -192,7 +192,7 @@ class Comparison(Result):
         span = 0.0 if play_alike(self._plan.entrants[:FIELD]) else max(map(metric.span, tallies))
         found = difference(a, b, span=span, alpha=alpha)
         if self._watched:
-            return verdicts.at_any_time(found, blocks, alpha, early=self._early)
+            return decisions.at_any_time(found, blocks, alpha, early=self._early)
         return found
 
     @property
@@ -249,7 +249,7 @@ class Comparison(Result):
         }
 
     def _games_to_decide(self) -> int | None:
-        growth = verdicts.growth_to_decide(self._lead, self.margin)
+        growth = decisions.growth_to_decide(self._lead, self.margin)
         if self.verdict != "undecided" or growth is None:
             return None
         return int(float(f"{growth * self.games:.2g}"))
@@ -284,7 +284,7 @@ class Comparison(Result):
         decided = {}
         for index, variant, _ in mixes:
             found = self._difference(POINTS, mix=index, alpha=ALPHA / len(mixes))
-            if (verdict := verdicts.verdict(found, self.margin)) in said:
+            if (verdict := decisions.verdict(found, self.margin)) in said:
                 decided[variant.name] = said[verdict]
         if len(set(decided.values())) < 2:
             return []

@@ -92,27 +92,27 @@ def output(network: Network, second: Narrow, index: int) -> float:
 def back_from_output(
     network: Network, gradient: Network, second: Narrow, index: int, slope: float
 ) -> Narrow:
-    """Add one output's part to the gradient, and return its part of the second layer's slopes."""
+    """Add one output's part to the gradient, and return the second layer's."""
     gradient.outputs[index] = gradient.outputs[index] + second * slope
     return where_positive(network.outputs[index] * slope, second)
 
 
 @inlined
-def back_from_second(network: Network, gradient: Network, first: Wide, slopes: Narrow) -> Wide:
-    """Add the second layer's part to the gradient, and return the first layer's slopes."""
-    gradient.bias = gradient.bias + slopes
-    units, first_slopes = lanes_of(first), lanes_of(zeros_like(first))
+def back_from_second(network: Network, gradient: Network, first: Wide, gradients: Narrow) -> Wide:
+    """Add the second layer's part to the gradient, and return the first layer's gradients."""
+    gradient.bias = gradient.bias + gradients
+    units, first_gradients = lanes_of(first), lanes_of(zeros_like(first))
     firing = positive_lanes(first)
     while firing:
         unit = lowest_bit(firing)
-        gradient.mixing[unit] = gradient.mixing[unit] + slopes * units[unit]
-        first_slopes[unit] = total(network.mixing[unit] * slopes)
+        gradient.mixing[unit] = gradient.mixing[unit] + gradients * units[unit]
+        first_gradients[unit] = total(network.mixing[unit] * gradients)
         firing = without_lowest_bit(firing)
-    return wide_of(first_slopes)
+    return wide_of(first_gradients)
 
 
 @inlined
-def back_from_first(gradient: Network, features: Features, slopes: Wide) -> None:
+def back_from_first(gradient: Network, features: Features, gradients: Wide) -> None:
     for index in range(features.count):
         row = features.numbers[index]
-        gradient.rows[row] = gradient.rows[row] + slopes
+        gradient.rows[row] = gradient.rows[row] + gradients

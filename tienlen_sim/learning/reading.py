@@ -14,8 +14,8 @@ from tienlen_sim.engine.native.vectors import Wide
 from tienlen_sim.engine.state import is_among
 from tienlen_sim.kit.guess import Guess, dealt_out, movable_cards
 from tienlen_sim.kit.view import View
+from tienlen_sim.learning.eager_rivals import ruled_out
 from tienlen_sim.learning.features import describe_conduct, describe_holding, new_features
-from tienlen_sim.learning.habits import ruled_out
 from tienlen_sim.learning.network import READER, Model, add_rows, output, second_layer, sum_rows
 from tienlen_sim.rules import MAX_PLAYERS
 

@@ -5,8 +5,8 @@ from tienlen_sim.engine.native.functions import compiled, entry, inlined
 from tienlen_sim.engine.state import is_among
 from tienlen_sim.kit.leads import quick_move
 from tienlen_sim.kit.view import View
+from tienlen_sim.learning.eager_rivals import eager_rivals
 from tienlen_sim.learning.features import describe_table, new_features
-from tienlen_sim.learning.habits import eager_rivals
 from tienlen_sim.learning.network import CRITIC, Model, output, second_layer, sum_rows
 from tienlen_sim.learning.policy import (
     list_candidates,

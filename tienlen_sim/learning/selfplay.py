@@ -99,8 +99,8 @@ class Lesson(Struct):
     option_count: int
     stream: int
     trace: float  # λ: how far a return rests on what happened, rather than on the critic
-    curiosity: float  # the reward for keeping the policy's choices open
-    least_slope: float
+    entropy_bonus: float  # the reward for keeping the policy's choices open
+    least_gradient: float
     # Over the deals that a winner opened: their count, and the opener's points above par.
     later_deals: float
     opener_edge: float
@@ -221,49 +221,49 @@ def learn(lesson: Lesson, state: State) -> None:
     for index in range(lesson.decision_count - 1, -1, -1):
         decision = lesson.decisions[index]
         advantage = returns[decision.seat] - decision.values[0]
-        teach_choice(lesson, POLICY, decision, advantage, lesson.curiosity)
+        teach_choice(lesson, POLICY, decision, advantage, lesson.entropy_bonus)
         teach_critic(lesson, decision, returns)
 
 
 @compiled
 def teach_choice(
-    lesson: Lesson, learner: int, decision: Decision, advantage: float, curiosity: float
+    lesson: Lesson, learner: int, decision: Decision, advantage: float, entropy_bonus: float
 ) -> None:
-    """The loss is -advantage × log(chance of the chosen option) - curiosity × entropy."""
+    """The loss is -advantage × log(chance of the chosen option) - entropy bonus × entropy."""
     network, gradient = lesson.model.networks[learner], lesson.gradient.networks[learner]
     entropy = 0.0
     for index in range(decision.first_option, decision.first_option + decision.options):
         entropy -= lesson.options[index].chance * lesson.options[index].log_chance
-    position_slopes, is_taught = zeros_like(decision.first), False
+    position_gradients, is_taught = zeros_like(decision.first), False
     for index in range(decision.options):
         option = lesson.options[decision.first_option + index]
         slope = advantage * (option.chance - (index == decision.chosen))
-        slope += curiosity * option.chance * (option.log_chance + entropy)
-        if abs(slope) < lesson.least_slope:  # most are tiny: skip many, and enlarge the rest
-            if _draw(lesson) * lesson.least_slope >= abs(slope):
+        slope += entropy_bonus * option.chance * (option.log_chance + entropy)
+        if abs(slope) < lesson.least_gradient:  # most are tiny: skip many, and enlarge the rest
+            if _draw(lesson) * lesson.least_gradient >= abs(slope):
                 continue
-            slope = math.copysign(lesson.least_slope, slope)
-        second_slopes = back_from_output(network, gradient, option.second, 0, slope)
-        slopes = back_from_second(network, gradient, option.first, second_slopes)
-        back_from_first(gradient, option.added[0], slopes)
-        back_from_first(gradient, option.lost[0], slopes * -1.0)
-        position_slopes, is_taught = position_slopes + slopes, True
+            slope = math.copysign(lesson.least_gradient, slope)
+        second_gradients = back_from_output(network, gradient, option.second, 0, slope)
+        gradients = back_from_second(network, gradient, option.first, second_gradients)
+        back_from_first(gradient, option.added[0], gradients)
+        back_from_first(gradient, option.lost[0], gradients * -1.0)
+        position_gradients, is_taught = position_gradients + gradients, True
     if is_taught:
-        back_from_first(gradient, decision.position[0], position_slopes)
+        back_from_first(gradient, decision.position[0], position_gradients)
 
 
 @compiled
 def teach_critic(lesson: Lesson, decision: Decision, returns: Array[float]) -> None:
     """The loss is half the squared errors. The returns then move toward the critic's values."""
     critic, gradient = lesson.model.networks[CRITIC], lesson.gradient.networks[CRITIC]
-    second_slopes, seat = zeros_like(decision.second), decision.seat
+    second_gradients, seat = zeros_like(decision.second), decision.seat
     for index in range(bit_count(decision.seats)):
         error = decision.values[index] - returns[seat]
         returns[seat] += (1 - lesson.trace) * error
-        second_slopes += back_from_output(critic, gradient, decision.second, index, error)
+        second_gradients += back_from_output(critic, gradient, decision.second, index, error)
         seat = next_clockwise(decision.seats, seat)
-    slopes = back_from_second(critic, gradient, decision.first, second_slopes)
-    back_from_first(gradient, decision.table[0], slopes)
+    gradients = back_from_second(critic, gradient, decision.first, second_gradients)
+    back_from_first(gradient, decision.table[0], gradients)
 
 
 @compiled
@@ -302,9 +302,9 @@ def follow_gradient(
 ) -> None:
     """One step of Adam (Kingma and Ba, 2015) with weight decay, which also clears the gradient."""
     for index in range(count):
-        slopes = gradient[index] + 1e-12  # or unused rows' means would decay into slow denormals
-        gradient[index] = zeros_like(slopes)
-        mean = means[index] * MOMENTUM + slopes * (1 - MOMENTUM)
-        square = squares[index] * SQUARE_MOMENTUM + slopes * slopes * (1 - SQUARE_MOMENTUM)
+        gradients = gradient[index] + 1e-12  # or unused rows' means would decay into slow denormals
+        gradient[index] = zeros_like(gradients)
+        mean = means[index] * MOMENTUM + gradients * (1 - MOMENTUM)
+        square = squares[index] * SQUARE_MOMENTUM + gradients * gradients * (1 - SQUARE_MOMENTUM)
         means[index], squares[index] = mean, square
         weights[index] = weights[index] * kept - mean * rate / (square_root(square) + 1e-4)

@@ -17,7 +17,7 @@ from tienlen_sim.engine.turns import step
 from tienlen_sim.kit.leads import quick_move
 from tienlen_sim.kit.scene import new_scene
 from tienlen_sim.learning import selfplay
-from tienlen_sim.learning.fit import Purpose
+from tienlen_sim.learning.nearest import TrainedFor
 from tienlen_sim.learning.network import NETWORKS, Model, Network
 from tienlen_sim.learning.weights import (
     Trained,
@@ -36,31 +36,31 @@ _PRIOR_DEALS = 2_000  # for which the opener is taken to have had no edge
 
 @dataclass(frozen=True)
 class Pace:
-    """The rate and the curiosity fall in a straight line, from the first game to the last."""
+    """The rate and the entropy bonus fall in a straight line, from the first game to the last."""
 
     first_rate: float
     last_rate: float
-    first_curiosity: float
-    last_curiosity: float
+    first_entropy_bonus: float
+    last_entropy_bonus: float
     decay: float  # of the weights
     trace: float  # see `Lesson`
-    least_slope: float = 0.01
+    least_gradient: float = 0.01
     deals_a_step: int = 100
 
 
 FROM_SCRATCH = Pace(
     first_rate=2.5e-3,
     last_rate=7e-5,
-    first_curiosity=0.05,
-    last_curiosity=0.012,
+    first_entropy_bonus=0.05,
+    last_entropy_bonus=0.012,
     decay=0.02,
     trace=0.6,
 )
 FROM_TRAINED = Pace(
     first_rate=8e-4,
     last_rate=2e-5,
-    first_curiosity=0.02,
-    last_curiosity=0.006,
+    first_entropy_bonus=0.02,
+    last_entropy_bonus=0.006,
     decay=0.005,
     trace=0.8,
 )
@@ -71,7 +71,7 @@ def train_weights(
 ) -> bytes:
     """The weights file that so many games of self-play make of another, or of none."""
     weights = None if start is None else read_weights(start)
-    trainer = Trainer(Purpose(rules, players), weights, games, seed)
+    trainer = Trainer(TrainedFor(rules, players), weights, games, seed)
     while not trainer.is_done:
         trainer.step()
     return trainer.trained().content()
@@ -85,7 +85,7 @@ class Trainer:
 
     def __init__(
         self,
-        purpose: Purpose,
+        purpose: TrainedFor,
         start: Trained | None,
         games: int,
         seed: int,
@@ -114,7 +114,7 @@ class Trainer:
         pace, lesson, done = self._pace, self._lesson, self.games_played / self.games
         steps = self.games_played // self._games_a_step + 1
         games = min(self._games_a_step, self.games - self.games_played)
-        lesson.curiosity = _between(pace.first_curiosity, pace.last_curiosity, done)
+        lesson.entropy_bonus = _between(pace.first_entropy_bonus, pace.last_entropy_bonus, done)
         lesson.model.lead_worth = self._lead_worth()
         practise = entry_point(selfplay.practise, lesson.scene.state.rules.words)
         practise(lesson, self._seed, self.games_played, games)
@@ -162,7 +162,7 @@ class Trainer:
         options = aligned_zeros(selfplay.MOST_OPTIONS * selfplay.Option.size)
         lesson.decisions = Array.over(selfplay.Decision, decisions)
         lesson.options = Array.over(selfplay.Option, options)
-        lesson.trace, lesson.least_slope = self._pace.trace, self._pace.least_slope
+        lesson.trace, lesson.least_gradient = self._pace.trace, self._pace.least_gradient
         lesson.model.par = self._purpose.par
         lesson.model.unit = _spread_of_points(lesson.scene.state, lesson.model.par) or 1.0
         lesson.model.rules_key = self._purpose.key

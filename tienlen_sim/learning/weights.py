@@ -24,7 +24,7 @@ from tienlen_sim.learning.features import (
     POLICY_FEATURES,
     READER_FEATURES,
 )
-from tienlen_sim.learning.fit import Purpose
+from tienlen_sim.learning.nearest import TrainedFor
 from tienlen_sim.learning.network import CRITIC, POLICY, READER, Model, Network, model_in
 
 FORMAT, FORMAT_VERSION = "tienlen-weights", 1
@@ -66,7 +66,7 @@ class Trained:
     """A model, and how it came to be."""
 
     memory: NDArray[np.uint8]
-    purpose: Purpose
+    purpose: TrainedFor
     games: int  # of self-play, counting those of the weights that it started from
 
     def content(self) -> bytes:
@@ -117,7 +117,7 @@ def _unpacked(stored: Any) -> Trained:
         if found.shape != array.shape or not np.isfinite(found).all():
             raise ValueError(name)
         array[:] = found / _STEPS if name.endswith("rows") else found
-    model, purpose = model_of(memory), Purpose.from_json(about)
+    model, purpose = model_of(memory), TrainedFor.from_json(about)
     model.unit, model.lead_worth = float(about["unit"]), float(about["lead_worth"])
     if not (0 < model.unit < math.inf and math.isfinite(model.lead_worth)):
         raise ValueError("unit")

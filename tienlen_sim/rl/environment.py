@@ -8,9 +8,9 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from tienlen_sim.drivers.bots.seats import Bots
-from tienlen_sim.drivers.contestant import describe_position
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.games.game import Game
+from tienlen_sim.drivers.seats.bots.seats import Bots
+from tienlen_sim.drivers.seats.seated_entrant import describe_position
 from tienlen_sim.errors import BadInput, unknown
 from tienlen_sim.experiments.common.planning import choose_seed
 from tienlen_sim.kit.entrant import Entrant

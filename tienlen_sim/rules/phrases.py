@@ -15,6 +15,9 @@ WINNING_HANDS = {
     "one_colour": "a hand of one colour",
     "four_threes": "four 3s",
     "three_triple_run": "three triples in a row",
+    "three_triples": "any three triples",
+    "four_triples": "any four triples",
+    "every_rank": "all thirteen ranks",
 }
 # What a payment, or a part or factor of a bill, is for.
 PAID_FOR = {
@@ -27,6 +30,7 @@ PAID_FOR = {
     "three_spades_win_factor": "the win on the 3♠",
     "three_spades_loss_factor": "holding the 3♠",
     "must_block": "not blocking",
+    "bill_cap": "the cap on bills",
 }
 
 
@@ -54,7 +58,8 @@ def bill_in_words(bill: Mapping[str, Any]) -> str:
     """As in "(13 for the stake + 20 for rotten cards) × 2 for being frozen"."""
     parts = " + ".join(f"{part:g} for {PAID_FOR[name]}" for name, part in bill["parts"].items())
     factors = [f"{factor} for {PAID_FOR[name]}" for name, factor in bill["factors"].items()]
-    return " × ".join([f"({parts})" if factors and len(bill["parts"]) > 1 else parts, *factors])
+    owed = " × ".join([f"({parts})" if factors and len(bill["parts"]) > 1 else parts, *factors])
+    return f"{owed}, less {bill['over_cap']:g} over the cap" if "over_cap" in bill else owed
 
 
 def winning_hands_in_words(names: list[str], joint: str) -> str:

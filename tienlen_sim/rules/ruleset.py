@@ -32,6 +32,9 @@ INSTANT_WINS = (
     "one_colour",
     "four_threes",
     "three_triple_run",
+    "three_triples",
+    "four_triples",
+    "every_rank",
 )
 _PRICE = Number(0, 1000)
 _FACTOR = Whole(1, 10)
@@ -235,6 +238,9 @@ class Rules:
         {True: "having to block the winner", False: "not having to block the winner"},
         "đền bài",
     )
+    bill_cap: float = _setting(
+        _PRICE, "The most that one seat pays in bills in a deal; 0 is no cap.", "the cap on bills"
+    )
     cheating: bool = _setting(
         Flag(),
         "Whether a seat may try to peek, sneak and pocket.",
@@ -335,9 +341,9 @@ def has_payments(rules: Rules) -> bool:
 
 
 def adjusts_bills(rules: Rules) -> bool:
-    """Whether a loser's bill can be multiplied, or fall on another seat."""
+    """Whether a loser's bill can be multiplied, be capped, or fall on another seat."""
     factors = rules.frozen_factor, rules.three_spades_win_factor, rules.three_spades_loss_factor
-    return rules.must_block or max(factors) > 1
+    return rules.must_block or max(factors) > 1 or rules.bill_cap > 0
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from tienlen_sim.drivers.counters import COUNTERS
+from tienlen_sim.drivers.counting.counters import COUNTERS
 from tienlen_sim.errors import BadInput, unknown
 from tienlen_sim.runs.plan import OwnMetric, Plan
 

@@ -7,8 +7,8 @@ from collections import defaultdict
 
 import polars as pl
 
-from tienlen_sim.drivers.counters import FAULTS
-from tienlen_sim.drivers.faults import ILLEGAL_MOVE, Moment
+from tienlen_sim.drivers.counting.counters import FAULTS
+from tienlen_sim.drivers.seats.faults import ILLEGAL_MOVE, Moment
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.pools.shard_player import Foreseen
 

@@ -27,7 +27,7 @@ SEED_LIMIT = 2**53
 
 
 @dataclass(frozen=True)
-class Entry:
+class EntrantRecord:
     """What a run records about an entrant: enough to describe it without running its code."""
 
     name: str
@@ -55,7 +55,7 @@ class Entry:
         return str(self.spec).startswith("cmd:")
 
     @classmethod
-    def of(cls, entrant: Entrant) -> Entry:
+    def of(cls, entrant: Entrant) -> EntrantRecord:
         plug_in = None if entrant.builtin else entrant.file
         return cls(
             name=entrant.name,
@@ -77,7 +77,7 @@ class Entry:
 def _trained_for(entrant: Entrant) -> dict[str, Any] | None:
     if not (entrant.file and entrant.file.is_weights):
         return None
-    from tienlen_sim.learning.fit import purpose_in
+    from tienlen_sim.learning.nearest import purpose_in
 
     (content,) = (entrant.file.files or {}).values()
     return purpose_in(content).as_json()
@@ -141,7 +141,7 @@ class Plan:
 
     kind: str
     seed: int
-    entrants: tuple[Entry, ...]
+    entrants: tuple[EntrantRecord, ...]
     variants: tuple[Variant, ...]
     blocks: int
     keep: str = "rows"

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from tienlen_sim.drivers.bots.seats import Bots
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.games.game import Game
+from tienlen_sim.drivers.seats.bots.seats import Bots
 from tienlen_sim.engine.move import Move
 from tienlen_sim.errors import BadInput, StrategyFailed, unknown
 from tienlen_sim.kit.entrant import Entrant

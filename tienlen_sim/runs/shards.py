@@ -8,7 +8,7 @@ from bisect import bisect_left
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from tienlen_sim.runs.plan import Entry, Plan
+from tienlen_sim.runs.plan import EntrantRecord, Plan
 
 # Nominal seconds for one seat to play one deal, by what its strategy declares.
 COMPILED_COST, PLAIN_COST, SLOW_COST = 1e-6, 1e-4, 2e-2
@@ -77,7 +77,7 @@ def is_checkpoint(shards: int) -> bool:
     return shards % (1 << max(shards.bit_length() - 4, 0)) == 0
 
 
-def _cost(entry: Entry) -> float:
+def _cost(entry: EntrantRecord) -> float:
     if entry.slow:
         return SLOW_COST
     return COMPILED_COST if entry.compiled else PLAIN_COST

@@ -40,12 +40,12 @@ class Trainings(Plan):
 
     def train(self, blocks: range, on_progress: Callable[[int], None]) -> Shard:
         """A shard that holds a weights file in place of totals."""
-        from tienlen_sim.learning.fit import Purpose  # these import the compiler
+        from tienlen_sim.learning.nearest import TrainedFor  # these import the compiler
         from tienlen_sim.learning.training import Trainer
         from tienlen_sim.learning.weights import read_weights
 
         _, rules, players, games, seed = self.trainings[blocks.start]
-        trainer = Trainer(Purpose(rules, players), read_weights(self.start), games, seed)
+        trainer = Trainer(TrainedFor(rules, players), read_weights(self.start), games, seed)
         while not trainer.is_done:
             trainer.step()
             on_progress(trainer.games_played)

@@ -10,9 +10,9 @@ import pytest
 import tienlen_sim as tl
 from tests.runs.support import Process, is_running, wait_until
 from tienlen_sim.cards import card_code
-from tienlen_sim.drivers.bots import seats
-from tienlen_sim.drivers.bots.protocol import SEED_LIMIT, TurnWriter
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.games.game import Game
+from tienlen_sim.drivers.seats.bots import seats
+from tienlen_sim.drivers.seats.bots.protocol import SEED_LIMIT, TurnWriter
 from tienlen_sim.kit.loader import load_entrant
 
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")

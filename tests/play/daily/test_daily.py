@@ -9,7 +9,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from tests.play.helpers import DAY, SAMPLES, play_daily, play_on, timid
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.games.game import Game
 from tienlen_sim.errors import BadInput
 from tienlen_sim.kit.loader import builtin_names, load_entrant
 from tienlen_sim.play.daily import days

@@ -39,7 +39,7 @@ class Running:
         return visitor
 
     def session(self, visitor):
-        return self.site.hall.live[visitor.room_id].room.flow.session
+        return self.site.live_rooms.live[visitor.room_id].room.flow.session
 
 
 @pytest.fixture

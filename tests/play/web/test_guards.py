@@ -12,8 +12,8 @@ from tests.play.helpers import FakeClock
 from tests.play.web.visitors import PATIENCE, seat_friends
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.web import conversation, menu
-from tienlen_sim.play.web.hall import Guest
 from tienlen_sim.play.web.limits import Allowance, Rate, Refused
+from tienlen_sim.play.web.live_rooms import Guest
 
 
 def closing_of(visitor):
@@ -126,7 +126,7 @@ def test_a_game_played_alone_is_no_room_to_anyone_else(server):
     owner, other = server.visitor().start(), server.visitor()
     assert closing_of(other.knock(owner.room_id)).reason == "no_room"
     owner.leave()
-    eventually(lambda: not server.site.hall.live)
+    eventually(lambda: not server.site.live_rooms.live)
     assert closing_of(other.knock(owner.room_id)).reason == "no_room"
     assert other.ask(f"/api/rooms/{owner.room_id}/qr.svg") == {"code": "no_room"}
     other.cookie = "tienlen=short"
@@ -169,7 +169,7 @@ def test_a_connection_past_a_limit_is_refused_until_another_closes(serve, limit,
     room = second.open_room()["id"]
     assert closing_of(second.knock(room)).reason == code
     first.leave()
-    eventually(lambda: not server.site.hall.live)
+    eventually(lambda: not server.site.live_rooms.live)
     assert second.enter(room).game["turn"]
 
 
@@ -200,7 +200,7 @@ def test_an_idle_room_expires_but_not_one_that_somebody_is_in(serve):
     server = serve(idle_seconds=-1)
     playing, idle = server.visitor().start(), server.visitor()
     room = idle.open_room()["id"]
-    asyncio.run(server.site.hall.expire_idle_rooms())
+    asyncio.run(server.site.live_rooms.expire_idle_rooms())
     assert closing_of(idle.knock(room)).reason == "no_room"
     assert idle.ask("/api/home")["rooms"] == []
     assert [each["id"] for each in playing.ask("/api/home")["rooms"]] == [playing.room_id]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tienlen_sim.cli.output import console
-from tienlen_sim.drivers.hand_check import HandCheck
+from tienlen_sim.drivers.positions.hand_check import HandCheck
 from tienlen_sim.rules import Rules
 from tienlen_sim.rules.phrases import bill_in_words, winning_hands_in_words
 
@@ -36,5 +36,5 @@ def _left_over(found: HandCheck, rules: Rules) -> Iterator[str]:
 
 
 def _amount(bill: dict[str, Any]) -> str:
-    is_a_sum = len(bill["parts"]) + len(bill["factors"]) > 1
+    is_a_sum = len(bill["parts"]) + len(bill["factors"]) > 1 or "over_cap" in bill
     return f"{bill['total']:g}: {bill_in_words(bill)}" if is_a_sum else bill_in_words(bill)

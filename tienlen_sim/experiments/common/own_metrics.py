@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from tienlen_sim.drivers.columns import NARROW, WIDE, named_columns
+from tienlen_sim.drivers.counting.columns import NARROW, WIDE, named_columns
 from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.common.metrics import METRICS, Metric
 from tienlen_sim.experiments.common.totals import Sums

@@ -12,7 +12,7 @@ from typing import Any
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.rules import Rules, Seated, load_rules
-from tienlen_sim.runs.plan import MOST_ENTRANTS, Entry, Plan, Variant, blocks_for
+from tienlen_sim.runs.plan import MOST_ENTRANTS, EntrantRecord, Plan, Variant, blocks_for
 
 # A name such as "search:rollouts=500", a file's path, or a function marked with @strategy.
 StrategyLike = Any
@@ -40,7 +40,11 @@ class Conditions:
         return load_rules(self.rules).for_table(whole("players", seats))
 
     def plan(
-        self, kind: str, entrants: tuple[Entry, ...], variants: Sequence[Variant], **options: Any
+        self,
+        kind: str,
+        entrants: tuple[EntrantRecord, ...],
+        variants: Sequence[Variant],
+        **options: Any,
     ) -> Plan:
         """A plan for at least the games asked for, over all the variants together."""
         seed = choose_seed(self.seed)
@@ -66,16 +70,16 @@ def listed(strategies: StrategyLike | Iterable[StrategyLike]) -> list[StrategyLi
     return [os.fspath(each) if isinstance(each, os.PathLike) else each for each in named]
 
 
-def enter(strategies: Iterable[StrategyLike]) -> tuple[Entry, ...]:
+def enter(strategies: Iterable[StrategyLike]) -> tuple[EntrantRecord, ...]:
     """Load each strategy as an entrant of its own, even where two are the same."""
     from tienlen_sim.kit.loader import load_entrant  # imports Numba, which reading a run must not
 
-    return tuple(Entry.of(load_entrant(each)) for each in listed(strategies))
+    return tuple(EntrantRecord.of(load_entrant(each)) for each in listed(strategies))
 
 
 def line_up(
     strategies: Sequence[StrategyLike], players: int
-) -> tuple[tuple[Entry, ...], tuple[int, ...]]:
+) -> tuple[tuple[EntrantRecord, ...], tuple[int, ...]]:
     """The distinct entrants, and which of them takes each seat. The last fills the table."""
     if len(strategies) > players:
         raise BadInput(
@@ -88,7 +92,7 @@ def line_up(
     return enter(distinct.values()), (*seats, *seats[-1:] * (players - len(seats)))
 
 
-def choose_games(games: int | None, entrants: Iterable[Entry]) -> int:
+def choose_games(games: int | None, entrants: Iterable[EntrantRecord]) -> int:
     if games is None:
         return SLOW_GAMES if any(entry.slow for entry in entrants) else DEFAULT_GAMES
     if whole("games", games) < 1:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import polars as pl
 
-from tienlen_sim.drivers.counters import FAULTS
+from tienlen_sim.drivers.counting.counters import FAULTS
 from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.common.tables import ENDS
 from tienlen_sim.experiments.common.totals import Sums, Totals
@@ -19,7 +19,7 @@ from tienlen_sim.experiments.common.wording import counted, series
 from tienlen_sim.rules import Rules
 from tienlen_sim.rules.writing import rules_label, rules_options
 from tienlen_sim.runs.machine import Machine
-from tienlen_sim.runs.plan import Entry, Plan
+from tienlen_sim.runs.plan import EntrantRecord, Plan
 from tienlen_sim.runs.run import Folder, Run
 from tienlen_sim.runs.seating import Lineup
 from tienlen_sim.runs.storage.commands import shell_line
@@ -314,7 +314,7 @@ class Result(ABC):
         return list(assumed)
 
 
-def play_alike(entries: Sequence[Entry]) -> bool:
+def play_alike(entries: Sequence[EntrantRecord]) -> bool:
     """Whether these are one version of a built-in, or one function of one file, with equal values.
 
     Equal code is not enough: two copies of a file may read different data.

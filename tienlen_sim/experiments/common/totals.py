@@ -61,7 +61,7 @@ class Totals:
 
 @dataclass(frozen=True, eq=False)
 class Sums:
-    """The totals of some seats, added up. drivers/counters.py says what each counter counts."""
+    """The totals of some seats, added up. `counters.py` says what each counter counts."""
 
     totals: Totals
     entrants: tuple[int, ...]

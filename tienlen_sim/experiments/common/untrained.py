@@ -1,8 +1,8 @@
 """Saying when a network played under rules that it was not trained for."""
 
-from tienlen_sim.learning.fit import Purpose, is_network, nearest_shipped, shipped_purposes
+from tienlen_sim.learning.nearest import TrainedFor, is_network, nearest_shipped, shipped_purposes
 from tienlen_sim.rules.writing import rules_options
-from tienlen_sim.runs.plan import Entry, Plan
+from tienlen_sim.runs.plan import EntrantRecord, Plan
 from tienlen_sim.runs.storage.commands import shell_line
 
 
@@ -10,7 +10,7 @@ def untrained(plan: Plan) -> list[str]:
     """A note for each such entrant, about the first table that its weights do not fit."""
     notes: dict[str, str] = {}
     for variant in plan.variants:
-        played = Purpose(variant.rules, variant.players)
+        played = TrainedFor(variant.rules, variant.players)
         for entry in (plan.entrants[index] for index in variant.entrants):
             trained = _trained_for(entry, played)
             if trained and trained.distance(played) and entry.name not in notes:
@@ -23,9 +23,9 @@ def untrained(plan: Plan) -> list[str]:
     return list(notes.values())
 
 
-def _trained_for(entry: Entry, played: Purpose) -> Purpose | None:
+def _trained_for(entry: EntrantRecord, played: TrainedFor) -> TrainedFor | None:
     if entry.trained_for:
-        return Purpose.from_json(dict(entry.trained_for))
+        return TrainedFor.from_json(dict(entry.trained_for))
     has_own_weights = any(name.endswith(".npz") for name in entry.files or ())
     if not has_own_weights and any(
         map(is_network, [entry.fingerprint] if entry.builtin else entry.builtins)

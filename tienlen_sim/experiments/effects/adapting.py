@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.common.planning import choose_games, enter, whole
-from tienlen_sim.experiments.effects.contrasts import Arm
-from tienlen_sim.runs.plan import MOST_ENTRANTS, MOST_GAMES, Entry, Plan, Variant
+from tienlen_sim.experiments.effects.contrasts import Pairing
+from tienlen_sim.runs.plan import MOST_ENTRANTS, MOST_GAMES, EntrantRecord, Plan, Variant
 from tienlen_sim.runs.run import Run
 from tienlen_sim.runs.seating import Lineup, Listed
 from tienlen_sim.runs.trainings import TrainingJob
@@ -35,11 +35,11 @@ class Adapt:
     train_games: int = 20_000  # in each
 
 
-class Outing(NamedTuple):
+class RoundVariant(NamedTuple):
     """One variant of a round."""
 
     table: int  # 0 is the main table
-    arm: Arm
+    pairing: Pairing
     training: int
 
 
@@ -70,7 +70,7 @@ def rule_sets(plan: Plan) -> Sequence[Variant]:
     return plan.variants[: len(plan.variants) // _tables(plan)]
 
 
-def learner_among(entrants: Sequence[Entry]) -> int:
+def learner_among(entrants: Sequence[EntrantRecord]) -> int:
     found = [number for number, entry in enumerate(entrants) if can_train(entry)]
     if len(found) != 1:
         raise BadInput(
@@ -103,22 +103,34 @@ def games_per_block(plan: Plan) -> int:
 def all_variants(plan: Plan) -> Iterator[Variant]:
     """The variant of the whole that each variant of each round stands for."""
     for number in range(len(rule_sets(plan))):
-        yield from (_variant_of(plan, outing) for outing in outings(plan, number))
+        yield from (
+            _variant_of(plan, round_variant) for round_variant in round_variants(plan, number)
+        )
 
 
-def outings(plan: Plan, number: int) -> list[Outing]:
+def round_variants(plan: Plan, number: int) -> list[RoundVariant]:
     """The variants of the round for this rule set, in order."""
-    arms = dict.fromkeys([Arm(number, number), Arm(number, 0)])
+    pairings = dict.fromkeys([Pairing(number, number), Pairing(number, 0)])
     trainings = range(plan.options["adapt"]["trainings"])
-    return [Outing(t, arm, n) for t in range(_tables(plan)) for arm in arms for n in trainings]
+    return [
+        RoundVariant(t, pairing, n)
+        for t in range(_tables(plan))
+        for pairing in pairings
+        for n in trainings
+    ]
 
 
-def stand_ins(plan: Plan, outing: Outing) -> dict[int, int]:
+def stand_ins(plan: Plan, round_variant: RoundVariant) -> dict[int, int]:
     """For each entrant of the whole at this table, the round's entrant that plays for it."""
     learner, trainings = learner_among(plan.entrants), plan.options["adapt"]["trainings"]
-    trained = len(plan.entrants) + bool(outing.arm.players) * trainings + outing.training
+    trained = (
+        len(plan.entrants)
+        + bool(round_variant.pairing.players) * trainings
+        + round_variant.training
+    )
     return {
-        each: trained if each == learner else each for each in _variant_of(plan, outing).entrants
+        each: trained if each == learner else each
+        for each in _variant_of(plan, round_variant).entrants
     }
 
 
@@ -144,7 +156,10 @@ def play(rounds: "Rounds") -> Run:
         for number in range(len(played)):
             of = (files[n * adapt.trainings :][: adapt.trainings] for n in sorted({0, number}))
             trained = [_named(entry, learner.name) for each in of for entry in enter(each)]
-            variants = tuple(_with_stand_ins(plan, outing) for outing in outings(plan, number))
+            variants = tuple(
+                _with_stand_ins(plan, round_variant)
+                for round_variant in round_variants(plan, number)
+            )
             games = {"variants": variants, "blocks": blocks, "shard_blocks": None}
             rounds.play(
                 replace(plan, kind="effects round", entrants=(*plan.entrants, *trained), **games)
@@ -156,13 +171,13 @@ def _tables(plan: Plan) -> int:
     return 2 if plan.options["mixed"] else 1
 
 
-def can_train(entry: Entry) -> bool:
+def can_train(entry: EntrantRecord) -> bool:
     if entry.builtin:
         return entry.function_name == LEARNER
     return (entry.path or "").lower().endswith(".npz")
 
 
-def _weights_of(learner: Entry, base: Variant) -> bytes:
+def _weights_of(learner: EntrantRecord, base: Variant) -> bytes:
     """Those with which it would play the base rules."""
     from tienlen_sim.learning.shipped import fitting
 
@@ -174,23 +189,23 @@ def _weights_of(learner: Entry, base: Variant) -> bytes:
     return content
 
 
-def _variant_of(plan: Plan, outing: Outing) -> Variant:
-    return plan.variants[outing.table * len(rule_sets(plan)) + outing.arm.rules]
+def _variant_of(plan: Plan, round_variant: RoundVariant) -> Variant:
+    return plan.variants[round_variant.table * len(rule_sets(plan)) + round_variant.pairing.rules]
 
 
-def _with_stand_ins(plan: Plan, outing: Outing) -> Variant:
-    variant, seated = _variant_of(plan, outing), stand_ins(plan, outing)
+def _with_stand_ins(plan: Plan, round_variant: RoundVariant) -> Variant:
+    variant, seated = _variant_of(plan, round_variant), stand_ins(plan, round_variant)
     seating: Lineup | Listed
     if isinstance(variant.seating, Lineup):
         seating = Lineup(tuple(seated[each] for each in variant.seating.seats))
     else:
         assert isinstance(variant.seating, Listed)
         seating = Listed(tuple(tuple(seated[e] for e in table) for table in variant.seating.tables))
-    name = f"{variant.name}, trained {outing.arm.players}-{outing.training + 1}"
+    name = f"{variant.name}, trained {round_variant.pairing.players}-{round_variant.training + 1}"
     return Variant(name, variant.rules, seating)
 
 
-def _named(entry: Entry, name: str) -> Entry:
+def _named(entry: EntrantRecord, name: str) -> EntrantRecord:
     assert entry.loaded
     return replace(entry, name=name, loaded=replace(entry.loaded, name=name))
 

@@ -23,7 +23,7 @@ from tienlen_sim.experiments.effects.measures import COUNTERS, measure_names
 from tienlen_sim.experiments.effects.result import Effects
 from tienlen_sim.rules import DEFAULT_PRESET, Rules, load_rules
 from tienlen_sim.runs.machine import Machine
-from tienlen_sim.runs.plan import Entry, Plan, Variant
+from tienlen_sim.runs.plan import EntrantRecord, Plan, Variant
 from tienlen_sim.runs.run import Folder
 from tienlen_sim.runs.seating import Lineup, Listed
 
@@ -127,7 +127,9 @@ def _variant(change: Change, base: Rules, seats: tuple[int, ...]) -> Variant:
     return Variant(change.name, seated.rules, Lineup(resized))
 
 
-def _seated(entrants: tuple[Entry, ...], name: str) -> tuple[tuple[Entry, ...], int]:
+def _seated(
+    entrants: tuple[EntrantRecord, ...], name: str
+) -> tuple[tuple[EntrantRecord, ...], int]:
     """The entrants with this built-in among them, and its index."""
     present = [entry.name if entry.builtin else None for entry in entrants]
     if name in present:

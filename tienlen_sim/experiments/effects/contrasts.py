@@ -33,7 +33,7 @@ _OF_PLAY = (Topic.LENGTH, Topic.CHOICES, Topic.CHOPS, Topic.HABITS)
 _SLIGHT, _SLIGHT_POINTS, _SLIGHT_OF_A_SHARE = 0.1, 0.035, 0.25
 
 
-class Arm(NamedTuple):
+class Pairing(NamedTuple):
     """One rule set, played by the players of one rule set. Both are numbered, and 0 is the base."""
 
     rules: int
@@ -88,12 +88,12 @@ def points_comparable(base: Seated, other: Seated) -> bool:
 
 
 class TableEffects:
-    """One table's games. An arm has totals for each training, or just one if nobody trained."""
+    """One table's games. An pairing has totals for each training, or just one if nobody trained."""
 
     def __init__(
         self,
         name: str,
-        arms: Mapping[Arm, Sequence[VariantSums]],
+        pairings: Mapping[Pairing, Sequence[VariantSums]],
         variants: Sequence[str],
         strategies: Sequence[str],
         own: Sequence[Metric],
@@ -101,10 +101,10 @@ class TableEffects:
         blind_to_pay: Collection[int],
     ) -> None:
         self.name = name
-        self._arms, self._variants, self._strategies = arms, variants, strategies
+        self._arms, self._variants, self._strategies = pairings, variants, strategies
         self._own, self._counters = own, counters
-        self._blind_to_pay = all(each in blind_to_pay for each in arms[Arm(0)][0].entrants)
-        self._ratios: dict[tuple[Arm, str], list[Ratio]] = {}
+        self._blind_to_pay = all(each in blind_to_pay for each in pairings[Pairing(0)][0].entrants)
+        self._ratios: dict[tuple[Pairing, str], list[Ratio]] = {}
 
     @cached_property
     def measures(self) -> list[Measure]:
@@ -124,7 +124,7 @@ class TableEffects:
         return all(played[0].table.knows_who_outscored for played in self._arms.values())
 
     def seated(self, number: int) -> Seated:
-        return self._arms[Arm(number)][0].table.table
+        return self._arms[Pairing(number)][0].table.table
 
     def paired(self, number: int) -> bool:
         return self.seated(number).players == self.seated(0).players
@@ -139,21 +139,21 @@ class TableEffects:
     def effects(self) -> Iterator[Contrast]:
         """Each variant against the base, both with their own players."""
         for number in range(1, len(self._variants)):
-            yield from self._contrasts(number, [self._arm(number)], [Arm(0)])
+            yield from self._contrasts(number, [self._arm(number)], [Pairing(0)])
 
     def by_itself(self) -> Iterator[Contrast]:
         """Each variant against the base, both with the base's players."""
         for number in range(1, len(self._variants)):
-            yield from self._contrasts(number, [Arm(number)], [Arm(0)])
+            yield from self._contrasts(number, [Pairing(number)], [Pairing(0)])
 
     def adaptation(self) -> Iterator[Contrast]:
         """Each variant's own players against the base's, both under that variant."""
         for number in range(1, len(self._variants)):
-            yield from self._contrasts(number, [self._arm(number)], [Arm(number)])
+            yield from self._contrasts(number, [self._arm(number)], [Pairing(number)])
 
     def interaction(self, number: int, parts: Sequence[int]) -> Iterator[Contrast]:
         """A combination against what the separate effects of its parts add up to."""
-        bases = [Arm(0)] * (len(parts) - 1)
+        bases = [Pairing(0)] * (len(parts) - 1)
         return self._contrasts(number, [self._arm(number)], [*map(self._arm, parts)], bases)
 
     def gap(self, measure: Measure, number: int, other: int) -> Estimate:
@@ -162,37 +162,48 @@ class TableEffects:
     def levels(self, *, adapted: bool = True) -> Iterator[tuple[str, Measure, Estimate]]:
         for number, name in enumerate(self._variants):
             for measure in self.measures:
-                ratios = self._read(self._arm(number) if adapted else Arm(number), measure)
+                ratios = self._read(self._arm(number) if adapted else Pairing(number), measure)
                 if all(each.buckets for each in ratios):
                     level = estimate(pooled(ratios), share=measure.is_share)
                     level = with_training_luck(level, [ratios])
                     yield name, measure, bounded(level, pooled(ratios), share=measure.is_share)
 
-    def _arm(self, number: int) -> Arm:
-        return Arm(number, number) if Arm(number, number) in self._arms else Arm(number)
+    def _arm(self, number: int) -> Pairing:
+        return Pairing(number, number) if Pairing(number, number) in self._arms else Pairing(number)
 
     def _contrasts(
-        self, number: int, after: list[Arm], before: list[Arm], counted_twice: Sequence[Arm] = ()
+        self,
+        number: int,
+        after: list[Pairing],
+        before: list[Pairing],
+        counted_twice: Sequence[Pairing] = (),
     ) -> Iterator[Contrast]:
-        """`after` against `before`, where that is a sum of arms less those `counted_twice`."""
-        arms = [*after, *before, *counted_twice]
-        rule_sets = {arm.rules for arm in arms}
+        """`after` against `before`, where that is a sum of pairings less those `counted_twice`."""
+        pairings = [*after, *before, *counted_twice]
+        rule_sets = {pairing.rules for pairing in pairings}
         others = rule_sets - {0}
-        same_play = not any(arm.players for arm in arms) and all(map(self.same_cards, others))
+        same_play = not any(pairing.players for pairing in pairings) and all(
+            map(self.same_cards, others)
+        )
         same_hands = len(rule_sets) == 1 or all(map(self._same_hands, others))
         changed = {key for number in others for key in self._changed(number)}
         paired = len({self.seated(each).players for each in rule_sets}) == 1
         for measure in self.measures:
             exists = {bool(measure.applies(self.seated(each).rules)) for each in rule_sets}
             comparable = len(rule_sets) == 1 or all(self._comparable(n, measure) for n in others)
-            known = all(ratio.buckets for arm in arms for ratio in self._read(arm, measure))
+            known = all(
+                ratio.buckets for pairing in pairings for ratio in self._read(pairing, measure)
+            )
             if any(exists) and comparable and known:
                 exact = (same_hands and measure.settled_by_the_deal) or (
                     same_play and self._cannot_differ(measure, changed, bool(counted_twice))
                 )
                 span = 0.0 if exact else 1.0
                 change = self._difference(measure, [*after, *counted_twice], before, span)
-                means = [pooled(self._read(arm, measure)).mean for arm in (*before, *counted_twice)]
+                means = [
+                    pooled(self._read(pairing, measure)).mean
+                    for pairing in (*before, *counted_twice)
+                ]
                 base = sum(means[: len(before)]) - sum(means[len(before) :])
                 name = self._variants[number]
                 yield Contrast(self.name, name, measure, paired, base, change, not all(exists))
@@ -213,30 +224,34 @@ class TableEffects:
         return measure.topic in _OF_PLAY or (prices_add and measure.name == "paid_per_deal")
 
     def _difference(
-        self, measure: Measure, plus: Sequence[Arm], minus: Sequence[Arm], span: float
+        self, measure: Measure, plus: Sequence[Pairing], minus: Sequence[Pairing], span: float
     ) -> Estimate:
-        def total(arms: Sequence[Arm]) -> Ratio:
-            ratios = [pooled(self._read(arm, measure)) for arm in arms]
+        def total(pairings: Sequence[Pairing]) -> Ratio:
+            ratios = [pooled(self._read(pairing, measure)) for pairing in pairings]
             return ratios[0] if len(ratios) == 1 else weighted([(1, each) for each in ratios])
 
         # Sums over several table sizes go bucket by bucket too, which is sound if not as tight.
         paired = len(plus) > 1 or len({self.seated(a.rules).players for a in (*plus, *minus)}) == 1
         found = difference(total(plus), total(minus), paired=paired, span=span)
         by_players: dict[int, list[list[tuple[float, Ratio]]]] = defaultdict(list)
-        for sign, arms in ((1.0, plus), (-1.0, minus)):
-            for arm in arms:
-                by_players[arm.players].append([(sign, r) for r in self._read(arm, measure)])
+        for sign, pairings in ((1.0, plus), (-1.0, minus)):
+            for pairing in pairings:
+                by_players[pairing.players].append(
+                    [(sign, r) for r in self._read(pairing, measure)]
+                )
         groups = ([*map(weighted, zip(*terms, strict=True))] for terms in by_players.values())
         return with_training_luck(found, groups)
 
-    def _read(self, arm: Arm, measure: Measure) -> list[Ratio]:
-        if (arm, measure.name) not in self._ratios:
-            self._ratios[arm, measure.name] = [measure.ratio(each) for each in self._arms[arm]]
-        return self._ratios[arm, measure.name]
+    def _read(self, pairing: Pairing, measure: Measure) -> list[Ratio]:
+        if (pairing, measure.name) not in self._ratios:
+            self._ratios[pairing, measure.name] = [
+                measure.ratio(each) for each in self._arms[pairing]
+            ]
+        return self._ratios[pairing, measure.name]
 
     def ranked(self) -> list[int]:
         """Strongest first, over all the rule sets: the base's luck would bias every difference."""
-        played = [each for arm in self._arms.values() for each in arm]
+        played = [each for pairing in self._arms.values() for each in pairing]
 
         def strength(entrant: int) -> float:
             return sum(POINTS.ratio(each.entrants[entrant]).mean for each in played)
@@ -251,7 +266,7 @@ class TableEffects:
             sizes = seated.players, seated.decks, seated.hand_size, rules.deals_per_game
             return *sizes, rules.twos_in_pair_runs
 
-        pocketed = any(self._arms[Arm(n)][0].table.sum("cheats").any() for n in (0, number))
+        pocketed = any(self._arms[Pairing(n)][0].table.sum("cheats").any() for n in (0, number))
         return not pocketed and dealing(self.seated(0)) == dealing(self.seated(number))
 
     def _comparable(self, number: int, measure: Measure) -> bool:
@@ -263,7 +278,7 @@ class TableEffects:
         """Whether each of the base's players has the base's count in every bucket."""
         counts = (
             (base.entrants[entrant].by_key(counter), other.entrants[entrant].by_key(counter))
-            for base, other in zip(self._arms[Arm(0)], self._arms[Arm(number)], strict=True)
+            for base, other in zip(self._arms[Pairing(0)], self._arms[Pairing(number)], strict=True)
             for entrant in base.entrants
         )
         return all(

@@ -5,7 +5,7 @@ from statistics import fmean
 from tienlen_sim.experiments.common.wording import counted, series
 from tienlen_sim.experiments.effects import adapting
 from tienlen_sim.runs.machine import Machine
-from tienlen_sim.runs.plan import Entry, Plan, Variant
+from tienlen_sim.runs.plan import EntrantRecord, Plan, Variant
 
 _WORTH_SAYING = 20  # seconds
 # Seconds for one seat to play one deal, on one core of the machine in docs/performance.md.
@@ -38,7 +38,7 @@ def _block_cost(plan: Plan, variant: Variant) -> float:
     return variant.rows_per_block * fmean(_cost(plan.entrants[each]) for each in tables.flat)
 
 
-def _cost(entry: Entry) -> float:
+def _cost(entry: EntrantRecord) -> float:
     if adapting.can_train(entry):
         return _COSTS[adapting.LEARNER]
     if entry.builtin and entry.function_name in _COSTS:

@@ -6,8 +6,8 @@ from tienlen_sim.experiments.common.wording import counted, series
 from tienlen_sim.experiments.effects import adapting
 from tienlen_sim.experiments.effects.changes import Departure, rules_in_words, setting_in_words
 from tienlen_sim.experiments.effects.contrasts import TableEffects
-from tienlen_sim.experiments.effects.verdicts import Outcome
-from tienlen_sim.learning.fit import Purpose, is_network, nearest_shipped, shipped_purposes
+from tienlen_sim.experiments.effects.significance import Outcome
+from tienlen_sim.learning.nearest import TrainedFor, is_network, nearest_shipped, shipped_purposes
 from tienlen_sim.rules.writing import rules_label
 from tienlen_sim.runs.plan import Plan
 
@@ -79,11 +79,11 @@ def other_weights(plan: Plan) -> Iterator[str]:
     """A built-in network takes the shipped weights that fit each table, so it can change."""
     if networks := [each.name for each in plan.entrants if is_network(each.fingerprint)]:
         base, *variants = adapting.rule_sets(plan)
-        usual = nearest_shipped(Purpose(base.rules, base.players))
+        usual = nearest_shipped(TrainedFor(base.rules, base.players))
         other = [
             rules_in_words(v.name)
             for v in variants
-            if nearest_shipped(Purpose(v.rules, v.players)) != usual
+            if nearest_shipped(TrainedFor(v.rules, v.players)) != usual
         ]
         if other:
             yield (
@@ -97,12 +97,12 @@ def own_weights_unused(plan: Plan) -> Iterator[str]:
     if not plan.entrants[adapting.learner_among(plan.entrants)].builtin:
         return
     base, *variants = adapting.rule_sets(plan)
-    start = nearest_shipped(Purpose(base.rules, base.players))
+    start = nearest_shipped(TrainedFor(base.rules, base.players))
     others = [purpose for name, purpose in shipped_purposes().items() if name != start]
     if served := [
         rules_in_words(each.name)
         for each in variants
-        if any(not purpose.distance(Purpose(each.rules, each.players)) for purpose in others)
+        if any(not purpose.distance(TrainedFor(each.rules, each.players)) for purpose in others)
     ]:
         yield (
             f"{adapting.LEARNER} ships with weights for {series(served)}, but every training here "

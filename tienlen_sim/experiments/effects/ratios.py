@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tienlen_sim.drivers.counters import BOMB_FATES, BOMB_KINDS
+from tienlen_sim.drivers.counting.counters import BOMB_FATES, BOMB_KINDS
 from tienlen_sim.experiments.common.totals import Sums
 from tienlen_sim.stats.combining import derived
 from tienlen_sim.stats.estimate import Floats, Ratio

@@ -19,16 +19,16 @@ from tienlen_sim.experiments.effects.changes import Departure
 from tienlen_sim.experiments.effects.contrasts import (
     BASE,
     BLIND_TO_PAY,
-    Arm,
     Contrast,
+    Pairing,
     TableEffects,
     points_comparable,
 )
 from tienlen_sim.experiments.effects.duration import forecast
 from tienlen_sim.experiments.effects.measures import COUNTERS, Measure
 from tienlen_sim.experiments.effects.ratios import VariantSums
+from tienlen_sim.experiments.effects.significance import Outcome, agreement, are_opposed, controlled
 from tienlen_sim.experiments.effects.story import Key, Story, combinations
-from tienlen_sim.experiments.effects.verdicts import Outcome, agreement, are_opposed, controlled
 from tienlen_sim.rules.writing import rules_label, rules_options
 from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Plan
@@ -178,33 +178,36 @@ class Effects(Result):
 
     @cached_property
     def _at(self) -> dict[str, TableEffects]:
-        arms: dict[int, dict[Arm, list[VariantSums]]] = defaultdict(lambda: defaultdict(list))
-        for at, arm, totals, variant, seated in self._played() if self.blocks else ():
+        pairings: dict[int, dict[Pairing, list[VariantSums]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
+        for at, pairing, totals, variant, seated in self._played() if self.blocks else ():
             sides = {entrant: totals.of([each], [variant]) for entrant, each in seated.items()}
-            arms[at][arm].append(VariantSums(totals.of(None, [variant]), sides))
+            pairings[at][pairing].append(VariantSums(totals.of(None, [variant]), sides))
         names = [each.name for each in self._rule_sets]
         entrants = enumerate(self._plan.entrants)
         blind = [n for n, each in entrants if each.builtin and each.function_name in BLIND_TO_PAY]
         facts = names, self.strategies, own_metrics(self._plan), self._plan.counters or (), blind
         return {
-            self._names[at]: TableEffects(self._names[at], dict(arms[at]), *facts) for at in arms
+            self._names[at]: TableEffects(self._names[at], dict(pairings[at]), *facts)
+            for at in pairings
         }
 
-    def _played(self) -> Iterator[tuple[int, Arm, Totals, int, Mapping[int, int]]]:
-        """Each table and arm, with the totals, the variant and the entrants that hold its games."""
+    def _played(self) -> Iterator[tuple[int, Pairing, Totals, int, Mapping[int, int]]]:
+        """Each table and pairing, with the totals, variant and entrants that hold its games."""
         if not self._adapt:
             for index, variant in enumerate(self._plan.variants):
                 at, number = divmod(index, len(self._rule_sets))
-                yield at, Arm(number), self._totals, index, {e: e for e in variant.entrants}
+                yield at, Pairing(number), self._totals, index, {e: e for e in variant.entrants}
             return
         for number, totals in enumerate(map(Totals, self._run.rounds)):
-            for index, outing in enumerate(adapting.outings(self._plan, number)):
+            for index, round_variant in enumerate(adapting.round_variants(self._plan, number)):
                 yield (
-                    outing.table,
-                    outing.arm,
+                    round_variant.table,
+                    round_variant.pairing,
                     totals,
                     index,
-                    adapting.stand_ins(self._plan, outing),
+                    adapting.stand_ins(self._plan, round_variant),
                 )
 
     @cached_property

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from tienlen_sim.experiments.common.wording import series
 from tienlen_sim.experiments.effects.contrasts import BASE, Contrast
 from tienlen_sim.experiments.effects.measures import Measure, Topic
+from tienlen_sim.experiments.effects.significance import Outcome
 from tienlen_sim.experiments.effects.story import QUESTIONS, Story
-from tienlen_sim.experiments.effects.verdicts import Outcome
 from tienlen_sim.stats.estimate import ALPHA
 from tienlen_sim.stats.multiplicity import p_value
 

@@ -10,7 +10,7 @@ from typing import Any
 from tienlen_sim.experiments.effects.changes import name_of, rules_in_words
 from tienlen_sim.experiments.effects.contrasts import BASE, Contrast
 from tienlen_sim.experiments.effects.measures import Measure, Topic
-from tienlen_sim.experiments.effects.verdicts import Outcome
+from tienlen_sim.experiments.effects.significance import Outcome
 from tienlen_sim.stats.estimate import Estimate
 
 Key = tuple[str, str]  # the names of a variant and of a measure

@@ -16,6 +16,9 @@ _INSTANT_WINS_BY_RANK = {
     "five_pair_run": run(2, 5, top_rank=ACE),
     "four_threes": run(4, 1, top_rank=0),
     "three_triple_run": run(3, 3, top_rank=ACE),
+    "three_triples": patterns.triples(3),
+    "four_triples": patterns.triples(4),
+    "every_rank": run(1, 13),
 }
 
 
@@ -33,7 +36,7 @@ def hand_events(table: Seated) -> dict[str, HandEvent]:
     }
     return {
         "dragon": HandEvent("a dragon (3 to A)", DRAGON),
-        "all_ranks": HandEvent("all 13 ranks", run(1, 13)),
+        "all_ranks": HandEvent("all 13 ranks", _INSTANT_WINS_BY_RANK["every_rank"]),
         "four_twos": HandEvent("four 2s", _INSTANT_WINS_BY_RANK["four_twos"]),
         "bomb": HandEvent("a bomb that can chop", _any_bomb(table)),
         "quad": HandEvent("4 of a kind", run(4, 1)),
@@ -49,6 +52,8 @@ def hand_events(table: Seated) -> dict[str, HandEvent]:
         "three_triple_run": HandEvent(
             "3 triples in a row, no 2s", _INSTANT_WINS_BY_RANK["three_triple_run"]
         ),
+        "three_triples": HandEvent("any three triples", _INSTANT_WINS_BY_RANK["three_triples"]),
+        "four_triples": HandEvent("any four triples", _INSTANT_WINS_BY_RANK["four_triples"]),
         "instant_win": HandEvent("an instant win", _any_instant_win(rules)),
     }
 

@@ -58,6 +58,16 @@ def pairs(at_least: int) -> Pattern:
     return Pattern(step)
 
 
+def triples(at_least: int) -> Pattern:
+    """Three or more cards in each of so many ranks."""
+
+    def step(so_far: int, _rank: int, count: int) -> int | Settled:
+        so_far += count >= 3
+        return FOUND if so_far >= at_least else so_far
+
+    return Pattern(step)
+
+
 def any_of(patterns: Sequence[Pattern]) -> Pattern:
     """Any of several patterns of ranks."""
 

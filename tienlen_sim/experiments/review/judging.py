@@ -8,8 +8,8 @@ import random
 
 import numpy as np
 
-from tienlen_sim.drivers.advice import appraise
-from tienlen_sim.drivers.contestant import Contestant, contestant_at
+from tienlen_sim.drivers.positions.move_values import appraise
+from tienlen_sim.drivers.seats.seated_entrant import SeatedEntrant, seated_at
 from tienlen_sim.engine.move import Move
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.kit.view import View
@@ -27,11 +27,11 @@ class Assessor:
     def __init__(self, seed: int) -> None:
         self._seeds = random.Random(seed)
         self._entrant = load_entrant(JUDGE)
-        self._seated: tuple[object, Contestant] | None = None
+        self._seated: tuple[object, SeatedEntrant] | None = None
 
     def best_move(self, view: View, made: Move) -> Move:
         if self._seated is None or self._seated[0] is not view._scene:
-            self._seated = view._scene, contestant_at(view, self._entrant)
+            self._seated = view._scene, seated_at(view, self._entrant)
         moves = list(dict.fromkeys([self._seated[1].decide(view), made, *view.cheapest_moves()]))
         guesses = max(_PLAY_OUTS_TO_CHOOSE // len(moves), _FEWEST_GUESSES)
         points = self._points(view, moves, guesses)

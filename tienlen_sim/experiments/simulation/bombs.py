@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from tienlen_sim.drivers.counters import BOMB_FATES, BOMB_KINDS, chop_of
+from tienlen_sim.drivers.counting.counters import BOMB_FATES, BOMB_KINDS, chop_of
 from tienlen_sim.experiments.common.tables import Maker, Sides, maker
 from tienlen_sim.experiments.common.totals import Sums
 from tienlen_sim.stats.estimate import Ratio

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from tienlen_sim.drivers.counters import CHEATS, score_of
+from tienlen_sim.drivers.counting.counters import CHEATS, score_of
 from tienlen_sim.experiments.common import tables
 from tienlen_sim.experiments.common.metrics import POINTS
 from tienlen_sim.experiments.common.tables import ESTIMATE, Maker, Sides, as_json, maker

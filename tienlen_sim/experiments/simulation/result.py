@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import polars as pl
 
-from tienlen_sim.drivers.counters import score_step
+from tienlen_sim.drivers.counting.counters import score_step
 from tienlen_sim.experiments.common import tables
 from tienlen_sim.experiments.common.own_metrics import metric_options
 from tienlen_sim.experiments.common.result import Result, play_alike

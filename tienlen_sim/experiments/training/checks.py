@@ -1,7 +1,7 @@
 """The games that measure a training: a point of its curve at each stage, then the confirmation."""
 
 from tienlen_sim.experiments.tuning.trials import Trial, round_seed
-from tienlen_sim.runs.plan import Entry, Plan, Variant, blocks_for
+from tienlen_sim.runs.plan import EntrantRecord, Plan, Variant, blocks_for
 from tienlen_sim.runs.seating import Listed
 
 SCRATCH = "scratch"
@@ -17,20 +17,24 @@ def games_by(whole: Plan, stage: int) -> int:
     return int(whole.options["games"]) * stage // STAGES
 
 
-def curve_plan(whole: Plan, weights: Entry) -> Plan:
+def curve_plan(whole: Plan, weights: EntrantRecord) -> Plan:
     """Alone against `planner`. Every stage gets the same shuffles."""
     games = min(whole.options["games"] // 12, 20_000)
     return _plan(whole, "train curve", (*whole.entrants, weights), [(1, PLANNER)], games)
 
 
-def confirmation_plan(whole: Plan, start: Entry, trained: Entry) -> Plan:
+def confirmation_plan(whole: Plan, start: EntrantRecord, trained: EntrantRecord) -> Plan:
     games = min(whole.options["games"] // 2, 300_000)
     entrants = (*whole.entrants, start, trained)
     return _plan(whole, "train confirmation", entrants, list(CONFIRMATIONS), games)
 
 
 def _plan(
-    whole: Plan, kind: str, entrants: tuple[Entry, ...], pairs: list[tuple[int, int]], games: int
+    whole: Plan,
+    kind: str,
+    entrants: tuple[EntrantRecord, ...],
+    pairs: list[tuple[int, int]],
+    games: int,
 ) -> Plan:
     table = whole.variants[0]
     variants = tuple(

@@ -16,7 +16,7 @@ from tienlen_sim.experiments.common.tables import table
 from tienlen_sim.experiments.common.totals import Totals
 from tienlen_sim.experiments.common.wording import counted, figure
 from tienlen_sim.experiments.training import checks
-from tienlen_sim.learning.fit import Purpose
+from tienlen_sim.learning.nearest import TrainedFor
 from tienlen_sim.rules.writing import rules_label
 from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Plan
@@ -49,7 +49,7 @@ class Training(Result):
         self.planned_games = run.plan.options["games"]
         self.blocks = sum(each.blocks for each in run.rounds)
         self.finished = run.finished and self._confirmation is not None
-        self.par = Purpose(self.rules, self.players).par
+        self.par = TrainedFor(self.rules, self.players).par
         self.best: str | None = None
         weights = self.folder and self.folder.absolute() / checks.WEIGHTS_FILE
         if weights and weights.is_file() and len(self._curve) > checks.STAGES:

@@ -9,11 +9,11 @@ from tienlen_sim.errors import BadInput, RunFailed
 from tienlen_sim.experiments.training import checks
 from tienlen_sim.files import MB, read_bytes, write_whole
 from tienlen_sim.kit.loader import load_entrant
-from tienlen_sim.learning.fit import Purpose, is_network
+from tienlen_sim.learning.nearest import TrainedFor, is_network
 from tienlen_sim.learning.shipped import fitting
 from tienlen_sim.learning.training import Trainer
 from tienlen_sim.learning.weights import Trained, read_weights
-from tienlen_sim.runs.plan import Entry, Plan
+from tienlen_sim.runs.plan import EntrantRecord, Plan
 from tienlen_sim.runs.rounds import Rounds
 from tienlen_sim.runs.run import Run
 from tienlen_sim.runs.storage.commands import resume_command
@@ -63,12 +63,12 @@ class _Stages:
         self._trainer: Trainer | None = None
         self._games_shown, self._saved_at = 0, time.monotonic()
 
-    def entry(self, stage: int) -> Entry:
+    def entry(self, stage: int) -> EntrantRecord:
         if self._stored(stage) is None:
             self._write(self._path(stage), self._train(stage).content())
         self._show(checks.games_by(self._plan, stage))
         name = {0: "start", checks.STAGES: "trained"}.get(stage, f"stage {stage}")
-        return Entry.of(replace(load_entrant(self._path(stage)), name=name))
+        return EntrantRecord.of(replace(load_entrant(self._path(stage)), name=name))
 
     def _path(self, stage: int) -> Path:
         name = checks.WEIGHTS_FILE if stage == checks.STAGES else f"stages/{stage}.npz"
@@ -95,7 +95,9 @@ class _Stages:
     def _new_trainer(self) -> Trainer:
         plan, table = self._plan, self._plan.variants[0]
         start = None if plan.options["start"] == checks.SCRATCH else self._stored(0)
-        return Trainer(Purpose(table.rules, table.players), start, plan.options["games"], plan.seed)
+        return Trainer(
+            TrainedFor(table.rules, table.players), start, plan.options["games"], plan.seed
+        )
 
     def _restored(self, before: int) -> Trainer:
         """From the checkpoint if that can be used. Starting over leads to the same weights."""

@@ -15,7 +15,7 @@ from tienlen_sim.experiments.tuning.trials import (
     generation_plan,
     round_seed,
 )
-from tienlen_sim.runs.plan import Entry, Plan
+from tienlen_sim.runs.plan import EntrantRecord, Plan
 from tienlen_sim.runs.rounds import Rounds
 from tienlen_sim.runs.run import Run
 
@@ -81,8 +81,8 @@ def _values(axes: Sequence[Axis], positions: Sequence[float]) -> dict[str, float
     return {axis.name: axis.value(at) for axis, at in zip(axes, positions, strict=True)}
 
 
-def _candidate(start: Entry, values: Mapping[str, object]) -> Entry:
-    """Not `Entry.of`, which would work out the same fingerprint again for each."""
+def _candidate(start: EntrantRecord, values: Mapping[str, object]) -> EntrantRecord:
+    """Not `EntrantRecord.of`, which would work out the same fingerprint again for each."""
     assert start.loaded is not None
     loaded = start.loaded.with_values(values)
     return replace(start, name=loaded.name, spec=loaded.spec, values=loaded.values, loaded=loaded)

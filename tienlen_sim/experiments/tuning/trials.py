@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tienlen_sim.experiments.common.totals import Sums, Totals
-from tienlen_sim.runs.plan import Entry, Plan, Variant
+from tienlen_sim.runs.plan import EntrantRecord, Plan, Variant
 from tienlen_sim.runs.seating import Listed
 from tienlen_sim.stats.estimate import Ratio
 
@@ -35,7 +35,7 @@ def trials(opponents: int, players: int) -> list[Trial]:
     return [Trial(opponent, alone) for opponent in range(opponents) for alone in directions]
 
 
-def generation_plan(whole: Plan, number: int, candidates: Sequence[Entry]) -> Plan:
+def generation_plan(whole: Plan, number: int, candidates: Sequence[EntrantRecord]) -> Plan:
     """A variant for each candidate, all on the same shuffles."""
     pool, table = whole.entrants[1:], whole.variants[0]
     each = trials(len(pool), table.players)
@@ -55,7 +55,7 @@ def generation_plan(whole: Plan, number: int, candidates: Sequence[Entry]) -> Pl
     )
 
 
-def confirmation_plan(whole: Plan, tuned: Entry) -> Plan:
+def confirmation_plan(whole: Plan, tuned: EntrantRecord) -> Plan:
     """A variant for each trial of the starting values, then for each of the tuned ones."""
     (start, *pool), table = whole.entrants, whole.variants[0]
     variants = (

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tienlen_sim.drivers.advice import appraise, outcomes
+from tienlen_sim.drivers.positions.move_values import appraise, outcomes
 from tienlen_sim.engine.move import Move
 from tienlen_sim.kit.view import View
 from tienlen_sim.rules import has_payments

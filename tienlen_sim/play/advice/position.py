@@ -8,8 +8,8 @@ from functools import partial
 from typing import Any
 
 from tienlen_sim.cards import card_code, card_symbol
-from tienlen_sim.drivers.contestant import contestant_at
-from tienlen_sim.drivers.position import position
+from tienlen_sim.drivers.positions.position import position
+from tienlen_sim.drivers.seats.seated_entrant import seated_at
 from tienlen_sim.engine.move import Move
 from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.common.wording import counted
@@ -134,7 +134,7 @@ def answer(
 
 
 def _choice(entrant: Entrant, view: View) -> Move:
-    return decide_in_time(partial(contestant_at(view, entrant).decide, view), entrant, view)
+    return decide_in_time(partial(seated_at(view, entrant).decide, view), entrant, view)
 
 
 def _codes(move: Move) -> list[str] | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.games.game import Game
 from tienlen_sim.engine.move import PEEK, POCKET, Move, action_of, play_or_pass
 from tienlen_sim.kit.view import View
 from tienlen_sim.play.advice.advice import play_out

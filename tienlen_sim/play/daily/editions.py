@@ -7,7 +7,7 @@ from datetime import date
 from functools import cache
 from pathlib import Path
 
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.games.game import Game
 from tienlen_sim.kit.loader import builtin_names, load_entrant
 from tienlen_sim.play.game.table import YOU, Table
 from tienlen_sim.rules import load_rules

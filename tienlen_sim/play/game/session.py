@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from tienlen_sim.drivers.game import Game
+from tienlen_sim.drivers.games.game import Game
 from tienlen_sim.engine.move import PASS, PEEK, POCKET, Move, action_of
 from tienlen_sim.errors import BadInput
 from tienlen_sim.kit.view import View

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 
-from tienlen_sim.drivers.contestant import describe_position
+from tienlen_sim.drivers.seats.seated_entrant import describe_position
 from tienlen_sim.engine.move import Move
 from tienlen_sim.errors import StrategyFailed
 from tienlen_sim.kit.entrant import Entrant

@@ -1,7 +1,7 @@
 """Compiling ahead of a game, so that the screen never freezes in the middle of one."""
 
-from tienlen_sim.drivers.advice import appraise
-from tienlen_sim.drivers.refusals import shape_of
+from tienlen_sim.drivers.positions.move_values import appraise
+from tienlen_sim.drivers.positions.refusals import shape_of
 from tienlen_sim.engine.cardset import cards_of
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.game.snapshot import snapshot_of

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tienlen_sim.drivers.refusals import shape_of
+from tienlen_sim.drivers.positions.refusals import shape_of
 from tienlen_sim.engine.cardset import cards_of
 from tienlen_sim.engine.move import Move
 from tienlen_sim.experiments.common.wording import ordinal

@@ -24,10 +24,10 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from tienlen_sim.errors import BadInput, RunFailed
 from tienlen_sim.play.web import guard, menu
 from tienlen_sim.play.web.conversation import Conversation
-from tienlen_sim.play.web.hall import Guest, Hall
 from tienlen_sim.play.web.limits import Allowance, Limits, Refused
-from tienlen_sim.play.web.reception import Reception
+from tienlen_sim.play.web.live_rooms import Guest, LiveRooms
 from tienlen_sim.play.web.store import WebStore
+from tienlen_sim.play.web.visitor_requests import VisitorRequests
 
 STATIC = Path(__file__).with_name("static")
 REFUSED = 4000  # closes a WebSocket, with the refusal's code as the reason
@@ -42,7 +42,10 @@ class Site:
 
     def __init__(self, store: WebStore, limits: Limits, pace: float, url: str | None) -> None:
         self._limits, self._url = limits, url
-        self.hall, self._reception = Hall(store, limits, pace), Reception(store, limits)
+        self.live_rooms, self._visitor_requests = (
+            LiveRooms(store, limits, pace),
+            VisitorRequests(store, limits),
+        )
         self._requests = Allowance(limits.requests, "too_fast")
         self._new_rooms = Allowance(limits.new_rooms, "too_many_rooms")
         self._hints = Allowance(limits.hints, "too_many_hints")
@@ -74,7 +77,9 @@ class Site:
     async def _home(self, request: Request) -> Response:
         self._requests.spend(guard.address_of(request))
         cookie = guard.cookie_of(request) or guard.new_cookie()
-        home = await self.hall.desk.run(partial(self._reception.home, guard.visitor_of(cookie)))
+        home = await self.live_rooms.desk.run(
+            partial(self._visitor_requests.home, guard.visitor_of(cookie))
+        )
         response = JSONResponse(home | {"url": self._url})
         guard.set_cookie(response, cookie, secure=self._origin(request).startswith("https:"))
         return response
@@ -87,8 +92,10 @@ class Site:
         return JSONResponse(menu.rules_to_explain(preset, int(players)))
 
     async def _leaderboard(self, request: Request) -> Response:
-        read = partial(self._reception.leaderboard, self._admit(request))
-        return JSONResponse(await self.hall.boards.run(partial(read, request.path_params["day"])))
+        read = partial(self._visitor_requests.leaderboard, self._admit(request))
+        return JSONResponse(
+            await self.live_rooms.boards.run(partial(read, request.path_params["day"]))
+        )
 
     async def _open_room(self, request: Request) -> Response:
         visitor, body = self._admit(request), b""
@@ -100,18 +107,23 @@ class Site:
         except (json.JSONDecodeError, UnicodeError, RecursionError, ClientDisconnect):
             raise Refused("bad_request") from None
         self._new_rooms.spend(guard.address_of(request))
-        room = await self.hall.desk.run(partial(self._reception.open_room, visitor, wanted))
+        room = await self.live_rooms.desk.run(
+            partial(self._visitor_requests.open_room, visitor, wanted)
+        )
         return JSONResponse({"id": room})
 
     async def _qr_code(self, request: Request) -> Response:
         visitor, origin = self._admit(request), self._origin(request)
 
         def draw() -> bytes:
-            record, image = self.hall.record_for(request.path_params["room"], visitor), io.BytesIO()
+            record, image = (
+                self.live_rooms.record_for(request.path_params["room"], visitor),
+                io.BytesIO(),
+            )
             segno.make_qr(f"{origin}/t/{record.id}").save(image, "svg", light="#fff", omitsize=True)
             return image.getvalue()
 
-        return Response(await self.hall.desk.run(draw), media_type="image/svg+xml")
+        return Response(await self.live_rooms.desk.run(draw), media_type="image/svg+xml")
 
     async def _socket(self, socket: WebSocket) -> None:
         await socket.accept()  # first, since a page cannot read why a handshake failed
@@ -119,9 +131,9 @@ class Site:
         try:
             guest = Guest(self._admit(socket), self._limits.unsent_messages)
             with self._connection(address):
-                async with self.hall.visit(socket.path_params["room"], guest) as live:
+                async with self.live_rooms.visit(socket.path_params["room"], guest) as live:
                     pay = partial(self._hints.spend, address)
-                    await Conversation(socket, self.hall, live, guest, pay).run()
+                    await Conversation(socket, self.live_rooms, live, guest, pay).run()
         except (BadInput, RunFailed, sqlite3.Error) as error:
             code, reason = REFUSED, _as_refusal(error).code
         with contextlib.suppress(WebSocketDisconnect, RuntimeError, TimeoutError):  # it has gone
@@ -149,11 +161,11 @@ class Site:
 
     @contextlib.asynccontextmanager
     async def _lifespan(self, _: Starlette) -> AsyncIterator[None]:
-        await self.hall.expire_idle_rooms()
+        await self.live_rooms.expire_idle_rooms()
         sweeping = asyncio.create_task(self._sweep())
         yield
         sweeping.cancel()
-        self.hall.close()
+        self.live_rooms.close()
 
     async def _sweep(self) -> None:
         while True:
@@ -161,7 +173,7 @@ class Site:
             for allowance in (self._requests, self._new_rooms, self._hints):
                 allowance.forget_the_idle()
             with contextlib.suppress(sqlite3.Error):  # such as a full disk: try again later
-                await self.hall.expire_idle_rooms()
+                await self.live_rooms.expire_idle_rooms()
 
 
 def _as_refusal(error: Exception) -> Refused:

@@ -13,18 +13,23 @@ from tienlen_sim.errors import BadInput
 from tienlen_sim.play.advice.advice import Advice, advise
 from tienlen_sim.play.advice.review import review
 from tienlen_sim.play.web import messages
-from tienlen_sim.play.web.hall import Guest, Hall, LiveRoom
 from tienlen_sim.play.web.limits import Allowance, Refused
-from tienlen_sim.play.web.reception import read_player_name
+from tienlen_sim.play.web.live_rooms import Guest, LiveRoom, LiveRooms
 from tienlen_sim.play.web.room import Room
+from tienlen_sim.play.web.visitor_requests import read_player_name
 
 
 class Conversation:
     def __init__(
-        self, socket: WebSocket, hall: Hall, live: LiveRoom, guest: Guest, pay: Callable[[], None]
+        self,
+        socket: WebSocket,
+        live_rooms: LiveRooms,
+        live: LiveRoom,
+        guest: Guest,
+        pay: Callable[[], None],
     ) -> None:
         """`pay` spends one of the visitor's hints, or refuses."""
-        self._socket, self._hall, self._live, self._guest = socket, hall, live, guest
+        self._socket, self._live_rooms, self._live, self._guest = socket, live_rooms, live, guest
         self._pay = pay
         self._thinking: asyncio.Task[None] | None = None
 
@@ -52,7 +57,7 @@ class Conversation:
                 await self._socket.send_text(await self._guest.outbox.get())
 
     async def _read(self) -> None:
-        allowance = Allowance(self._hall.limits.messages, "too_fast")
+        allowance = Allowance(self._live_rooms.limits.messages, "too_fast")
         while (received := await self._socket.receive())["type"] == "websocket.receive":
             allowance.spend()
             try:
@@ -108,9 +113,9 @@ class Conversation:
                 raise Refused("no_hints")
             return flow.hint(seat, partial(partial, advise)), room.turn_mark(seat)
 
-        self._hall.hints.check_room()  # before the game is marked as hinted
+        self._live_rooms.hints.check_room()  # before the game is marked as hinted
         work, mark = await self._live.change(begin)
-        self._guest.send(messages.hint_message(await self._hall.hints.run(work), mark))
+        self._guest.send(messages.hint_message(await self._live_rooms.hints.run(work), mark))
 
     async def _review(self) -> None:
         async with self._live.lock:
@@ -122,5 +127,5 @@ class Conversation:
         def wanted() -> bool:
             return room.flow is flow and not self._guest.dropped.is_set()
 
-        mistakes = await self._hall.reviews.run(lambda: review(flow.session, wanted, seat))
+        mistakes = await self._live_rooms.reviews.run(lambda: review(flow.session, wanted, seat))
         self._guest.send(messages.review_message(mistakes, game))

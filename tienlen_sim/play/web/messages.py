@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from tienlen_sim.cards import card_code
-from tienlen_sim.drivers.refusals import shape_of
+from tienlen_sim.drivers.positions.refusals import shape_of
 from tienlen_sim.engine import codes
 from tienlen_sim.engine.move import Move, subject_of
 from tienlen_sim.engine.turns import judge_move

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from tienlen_sim.drivers.counters import BOMB_FATES
+from tienlen_sim.drivers.counting.counters import BOMB_FATES
 from tienlen_sim.experiments.common.metrics import METRICS
 from tienlen_sim.experiments.common.tables import ENDS
 from tienlen_sim.experiments.simulation.bombs import ANY_KIND, HOLDINGS, MOST_TWOS

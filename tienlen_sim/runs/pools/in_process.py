@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 
-from tienlen_sim.drivers.faults import OutOfTime
+from tienlen_sim.drivers.seats.faults import OutOfTime
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.pools.base import OnPulse
 from tienlen_sim.runs.pools.shard_player import ShardPlayer

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from itertools import count
 from multiprocessing.connection import wait
 
-from tienlen_sim.drivers.bots.process import SECONDS_TO_LEAVE
+from tienlen_sim.drivers.seats.bots.process import SECONDS_TO_LEAVE
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.pools.base import MOST_ATTEMPTS, OnPulse, kept_dying, pack
 from tienlen_sim.runs.pools.logs import Sink, log

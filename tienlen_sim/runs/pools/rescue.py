@@ -9,8 +9,8 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tienlen_sim.drivers.black_box import BlackBox
-from tienlen_sim.drivers.faults import CRASH, TIMEOUT, Moment
+from tienlen_sim.drivers.batches.crash_record import CrashRecord
+from tienlen_sim.drivers.seats.faults import CRASH, TIMEOUT, Moment
 from tienlen_sim.runs.plan import GameAddress, Plan
 from tienlen_sim.runs.pools.shard_player import Foreseen
 
@@ -57,7 +57,7 @@ class Rescue:
         return Path(self._boxes.name) / worker
 
     def _last_turn(self, worker: str) -> tuple[int, Moment, int] | None:
-        return BlackBox(self._box(worker)).last_turn() if self._plan.forfeits else None
+        return CrashRecord(self._box(worker)).last_turn() if self._plan.forfeits else None
 
     def _foresee(
         self, blocks: range, variant: int, moment: Moment, entrant: int, kind: str, what: str

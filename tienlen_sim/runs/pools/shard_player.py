@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tienlen_sim.drivers.batch import Batch, Played
-from tienlen_sim.drivers.black_box import BlackBox
-from tienlen_sim.drivers.bots.seats import Bots
-from tienlen_sim.drivers.counters import WATCHED
-from tienlen_sim.drivers.faults import Fault, Forfeits, Moment
+from tienlen_sim.drivers.batches.batch import Batch, Played
+from tienlen_sim.drivers.batches.crash_record import CrashRecord
+from tienlen_sim.drivers.counting.counters import WATCHED
 from tienlen_sim.drivers.move_book import open_at
+from tienlen_sim.drivers.seats.bots.seats import Bots
+from tienlen_sim.drivers.seats.faults import Fault, Forfeits, Moment
 from tienlen_sim.engine.native.cache import is_compiling
 from tienlen_sim.errors import StrategyFailed
 from tienlen_sim.runs.books import books_for
@@ -51,11 +51,11 @@ class ShardPlayer:
         self,
         plan: Plan,
         time_limit: float = math.inf,
-        black_box: BlackBox | None = None,
+        crash_record: CrashRecord | None = None,
         workers: int = 1,
     ) -> None:
         """Compiles, or loads what was compiled, so that playing never has to."""
-        self.plan, self.bots, self._black_box = plan, Bots(time_limit), black_box
+        self.plan, self.bots, self._crash_record = plan, Bots(time_limit), crash_record
         self._logged = Counter[str]()
         entrants, self._books = plan.loaded_entrants(), books_for(plan)
         watch = not WATCHED.isdisjoint(plan.counters or ())
@@ -65,7 +65,7 @@ class ShardPlayer:
                 each.players,
                 entrants,
                 self.bots,
-                black_box,
+                crash_record,
                 watch=watch,
                 book=self._books.get(n),
             )
@@ -163,8 +163,8 @@ class ShardPlayer:
 
     def _now_playing(self, variant: int | None) -> None:
         self._variant_in_play = variant
-        if self._black_box:
-            self._black_box.mark(variant)
+        if self._crash_record:
+            self._crash_record.mark(variant)
 
     def _log_forfeit(self, variant: int, moment: Moment, fault: Fault) -> None:
         self._logged[fault.kind] += 1

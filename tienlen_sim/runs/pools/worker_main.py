@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from tienlen_sim.drivers.black_box import BlackBox
+from tienlen_sim.drivers.batches.crash_record import CrashRecord
 from tienlen_sim.errors import BadInput, RunFailed
 from tienlen_sim.runs.pools.in_process import watched
 from tienlen_sim.runs.pools.logs import PipeQueue, ToParent, collecting
@@ -74,8 +74,8 @@ class _Server:
     ) -> Shard | Exception:
         try:
             if packed_plan is not None:
-                plan, black_box = pickle.loads(packed_plan), BlackBox(box) if box else None
-                self._player = ShardPlayer(plan, self._time_limit, black_box, _WORKERS_ASSUMED)
+                plan, crash_record = pickle.loads(packed_plan), CrashRecord(box) if box else None
+                self._player = ShardPlayer(plan, self._time_limit, crash_record, _WORKERS_ASSUMED)
             assert self._player
             # Should the first move silence the pulses, the parent's clock is already running.
             self._send_pulse(Pulse(move=(-1, -1)))

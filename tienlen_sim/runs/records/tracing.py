@@ -10,9 +10,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from tienlen_sim.drivers.bots.seats import Bots
-from tienlen_sim.drivers.faults import Forfeits
-from tienlen_sim.drivers.trace import Records, TracingBatch
+from tienlen_sim.drivers.batches.trace import Records, TracingBatch
+from tienlen_sim.drivers.seats.bots.seats import Bots
+from tienlen_sim.drivers.seats.faults import Forfeits
 from tienlen_sim.errors import BadInput
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.runs.forfeits import foreseen_in

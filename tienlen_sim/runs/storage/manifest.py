@@ -10,7 +10,7 @@ from tienlen_sim.errors import BadInput
 from tienlen_sim.files import MB, naming, read_text
 from tienlen_sim.kit.versions import FIRST_RELEASE
 from tienlen_sim.rules import rules_from_settings
-from tienlen_sim.runs.plan import Entry, OwnMetric, Plan, Variant
+from tienlen_sim.runs.plan import EntrantRecord, OwnMetric, Plan, Variant
 from tienlen_sim.runs.seating import seating_from_json, seating_to_json
 from tienlen_sim.version import __version__
 
@@ -49,7 +49,7 @@ class Manifest:
 
 
 _STATE = [each.name for each in fields(Manifest) if each.name not in ("plan", "is_sealed")]
-_ENTRY = [each.name for each in fields(Entry) if each.name != "loaded"]
+_ENTRY = [each.name for each in fields(EntrantRecord) if each.name != "loaded"]
 
 
 def checksum(stored: dict[str, Any]) -> str:
@@ -163,7 +163,7 @@ def _plan(stored: dict[str, Any]) -> Plan:
     )
 
 
-def _entry(stored: dict[str, Any], format_version: int) -> Entry:
+def _entry(stored: dict[str, Any], format_version: int) -> EntrantRecord:
     if format_version == 1 and stored["builtin"]:
         name, colon, values = stored["spec"].partition(":")
         versioned = {"spec": f"{name}@1{colon}{values}", "fingerprint": f"{name}@1"}
@@ -171,7 +171,7 @@ def _entry(stored: dict[str, Any], format_version: int) -> Entry:
     elif format_version == 1:
         stored = stored | {"files": None, "builtins": FIRST_RELEASE}
     stored = {"trained_for": None, **stored}
-    entry = Entry(**{key: stored[key] for key in _ENTRY})
+    entry = EntrantRecord(**{key: stored[key] for key in _ENTRY})
     files = None if entry.files is None else tuple(entry.files)
     return replace(entry, files=files, builtins=tuple(entry.builtins))
 

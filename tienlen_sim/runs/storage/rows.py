@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tienlen_sim.drivers.counters import COUNTERS
+from tienlen_sim.drivers.counting.counters import COUNTERS
 from tienlen_sim.runs.plan import GameAddress, OwnMetric, Plan
 from tienlen_sim.runs.storage.parquet import Column, chosen, numbers, parquet_file, repeated
 

@@ -12,7 +12,7 @@ from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.fingerprint import essence, plain_code
 from tienlen_sim.kit.loader import entrant_from, load_stored
 from tienlen_sim.kit.source import WEIGHTS_SUFFIX, Source, is_inside
-from tienlen_sim.runs.plan import Entry, Plan
+from tienlen_sim.runs.plan import EntrantRecord, Plan
 from tienlen_sim.runs.storage.store import Store
 from tienlen_sim.text import printable
 
@@ -48,7 +48,7 @@ def with_strategies(store: Store, stored_source: bool) -> Plan:
     return replace(store.plan, entrants=tuple(entries))
 
 
-def _from_command(entry: Entry, *, is_allowed: bool) -> Entrant:
+def _from_command(entry: EntrantRecord, *, is_allowed: bool) -> Entrant:
     command = printable(str(entry.spec))
     if not is_allowed:
         raise BadInput(
@@ -59,7 +59,7 @@ def _from_command(entry: Entry, *, is_allowed: bool) -> Entrant:
     return replace(bot_entrant(str(entry.spec)), name=entry.name)
 
 
-def _from_origin(store: Store, index: int, entry: Entry) -> Entrant:
+def _from_origin(store: Store, index: int, entry: EntrantRecord) -> Entrant:
     copy = _read_copy(store, index, entry)
     advice = _advice(store, index, entry, has_copy=copy is not None)
     if entry.spec is None:
@@ -80,7 +80,7 @@ def _from_origin(store: Store, index: int, entry: Entry) -> Entrant:
     return replace(entrant.with_values(entry.values), name=entry.name)
 
 
-def _from_copy(store: Store, index: int, entry: Entry) -> Entrant:
+def _from_copy(store: Store, index: int, entry: EntrantRecord) -> Entrant:
     copy = _read_copy(store, index, entry)
     if copy is None:
         raise BadInput(f"The run holds no copy of strategy {entry.name!r}.")
@@ -91,7 +91,7 @@ def _from_copy(store: Store, index: int, entry: Entry) -> Entrant:
     return entrant
 
 
-def _is_unchanged(entrant: Entrant, entry: Entry, copy: Source | None) -> bool:
+def _is_unchanged(entrant: Entrant, entry: EntrantRecord, copy: Source | None) -> bool:
     if entry.files is None and copy and entrant.file:
         # Release 1.0.0's fingerprints depend on Python's version. Replaying checks the helpers.
         return plain_code(copy.text) == plain_code(entrant.file.text)
@@ -105,7 +105,7 @@ def _is_in_the_run(spec: str, store: Store) -> bool:
     return Path(file[1]).expanduser().resolve().is_relative_to(store.folder.resolve())
 
 
-def _advice(store: Store, index: int, entry: Entry, *, has_copy: bool) -> str:
+def _advice(store: Store, index: int, entry: EntrantRecord, *, has_copy: bool) -> str:
     if entry.builtin:
         return f"The run was played by tienlen-sim {store.manifest.version}."
     if not has_copy:
@@ -114,19 +114,19 @@ def _advice(store: Store, index: int, entry: Entry, *, has_copy: bool) -> str:
     return f"To run the copy that the run kept, {path}, add --stored-source."
 
 
-def _copy_name(index: int, entry: Entry) -> str:
+def _copy_name(index: int, entry: EntrantRecord) -> str:
     # The name comes from run.json, so it must not be able to point anywhere.
     stem = re.sub(r"[^\w-]", "_", entry.function_name)
     return f"strategies/{index}-{stem[:50]}.py"
 
 
-def _other_copies(index: int, entry: Entry) -> dict[str, str]:
+def _other_copies(index: int, entry: EntrantRecord) -> dict[str, str]:
     """Where the run keeps each helper and data file."""
     folder = _copy_name(index, entry).removesuffix(".py")
     return {name: f"{folder}/{name}" for name in entry.files or () if is_inside(name)}
 
 
-def _read_copy(store: Store, index: int, entry: Entry) -> Source | None:
+def _read_copy(store: Store, index: int, entry: EntrantRecord) -> Source | None:
     content = store.files.read(_copy_name(index, entry))
     if content is None:
         return None

@@ -33,6 +33,9 @@ const instantWins = {
   one_colour: "a hand of one colour",
   four_threes: "four 3s in the first deal",
   three_triple_run: "three triples in a row",
+  three_triples: "any three triples",
+  four_triples: "any four triples",
+  every_rank: "all thirteen ranks",
 };
 
 /** @type {Record<string, string>} */

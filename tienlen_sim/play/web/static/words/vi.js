@@ -26,6 +26,9 @@ const instantWins = {
   one_colour: "bài đồng màu",
   four_threes: "tứ quý 3 ở ván đầu",
   three_triple_run: "ba sám cô liền",
+  three_triples: "ba sám cô bất kỳ",
+  four_triples: "bốn sám cô bất kỳ",
+  every_rank: "sảnh rồng từ 3 đến heo",
 };
 
 /** @type {Record<string, string>} */

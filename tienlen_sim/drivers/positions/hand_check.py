@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from tienlen_sim.cards import parse_cards
-from tienlen_sim.drivers.judge import usual_players
-from tienlen_sim.drivers.position import lone_view
-from tienlen_sim.drivers.record import bill_of
+from tienlen_sim.drivers.positions.bills import bill_of
+from tienlen_sim.drivers.positions.judge import usual_players
+from tienlen_sim.drivers.positions.position import lone_view
 from tienlen_sim.engine.dealing import instant_wins_in
 from tienlen_sim.engine.payments import price_of_rotten, rotten_payee
 from tienlen_sim.errors import BadInput

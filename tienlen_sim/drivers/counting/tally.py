@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from tienlen_sim.drivers import columns, counters
+from tienlen_sim.drivers.counting import columns, counters
 from tienlen_sim.engine import codes
 from tienlen_sim.engine.cardset import (
     TWOS,

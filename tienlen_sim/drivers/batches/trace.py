@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tienlen_sim.drivers.batch import Batch
-from tienlen_sim.drivers.bots.seats import Bots
-from tienlen_sim.drivers.counters import CELLS
-from tienlen_sim.drivers.faults import Fault, Forfeits, OutOfTime
-from tienlen_sim.drivers.loop import PAUSED, Loop, run
+from tienlen_sim.drivers.batches.batch import Batch
+from tienlen_sim.drivers.batches.loop import PAUSED, Loop, run
+from tienlen_sim.drivers.counting.counters import CELLS
+from tienlen_sim.drivers.seats.bots.seats import Bots
+from tienlen_sim.drivers.seats.faults import Fault, Forfeits, OutOfTime
 from tienlen_sim.engine import codes
 from tienlen_sim.engine.cardset import NO_CARDS, Cards, faces
 from tienlen_sim.engine.move import NO_MOVE, Move, play_of, shape_number

@@ -1,6 +1,6 @@
 """The counters that cost time, which are compiled and filled only for a plan that asks for them."""
 
-from tienlen_sim.drivers import counters
+from tienlen_sim.drivers.counting import counters
 from tienlen_sim.engine.cardset import TWOS, only
 from tienlen_sim.engine.codes import NOBODY
 from tienlen_sim.engine.move import PASSING, PLAY, SNEAK, Move, action_of
@@ -14,7 +14,7 @@ from tienlen_sim.rules import MAX_PLAYERS
 _SAME = counters.SAME_SCORE
 
 
-class Watch(Struct):
+class ExtraCounters(Struct):
     state: State
     cells: Array[float]
     plays: Array[Move]  # room to list them
@@ -22,12 +22,12 @@ class Watch(Struct):
 
 
 @inlined
-def _count(watch: Watch, seat: int, cell: int, amount: float) -> None:
+def _count(watch: ExtraCounters, seat: int, cell: int, amount: float) -> None:
     watch.cells[watch.state.seats[seat].entrant * counters.CELLS + cell] += amount
 
 
 @entry
-def watch_play(watch: Watch, move: Move) -> None:
+def count_extras(watch: ExtraCounters, move: Move) -> None:
     """Count the move that is about to be made, or else the deal that has ended."""
     state = watch.state
     if state.turn != NOBODY:
@@ -39,12 +39,12 @@ def watch_play(watch: Watch, move: Move) -> None:
 
 
 @primitive(lower_call)
-def call_watcher(address: int, watch: Watch, move: Move) -> None:
-    watch_play(watch, move)
+def call_extra_counting(address: int, watch: ExtraCounters, move: Move) -> None:
+    count_extras(watch, move)
 
 
 @inlined
-def _watch_turn(watch: Watch, seat: int, move: Move) -> None:
+def _watch_turn(watch: ExtraCounters, seat: int, move: Move) -> None:
     state, action = watch.state, action_of(move)
     hand, faces_a_pile = state.seats[seat].hand, state.pile_width != 0
     # Adding 0 or 1 is quicker than a branch that the processor cannot predict.
@@ -66,7 +66,7 @@ def _watch_turn(watch: Watch, seat: int, move: Move) -> None:
 
 
 @compiled
-def _watch_deal(watch: Watch) -> None:
+def _watch_deal(watch: ExtraCounters) -> None:
     state = watch.state
     opener = state.seats[state.opener].points
     for seat in range(state.rules.players):
@@ -78,7 +78,7 @@ def _watch_deal(watch: Watch) -> None:
 
 
 @compiled
-def _watch_game(watch: Watch) -> None:
+def _watch_game(watch: ExtraCounters) -> None:
     seats, players = watch.state.seats, watch.state.rules.players
     total, best, lowest = 0.0, seats[0].score, watch.at_half_way[0]
     for seat in range(players):
@@ -100,7 +100,7 @@ def _watch_game(watch: Watch) -> None:
 
 
 @compiled
-def _count_loss(watch: Watch, seat: int, loss: float) -> None:
+def _count_loss(watch: ExtraCounters, seat: int, loss: float) -> None:
     """By size: four bars for each doubling, so that losses of any scale are told apart."""
     units = int(loss * 256 + 0.5)
     if units > 0:

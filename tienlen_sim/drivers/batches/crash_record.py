@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tienlen_sim.drivers.faults import Moment, moment_of
-from tienlen_sim.drivers.loop import Loop
+from tienlen_sim.drivers.batches.loop import Loop
+from tienlen_sim.drivers.seats.faults import Moment, moment_of
 from tienlen_sim.engine.codes import NOBODY
 from tienlen_sim.engine.native.structs import WORD, Array
 from tienlen_sim.engine.state import State
@@ -16,7 +16,7 @@ from tienlen_sim.engine.state import State
 _SIZE = WORD + Loop.size + State.size
 
 
-class BlackBox:
+class CrashRecord:
     def __init__(self, path: Path) -> None:
         """Open the file, or make it. Only its numbers mean anything in another process."""
         memory = np.memmap(path, np.uint8, "r+" if path.exists() else "w+", shape=_SIZE)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from tienlen_sim.cards import TWO, format_cards
-from tienlen_sim.drivers.refusals import refusal
+from tienlen_sim.drivers.positions.refusals import refusal
 from tienlen_sim.engine.cardset import NO_CARDS, Cards, cards_of
 from tienlen_sim.engine.dealing import clear_deal, start_game
 from tienlen_sim.engine.legality import combination

@@ -44,7 +44,7 @@ def _as_seen(name: str) -> str:
     return unicodedata.normalize("NFKC", "".join(shown)).casefold()
 
 
-class Reception:
+class VisitorRequests:
     """Its methods wait for the disk, so call them from a thread."""
 
     def __init__(self, store: WebStore, limits: Limits) -> None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tienlen_sim.cards import parse_cards
-from tienlen_sim.drivers.position import face_pile, lone_view
-from tienlen_sim.drivers.refusals import named, refusal, sentence, shape_of
+from tienlen_sim.drivers.positions.position import face_pile, lone_view
+from tienlen_sim.drivers.positions.refusals import named, refusal, sentence, shape_of
 from tienlen_sim.engine.cardset import Card, Cards, as_cards
 from tienlen_sim.engine.move import PASS, Move
 from tienlen_sim.errors import BadInput

@@ -15,7 +15,7 @@ from io import BufferedReader
 from subprocess import DEVNULL, PIPE, Popen
 from typing import IO, cast
 
-from tienlen_sim.drivers.faults import BAD_REPLY, CRASH, TIMEOUT
+from tienlen_sim.drivers.seats.faults import BAD_REPLY, CRASH, TIMEOUT
 from tienlen_sim.text import printable
 
 LONGEST_LINE = 65_536

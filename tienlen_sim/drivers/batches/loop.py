@@ -1,8 +1,8 @@
 """The compiled loop that plays blocks of games. It can stop after any turn and go on later."""
 
-from tienlen_sim.drivers.counters import CELLS
-from tienlen_sim.drivers.tally import Tally, count_deal, count_game
-from tienlen_sim.drivers.watching import Watch, call_watcher
+from tienlen_sim.drivers.counting.counters import CELLS
+from tienlen_sim.drivers.counting.extra_counters import ExtraCounters, call_extra_counting
+from tienlen_sim.drivers.counting.tally import Tally, count_deal, count_game
 from tienlen_sim.engine.codes import NOBODY
 from tienlen_sim.engine.dealing import start_deal, start_game
 from tienlen_sim.engine.move import NO_MOVE, Move
@@ -20,7 +20,7 @@ from tienlen_sim.rules import MAX_PLAYERS
 FINISHED, PAUSED, REFUSED, DEAL_OVER = -1, -2, -3, -4
 
 
-class Player(Struct):
+class CompiledEntrant(Struct):
     code: int  # the address of the compiled strategy; 0 for one in plain Python
     values: Array[float]
 
@@ -29,11 +29,11 @@ class Loop(Struct):
     scene: Scene
     tally: Tally
     tailored: int  # the address of a `play_on` that is built for this table, or 0
-    watch: Watch
-    watcher: int  # the address of `watch_play`; 0 if the plan needs none of its counters
-    entrants: Array[Player]
+    watch: ExtraCounters
+    watcher: int  # the address of `count_extras`; 0 if the plan needs none of its counters
+    entrants: Array[CompiledEntrant]
     entrant_count: int
-    seated: Array[Player] = inline(MAX_PLAYERS)
+    seated: Array[CompiledEntrant] = inline(MAX_PLAYERS)
 
     seed: int
     first_block: int
@@ -90,7 +90,7 @@ def play_on(loop: Loop, answer: Move) -> int:
                         return state.seats[seat].entrant * MAX_PLAYERS + seat
                     move = call_strategy(player.code, View(scene, state, seat), player.values)
                 if loop.watcher:
-                    call_watcher(loop.watcher, loop.watch, move)
+                    call_extra_counting(loop.watcher, loop.watch, move)
             if step_in_open_deal(state, seat, move) < 0:
                 loop.refused = move
                 return REFUSED
@@ -112,7 +112,7 @@ def next_deal(loop: Loop, state: State) -> bool:
     if loop.seating >= 0:
         count_deal(loop.tally)
         if loop.watcher:
-            call_watcher(loop.watcher, loop.watch, NO_MOVE)
+            call_extra_counting(loop.watcher, loop.watch, NO_MOVE)
         if state.deal + 1 < state.rules.deals_per_game:
             start_deal(state)
             return True

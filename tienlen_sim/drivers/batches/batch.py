@@ -9,17 +9,32 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tienlen_sim.drivers import columns
-from tienlen_sim.drivers.black_box import BlackBox
-from tienlen_sim.drivers.bots.seats import Bots
-from tienlen_sim.drivers.contestant import Contestant
-from tienlen_sim.drivers.counters import CELLS, COUNTERS, FAULT, FAULTS, MAX_ENTRANTS, score_step
-from tienlen_sim.drivers.faults import TIMEOUT, Fault, Forfeits, OutOfTime, moment_of
-from tienlen_sim.drivers.loop import DEAL_OVER, FINISHED, PAUSED, REFUSED, Loop, Player, run
+from tienlen_sim.drivers.batches.crash_record import CrashRecord
+from tienlen_sim.drivers.batches.loop import (
+    DEAL_OVER,
+    FINISHED,
+    PAUSED,
+    REFUSED,
+    CompiledEntrant,
+    Loop,
+    run,
+)
+from tienlen_sim.drivers.batches.tailoring import tailored_loop
+from tienlen_sim.drivers.counting import columns
+from tienlen_sim.drivers.counting.counters import (
+    CELLS,
+    COUNTERS,
+    FAULT,
+    FAULTS,
+    MAX_ENTRANTS,
+    score_step,
+)
+from tienlen_sim.drivers.counting.extra_counters import ExtraCounters, count_extras
+from tienlen_sim.drivers.counting.tally import Tally
 from tienlen_sim.drivers.move_book import MoveBook, consult
-from tienlen_sim.drivers.tailoring import tailored_loop
-from tienlen_sim.drivers.tally import Tally
-from tienlen_sim.drivers.watching import Watch, watch_play
+from tienlen_sim.drivers.seats.bots.seats import Bots
+from tienlen_sim.drivers.seats.faults import TIMEOUT, Fault, Forfeits, OutOfTime, moment_of
+from tienlen_sim.drivers.seats.seated_entrant import SeatedEntrant
 from tienlen_sim.engine.codes import NOBODY
 from tienlen_sim.engine.move import NO_MOVE, Move
 from tienlen_sim.engine.native.functions import entry_address, entry_point
@@ -58,7 +73,7 @@ class Batch:
         players: int,
         entrants: Sequence[Entrant],
         bots: Bots | None = None,
-        black_box: BlackBox | None = None,
+        crash_record: CrashRecord | None = None,
         *,
         watch: bool = False,
         book: MoveBook | None = None,
@@ -68,14 +83,14 @@ class Batch:
             raise BadInput(f"At most {MAX_ENTRANTS} strategies can meet in one run.")
         self._rules, self._players, self._entrants = rules, players, entrants
         self._scene = new_scene(rules, players)
-        self._bots, self._black_box, self._blank = bots, black_box, self._scene.state
-        if black_box:
-            self._scene.state = black_box.state
+        self._bots, self._crash_record, self._blank = bots, crash_record, self._scene.state
+        if crash_record:
+            self._scene.state = crash_record.state
         self._views = [View(self._scene, self._scene.state, seat) for seat in range(players)]
         self._words = self._blank.rules.words
-        self._contestants: list[Contestant] = []
+        self._seated: list[SeatedEntrant] = []
         self._loop, self._book = Loop.zeros(), book
-        self._watcher = entry_address(watch_play, self._words) if watch else 0
+        self._watcher = entry_address(count_extras, self._words) if watch else 0
         self._tailored = 0
         self._turns_granted, self._stretch = 0, 8
         self.is_forfeiting = False  # for a clock in another thread
@@ -84,12 +99,10 @@ class Batch:
 
     def prepare(self) -> None:
         """Compile the loop and the strategies, or load them from the cache."""
-        if self._black_box:  # which other batches share
+        if self._crash_record:  # which other batches share
             self._scene.state.copy_bytes(self._blank, State.size)
-        if not self._contestants:
-            self._contestants = [
-                Contestant(each, self._scene, self._bots) for each in self._entrants
-            ]
+        if not self._seated:
+            self._seated = [SeatedEntrant(each, self._scene, self._bots) for each in self._entrants]
         self._play_on = self._compiled_loop()
 
     def expect(self, rows: int, workers: int) -> None:
@@ -165,8 +178,8 @@ class Batch:
     def _new_loop(self, layouts: NDArray[np.int64]) -> Loop:
         count = len(self._entrants)
         tally, loop = Tally.zeros(), Loop.zeros()
-        if self._black_box:
-            loop = self._black_box.new_loop()
+        if self._crash_record:
+            loop = self._crash_record.new_loop()
         loop.stops_after_deals = any(entrant.command for entrant in self._entrants)
         tally.state, tally.cells = self._scene.state, Array.zeros(float, count * CELLS + GLANCE)
         tally.score_step = score_step(self._rules, self._players)
@@ -174,13 +187,13 @@ class Batch:
         tally.keep_digest = not all(entrant.builtin for entrant in self._entrants)
         loop.tailored = self._tailored
         loop.scene, loop.tally, loop.entrant_count = self._scene, tally, count
-        loop.watch = Watch.zeros()
+        loop.watch = ExtraCounters.zeros()
         loop.watch.state, loop.watch.cells = tally.state, tally.cells
         loop.watch.plays = self._scene.plays
-        loop.entrants = Array.zeros(Player, count)
-        for index, contestant in enumerate(self._contestants):
+        loop.entrants = Array.zeros(CompiledEntrant, count)
+        for index, seated in enumerate(self._seated):
             player = loop.entrants[index]
-            player.code, player.values = contestant.code, contestant.values
+            player.code, player.values = seated.code, seated.values
         if self._book:
             consult(self._book, loop)
         loop.seatings, loop.seating = Array.over(int, layouts), -1
@@ -212,7 +225,7 @@ class Batch:
         try:
             while (status := self._play_a_stretch(loop)) == DEAL_OVER:
                 for seat, view in enumerate(self._views):
-                    self._contestants[self._scene.state.seats[seat].entrant].deal_ended(view)
+                    self._seated[self._scene.state.seats[seat].entrant].deal_ended(view)
         except (Fault, OutOfTime) as error:
             if self._forfeits is None or self._scene.state.turn == NOBODY:
                 raise
@@ -223,14 +236,14 @@ class Batch:
         return status
 
     def _forfeit(self, loop: Loop, forfeits: Forfeits, error: Fault | OutOfTime) -> None:
-        state, (contestant, view) = self._scene.state, self._to_move()
-        fault = error if isinstance(error, Fault) else contestant.fault(TIMEOUT, str(error), view)
+        state, (seated, view) = self._scene.state, self._to_move()
+        fault = error if isinstance(error, Fault) else seated.fault(TIMEOUT, str(error), view)
         moment, kind = moment_of(state, loop.block, loop.seating), FAULTS.index(fault.kind)
         loop.tally.cells[state.seats[view.seat].entrant * CELLS + FAULT + kind] += 1
         if loop.tally.keep_rows:
             self._forfeited.append((loop.tally.row + view.seat, kind, moment.turn))
         loop.is_asking = False
-        contestant.forfeit(view, fault)
+        seated.forfeit(view, fault)
         forfeits.report(moment, fault)
 
     def _watch_next_foreseen_game(self, loop: Loop, after: int) -> None:
@@ -239,20 +252,20 @@ class Batch:
         games = ((m.block - loop.first_block) * loop.games_per_block + m.seating for m in foreseen)
         loop.game_in_python = min((game for game in games if game > after), default=-1)
 
-    def _ask_unless_foreseen(self, forfeits: Forfeits, contestant: Contestant, view: View) -> Move:
+    def _ask_unless_foreseen(self, forfeits: Forfeits, seated: SeatedEntrant, view: View) -> Move:
         loop = self._loop
         if loop.games_done == loop.game_in_python:
             self._watch_next_foreseen_game(loop, after=loop.games_done)
         if kind := forfeits.foreseen.get(moment_of(view._state, loop.block, loop.seating)):
-            raise contestant.repeat(kind, view)
-        return contestant.decide(view)
+            raise seated.repeat(kind, view)
+        return seated.decide(view)
 
     def _play_a_stretch(self, loop: Loop) -> int:
         play_on, move = self._play_on, NO_MOVE
-        views, choosers = self._views, [each.in_python for each in self._contestants]
+        views, choosers = self._views, [each.in_python for each in self._seated]
         if self._forfeits and self._forfeits.foreseen:
             ask = partial(self._ask_unless_foreseen, self._forfeits)
-            choosers = [partial(ask, each) for each in self._contestants]
+            choosers = [partial(ask, each) for each in self._seated]
         lent = objects_of(self._scene).lent
         try:
             while (status := play_on(loop, move)) >= 0:
@@ -268,16 +281,16 @@ class Batch:
                 if type(move) is not Move:
                     break
         except (Exception, SystemExit) as error:
-            contestant, view = self._to_move()
-            raise contestant.raised(view, error) from error
+            seated, view = self._to_move()
+            raise seated.raised(view, error) from error
         if status >= 0 or status == REFUSED:
-            contestant, view = self._to_move()
-            raise contestant.returned(view, move if status >= 0 else loop.refused)
+            seated, view = self._to_move()
+            raise seated.returned(view, move if status >= 0 else loop.refused)
         return status
 
-    def _to_move(self) -> tuple[Contestant, View]:
+    def _to_move(self) -> tuple[SeatedEntrant, View]:
         state = self._scene.state
-        return self._contestants[state.seats[state.turn].entrant], self._views[state.turn]
+        return self._seated[state.seats[state.turn].entrant], self._views[state.turn]
 
 
 def _named_totals(totals: NDArray[np.float64]) -> dict[str, NDArray[Any]]:

@@ -2,7 +2,7 @@
 
 import ctypes
 
-from tienlen_sim.drivers.loop import play_on
+from tienlen_sim.drivers.batches.loop import play_on
 from tienlen_sim.engine.native.functions import Native
 from tienlen_sim.engine.setup import Setup
 from tienlen_sim.kit.compiler import native_of

@@ -74,10 +74,10 @@ class Guest:
 class LiveRoom:
     """A room in memory, with its guests and its timer."""
 
-    def __init__(self, hall: "Hall", room_id: str) -> None:
+    def __init__(self, live_rooms: "LiveRooms", room_id: str) -> None:
         self.guests: set[Guest] = set()
         self.lock = asyncio.Lock()
-        self._hall, self._id = hall, room_id
+        self._live_rooms, self._id = live_rooms, room_id
         self._room: Room | None = None
         self._stored = ""
         self._timer: asyncio.TimerHandle | None = None
@@ -92,13 +92,15 @@ class LiveRoom:
 
     async def open(self, visitor: str) -> None:
         """Read the room from the store, unless it is in memory. Only a friends' room is shared."""
-        hall = self._hall
+        live_rooms = self._live_rooms
         async with self.lock:
             if self._room is None:
-                record = await hall.quick.run(lambda: hall.record_for(self._id, visitor))
+                record = await live_rooms.quick.run(
+                    lambda: live_rooms.record_for(self._id, visitor)
+                )
                 try:
-                    lane = hall.loading if _is_slow(record) else hall.quick
-                    self._room = await lane.run(lambda: _restore(record, hall.pace))
+                    lane = live_rooms.loading if _is_slow(record) else live_rooms.quick
+                    self._room = await lane.run(lambda: _restore(record, live_rooms.pace))
                 except BadInput as error:  # such as a move that the rules do not allow
                     raise damaged_room(error) from None
             elif not _admits(self._room.record, visitor):
@@ -107,8 +109,8 @@ class LiveRoom:
     async def change(self, action: Callable[[Room], T]) -> T:
         """Act, make the moves that are due, store the room, and tell its guests."""
         async with self.lock:
-            room, guests, hall = self.room, list(self.guests), self._hall
-            lane = hall.lane_for(room)
+            room, guests, live_rooms = self.room, list(self.guests), self._live_rooms
+            lane = live_rooms.lane_for(room)
             try:
                 result, shown = await lane.run(lambda: self._apply(room, action, guests))
             except Refused:
@@ -147,7 +149,7 @@ class LiveRoom:
             room.tick()
         content = room.record.as_json()
         if (written := repr(content)) != self._stored:
-            self._hall.store.save(self._id, content, room.record.visitors)
+            self._live_rooms.store.save(self._id, content, room.record.visitors)
             self._stored = written
         messages = [room_message(room, guest.visitor) for guest in guests]
         return result, [(message, seconds_left(room, message)) for message in messages]
@@ -164,7 +166,7 @@ class LiveRoom:
         task.add_done_callback(self._ticks.discard)
 
 
-class Hall:
+class LiveRooms:
     def __init__(self, store: WebStore, limits: Limits, pace: float) -> None:
         self.store, self.limits, self.pace = store, limits, pace
         self.quick, self.slow = Lane(2), Lane(2)  # changes to rooms

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from tienlen_sim.cards import DECK_SIZE, card_code
-from tienlen_sim.drivers.bots.process import BotFailed
-from tienlen_sim.drivers.faults import ILLEGAL_MOVE
+from tienlen_sim.drivers.seats.bots.process import BotFailed
+from tienlen_sim.drivers.seats.faults import ILLEGAL_MOVE
 from tienlen_sim.engine import codes
 from tienlen_sim.engine.cardset import NO_CARDS, Cards, as_cards
 from tienlen_sim.engine.move import Move, play_or_pass

@@ -4,9 +4,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from tienlen_sim.drivers.bots import protocol
-from tienlen_sim.drivers.bots.process import SECONDS_TO_LEAVE, BotFailed, BotProcess
-from tienlen_sim.drivers.faults import BAD_REPLY, TIMEOUT
+from tienlen_sim.drivers.seats.bots import protocol
+from tienlen_sim.drivers.seats.bots.process import SECONDS_TO_LEAVE, BotFailed, BotProcess
+from tienlen_sim.drivers.seats.faults import BAD_REPLY, TIMEOUT
 from tienlen_sim.engine.move import Move
 from tienlen_sim.errors import StrategyFailed
 from tienlen_sim.kit.entrant import Entrant

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tienlen_sim.drivers.counters import FAULTS
+from tienlen_sim.drivers.counting.counters import FAULTS
 from tienlen_sim.engine.state import State
 from tienlen_sim.errors import StrategyFailed
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from tienlen_sim.cards import parse_cards
-from tienlen_sim.drivers.bots.seats import Bots
-from tienlen_sim.drivers.contestant import Contestant
-from tienlen_sim.drivers.faults import Fault, Moment, moment_of
-from tienlen_sim.drivers.record import record_of
-from tienlen_sim.drivers.refusals import refusal
-from tienlen_sim.drivers.tally import deal_digest
+from tienlen_sim.drivers.counting.tally import deal_digest
+from tienlen_sim.drivers.games.record import record_of
+from tienlen_sim.drivers.positions.refusals import refusal
+from tienlen_sim.drivers.seats.bots.seats import Bots
+from tienlen_sim.drivers.seats.faults import Fault, Moment, moment_of
+from tienlen_sim.drivers.seats.seated_entrant import SeatedEntrant
 from tienlen_sim.engine.cardset import Cards, cards_of
 from tienlen_sim.engine.codes import NOBODY
 from tienlen_sim.engine.dealing import open_deal, start_deal, start_game
@@ -47,9 +47,9 @@ class Game:
         self._state = self._scene.state
         self._names = [entrant.name if entrant else "" for entrant in seats]
         ready = {
-            entrant: Contestant(entrant, self._scene, bots) for entrant in set(seats) if entrant
+            entrant: SeatedEntrant(entrant, self._scene, bots) for entrant in set(seats) if entrant
         }
-        self._contestants = [ready[entrant] if entrant else None for entrant in seats]
+        self._seated = [ready[entrant] if entrant else None for entrant in seats]
         self._views = [View(self._scene, self._state, seat) for seat in range(self.players)]
         for seat, entrant in enumerate([] if entrant_ids is None else entrant_ids):
             self._state.seats[seat].entrant = int(entrant)
@@ -126,10 +126,10 @@ class Game:
 
     def decide(self) -> Move:
         """Ask the strategy of the seat to move."""
-        contestant = None if self.deal_over else self._contestants[self.turn]
-        if contestant is None:
+        seated = None if self.deal_over else self._seated[self.turn]
+        if seated is None:
             raise BadInput("No strategy is to move.")
-        return contestant.decide(self.view)
+        return seated.decide(self.view)
 
     def refusal(self, move: Move) -> str | None:
         """Why the seat to move may not do this; None if it may."""
@@ -142,26 +142,26 @@ class Game:
 
     def decide_or_forfeit(self) -> Move | None:
         """As `decide`, where faults forfeit. None means that the seat has been put out."""
-        contestant, view = self._contestants[self.turn], self.view
-        if self._foreseen is None or contestant is None:
+        seated, view = self._seated[self.turn], self.view
+        if self._foreseen is None or seated is None:
             return self.decide()
         moment = moment_of(self._state, self._block, self._seating)
         try:
             if moment in self._foreseen:
-                raise contestant.repeat(self._foreseen[moment], view)
+                raise seated.repeat(self._foreseen[moment], view)
             return self.decide()
         except Fault as fault:
             event = {"type": "forfeit", "seat": moment.seat, "turn": moment.turn}
             self._forfeits.append(event | {"fault": fault.kind})
-            contestant.forfeit(view, fault)
+            seated.forfeit(view, fault)
         self._tell_if_over()
         return None
 
     def _tell_if_over(self) -> None:
         if self.deal_over:
-            for contestant, view in zip(self._contestants, self._views, strict=True):
-                if contestant:
-                    contestant.deal_ended(view)
+            for seated, view in zip(self._seated, self._views, strict=True):
+                if seated:
+                    seated.deal_ended(view)
 
     def play_deal(self, watch: Callable[[View, Move], None] | None = None) -> None:
         """Let the strategies finish the deal under way, or play the next one whole.

@@ -1,12 +1,11 @@
 """A deal as JSON: what `replay` prints."""
 
-import math
 from collections.abc import Iterable
 from typing import Any
 
 from tienlen_sim.cards import card_code
+from tienlen_sim.drivers.positions.bills import bills_of, plain_number
 from tienlen_sim.engine import codes
-from tienlen_sim.engine.bills import bill_factor, bill_parts
 from tienlen_sim.engine.state import Event, State
 from tienlen_sim.rules import INSTANT_WINS
 
@@ -26,49 +25,22 @@ def record_of(state: State, names: list[str]) -> dict[str, Any]:
     events = [event for event in described if event is not None]
     drinkers = [event["seat"] for event in events if event["type"] == "shot"]
     has_bills = state.rules.adjusts_bills or state.rules.pays_pot
+    is_played_out = state.turn == codes.NOBODY and all(e["type"] != "instant_win" for e in events)
     return {
         "deal": state.deal,
         "strategies": names,
         "hands": [_codes(seat.dealt) for seat in seats],
         "piles": _piles(state),
         "places": [seat.place for seat in seats],
-        "points": [_number(seat.points) for seat in seats],
+        "points": [plain_number(seat.points) for seat in seats],
         "shots": [drinkers.count(index) for index in range(len(seats))],
         "events": events,
-        **({"bills": _bills(state, events)} if has_bills else {}),
-    }
-
-
-def _bills(state: State, events: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """What each loser of a played deal owed the winner, and who paid it."""
-    if state.turn != codes.NOBODY or any(event["type"] == "instant_win" for event in events):
-        return []
-    blamed = state.failed_to_block
-    bills = [
-        {"seat": seat, "paid_by": seat if blamed == codes.NOBODY else blamed} | bill_of(state, seat)
-        for seat in range(state.rules.players)
-        if seat != state.winner
-    ]
-    return [bill for bill in bills if bill["total"]]
-
-
-def bill_of(state: State, seat: int) -> dict[str, Any]:
-    parts = dict(zip(("stake", "frozen", "rotten"), bill_parts(state, seat), strict=True))
-    reasons = range(codes.FOR_FROZEN_FACTOR, codes.FOR_THREE_SPADES_LOSS + 1)
-    factors = {codes.PAYMENT_REASONS[each]: bill_factor(state, seat, each) for each in reasons}
-    return {
-        "parts": {name: _number(part) for name, part in parts.items() if part},
-        "factors": {name: factor for name, factor in factors.items() if factor > 1},
-        "total": _number(sum(parts.values()) * math.prod(factors.values())),
+        **({"bills": bills_of(state) if is_played_out else []} if has_bills else {}),
     }
 
 
 def _codes(cards: Iterable[int]) -> list[str]:
     return [card_code(card) for card in cards]
-
-
-def _number(value: float) -> float:
-    return int(value) if value.is_integer() else value
 
 
 def _piles(state: State) -> list[list[dict[str, Any]]]:
@@ -102,7 +74,7 @@ def _event(event: Event) -> dict[str, Any] | None:
             kind, details = "instant_win", {"hand": INSTANT_WINS[event.detail]}
         case codes.PAYMENT:
             kind, reason = "payment", codes.PAYMENT_REASONS[event.detail]
-            details = {"to": event.other, "amount": _number(event.amount), "reason": reason}
+            details = {"to": event.other, "amount": plain_number(event.amount), "reason": reason}
         case bare if bare in _BARE:
             kind, details = _BARE[bare], {}
         case _:

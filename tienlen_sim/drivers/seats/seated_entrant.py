@@ -6,10 +6,10 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from tienlen_sim.cards import format_cards
-from tienlen_sim.drivers.bots.process import BotFailed
-from tienlen_sim.drivers.bots.seats import Bots, NeverStarted
-from tienlen_sim.drivers.faults import CRASH, ILLEGAL_MOVE, Fault
-from tienlen_sim.drivers.refusals import refusal
+from tienlen_sim.drivers.positions.refusals import refusal
+from tienlen_sim.drivers.seats.bots.process import BotFailed
+from tienlen_sim.drivers.seats.bots.seats import Bots, NeverStarted
+from tienlen_sim.drivers.seats.faults import CRASH, ILLEGAL_MOVE, Fault
 from tienlen_sim.engine.move import PASS, Move
 from tienlen_sim.engine.native.structs import Array
 from tienlen_sim.engine.places import put_out
@@ -21,8 +21,8 @@ from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.scene import Scene, objects_of
 from tienlen_sim.kit.view import View, expire
 
-_PACKAGE = Path(__file__).parents[1]
-_OWN_LAYERS = {_PACKAGE / name for name in ("drivers", "engine", "engine/native", "kit")}
+_PACKAGE = Path(__file__).parents[2]
+_OWN_LAYERS = {_PACKAGE / name for name in ("drivers", "engine", "kit")}
 
 
 # Hashing a strategy is slow, and every variant of a plan seats the same entrants.
@@ -40,14 +40,14 @@ def _made_ready(entrant: Entrant, words: int) -> tuple[int, Array[float], bool]:
     return forms[words]
 
 
-class Contestant:
+class SeatedEntrant:
     def __init__(self, entrant: Entrant, scene: Scene, bots: Bots | None = None) -> None:
         self.entrant, self._bots = entrant, bots or Bots()
         self.code, self.values, needs_weights = _made_ready(entrant, scene.state.rules.words)
         if needs_weights:
-            from tienlen_sim.learning.shipped import equipped
+            from tienlen_sim.learning.shipped import with_weights
 
-            equipped(scene)
+            with_weights(scene)
         self.in_python = (
             partial(self._bots.ask, entrant) if entrant.command else entrant.in_python()
         )
@@ -103,7 +103,7 @@ class Contestant:
         if self.code:
             error = self._raise_again_in_python(view, error)
         frames = traceback.extract_tb(error.__traceback__)
-        theirs = [frame for frame in frames if Path(frame.filename).parent not in _OWN_LAYERS]
+        theirs = [frame for frame in frames if _OWN_LAYERS.isdisjoint(Path(frame.filename).parents)]
         lines = ["Traceback (most recent call last):\n", *traceback.format_list(theirs)]
         text = "".join([*(lines if theirs else []), *traceback.format_exception_only(error)])
         return self.fault(CRASH, f"raised {type(error).__name__}.\n{text.rstrip()}", view)
@@ -139,6 +139,6 @@ def describe_position(view: View) -> str:
     )
 
 
-def contestant_at(view: View, entrant: Entrant) -> Contestant:
+def seated_at(view: View, entrant: Entrant) -> SeatedEntrant:
     """The entrant, made ready for the table of this view."""
-    return Contestant(entrant, view._scene)
+    return SeatedEntrant(entrant, view._scene)

@@ -50,14 +50,14 @@ _NEEDS = {
 
 
 @dataclass(frozen=True)
-class Purpose:
+class TrainedFor:
     """The rules and the size of table that weights are for."""
 
     rules: Rules
     players: int
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Purpose":
+    def from_json(cls, stored: dict[str, Any]) -> "TrainedFor":
         rules = rules_from_settings(dict(stored["rules"]), str(stored["rules_name"]))
         return cls(rules, rules.for_table(stored["players"]).players)
 
@@ -77,7 +77,7 @@ class Purpose:
         """The same for two purposes that call for the same play."""
         return zlib.crc32(json.dumps([self.players, self._settings()]).encode())
 
-    def distance(self, other: "Purpose") -> float:
+    def distance(self, other: "TrainedFor") -> float:
         """Zero if weights for one are just what the other needs."""
         ours, theirs = self._settings(), other._settings()
         differences = sum(_IMPORTANCE.get(key, _LITTLE) for key in ours if ours[key] != theirs[key])
@@ -91,19 +91,19 @@ class Purpose:
 
 
 @cache
-def shipped_purposes() -> dict[str, Purpose]:
+def shipped_purposes() -> dict[str, TrainedFor]:
     """By the name of the file."""
     return {path.name: purpose_in(path.read_bytes()) for path in sorted(SHIPPED.glob("*.npz"))}
 
 
-def purpose_in(content: bytes) -> Purpose:
+def purpose_in(content: bytes) -> TrainedFor:
     """Of a weights file that is known to be whole."""
     with np.load(BytesIO(content)) as stored:
-        return Purpose.from_json(json.loads(stored["about"].tobytes()))
+        return TrainedFor.from_json(json.loads(stored["about"].tobytes()))
 
 
 @cache
-def nearest_shipped(purpose: Purpose) -> str:
+def nearest_shipped(purpose: TrainedFor) -> str:
     purposes = shipped_purposes()
     return min(purposes, key=lambda name: purposes[name].distance(purpose))
 

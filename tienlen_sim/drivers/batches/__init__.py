@@ -1,0 +1,1 @@
+"""Playing many games at one table, in a compiled loop."""

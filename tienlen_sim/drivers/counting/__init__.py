@@ -1,0 +1,1 @@
+"""What a batch counts: its totals and its rows."""

@@ -1,0 +1,1 @@
+"""One game at a time: stepping through it, and writing it down."""
