@@ -8,7 +8,8 @@ from tienlen_sim.cards import format_cards
 from tienlen_sim.cli.output import console, safe, wrapped
 from tienlen_sim.cli.screens.grid import figures, grids
 from tienlen_sim.experiments.common.wording import figure
-from tienlen_sim.experiments.review.result import Misplay, StrategyReview
+from tienlen_sim.experiments.review.judging import Mistake
+from tienlen_sim.experiments.review.result import StrategyReview
 
 _LONGEST_BAR = 10
 
@@ -25,8 +26,8 @@ def show_review(review: StrategyReview) -> None:
             screen.line()
     if review.worst:
         screen.print(Text("The worst decisions", "bold"), end="\n\n")
-    for misplay in review.worst:
-        screen.print(_described(misplay), soft_wrap=True, end="\n\n")
+    for mistake in review.worst:
+        screen.print(_described(mistake), soft_wrap=True, end="\n\n")
     if review.lost.low is not None:
         screen.print(Text("± and (low–high) are 95% intervals.", "dim"))
     for caveat in review.notes():
@@ -43,16 +44,15 @@ def _rows(review: StrategyReview) -> Iterator[list[str]]:
         yield [each.name.capitalize(), cell, bar, f"{each.decisions:,}"]
 
 
-def _described(misplay: Misplay) -> Text:
-    made, better = (format_cards(each) or "pass" for each in (misplay.made, misplay.better))
-    facing = f"to beat {format_cards(misplay.pile)}" if misplay.pile else "to lead"
-    left = ", ".join(map(str, misplay.cards_left))
+def _described(mistake: Mistake) -> Text:
+    facing = f"to beat {mistake.pile}" if mistake.pile else "to lead"
+    left = ", ".join(map(str, mistake.cards_left))
     text = Text.assemble(
-        (f"Game {misplay.game}, deal {misplay.deal}, seat {misplay.seat}: ", "bold"),
-        (f"{figure(misplay.lost)} points by {misplay.situation}\n", "bold"),
-        f"  held    {format_cards(misplay.hand)}, {facing}; the others held {left}\n",
-        f"  chose   {made}\n  better  {better}\n",
-        (f"  {safe(misplay.advise)}", "dim"),
+        (f"Game {mistake.game}, deal {mistake.deal - 1}, seat {mistake.seat}: ", "bold"),
+        (f"{figure(mistake.cost)} points by {mistake.situation}\n", "bold"),
+        f"  held    {format_cards(mistake.hand)}, {facing}; the others held {left}\n",
+        f"  chose   {mistake.made}\n  better  {mistake.better}\n",
+        (f"  {safe(mistake.advise)}", "dim"),
     )
     text.highlight_regex(r"\w+[♦♥]", "red")
     return text

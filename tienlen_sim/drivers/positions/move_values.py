@@ -16,6 +16,14 @@ from tienlen_sim.learning.reading import fit_guess, new_reading, read_table
 from tienlen_sim.learning.search import TO_THE_END, TRADES, play_on
 from tienlen_sim.learning.shipped import fitting_model
 
+_FEWEST_GUESSES, _MOST_GUESSES = 8, 4_000
+
+
+def guesses_for(view: View, moves: int, play_outs: int) -> int:
+    """How many guesses cost as much as so many play-outs at a table of four."""
+    cost = moves * max(1, view.players / 4) ** 1.5
+    return min(max(int(play_outs / cost), _FEWEST_GUESSES), _MOST_GUESSES)
+
 
 def appraise(view: View, moves: Sequence[Move], guesses: int, seed: int) -> NDArray[np.float64]:
     """The seat's points for the deal, by guess and by legal move."""

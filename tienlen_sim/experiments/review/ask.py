@@ -1,6 +1,5 @@
 """Chooses a run's games, replays them, and sums what a strategy's decisions cost."""
 
-import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing
@@ -9,26 +8,24 @@ from itertools import count, islice
 
 import numpy as np
 
-from tienlen_sim.engine.move import PEEK, POCKET, Move, action_of, play_or_pass
+from tienlen_sim.engine.move import Move
 from tienlen_sim.errors import BadInput, unknown
 from tienlen_sim.experiments.common.planning import choose_seed, whole
 from tienlen_sim.experiments.common.result import Result
-from tienlen_sim.experiments.review.judging import GUESSES_TO_CONFIRM, GUESSES_TO_MEASURE, Assessor
-from tienlen_sim.experiments.review.result import Misplay, Situation, StrategyReview
-from tienlen_sim.experiments.review.situations import advise_command, opponents_cards, situation_of
+from tienlen_sim.experiments.review.judging import GLANCE, MistakeFinder
+from tienlen_sim.experiments.review.result import Situation, StrategyReview
 from tienlen_sim.kit.view import View
 from tienlen_sim.runs.plan import GameAddress, Plan
 from tienlen_sim.runs.progress import Progress
 from tienlen_sim.runs.replay import Replay
 from tienlen_sim.runs.run import Folder
 from tienlen_sim.stats.estimate import Estimate, Ratio
-from tienlen_sim.stats.intervals import estimate, mean_of
+from tienlen_sim.stats.intervals import estimate
 from tienlen_sim.text import well_formed
 
 DEFAULT_DEALS, MOST_DEALS = 1000, 1_000_000
 WORST = 5
 
-_SUSPECTS = 3 * WORST
 _RARE, _SLIGHT = 0.05, 0.02  # shares of all the decisions, and of all the losses
 
 
@@ -70,7 +67,8 @@ def review_replay(
         raise BadInput(f"No stored game seats {strategy!r} yet.")
 
     seed = choose_seed(plan.seed if seed is None else seed)
-    ledger, forfeits = _Ledger(Assessor(seed)), 0
+    finder = MistakeFinder(seed, GLANCE, suspects=3 * WORST)
+    ledger, forfeits = _Ledger(finder), 0
     progress.start(0, len(chosen), None)
     with closing(stored):
         for done, (game, seat) in enumerate(chosen, 1):
@@ -90,7 +88,7 @@ def review_replay(
         ledger.lost(),
         ledger.situations(),
         ledger.shown(),
-        ledger.worst(),
+        finder.worst(WORST),
         forfeits,
     )
 
@@ -129,35 +127,22 @@ def _seats_in_games(
 class _Ledger:
     """The points lost so far, by block and situation."""
 
-    def __init__(self, assessor: Assessor) -> None:
-        self._assessor, self._block = assessor, 0
+    def __init__(self, finder: MistakeFinder) -> None:
+        self._finder, self._block = finder, 0
         self._deals, self._decisions = Counter[int](), Counter[str]()
         self._lost: defaultdict[str, defaultdict[int, float]] = defaultdict(
             lambda: defaultdict(float)
         )
-        self._largest = [0.0] * _SUSPECTS  # a heap of the losses that looked worst
-        self._examined: list[Misplay] = []
 
     def begin(self, block: int, deals: int) -> None:
         self._block = block
         self._deals[block] += deals
 
     def judge(self, game: int, seat: int, view: View, move: Move) -> None:
-        if view.seat != seat or action_of(move) in (PEEK, POCKET) or len(view.legal_moves()) < 2:
-            return
-        made = play_or_pass(move.cards)  # a sneak is judged by its play
-        situation, better = situation_of(view, made), self._assessor.best_move(view, made)
-        self._decisions[situation] += 1
-        if better == made:
-            return
-        lost = float(self._assessor.gains(view, better, made, GUESSES_TO_MEASURE).mean())
-        self._lost[situation][self._block] += lost
-        if lost > heapq.heappushpop(self._largest, lost):
-            where = game, view.deal, seat, view._state.turn_count, situation
-            position = tuple(view.hand), tuple(view.pile.cards), opponents_cards(view)
-            moves = tuple(made.cards), tuple(better.cards)
-            again = mean_of(self._assessor.gains(view, better, made, GUESSES_TO_CONFIRM))
-            self._examined.append(Misplay(*where, *position, *moves, again, advise_command(view)))
+        if view.seat == seat and (judged := self._finder.judge(view, move, game)):
+            situation, lost = judged
+            self._decisions[situation] += 1
+            self._lost[situation][self._block] += lost
 
     def lost(self, *situations: str) -> Estimate:
         """Per deal, in these situations or in all."""
@@ -182,7 +167,3 @@ class _Ledger:
             return every
         other = Situation("other", self.lost(*minor), sum(self._decisions[n] for n in minor))
         return [*(each for each in every if each.name not in minor), other]
-
-    def worst(self) -> list[Misplay]:
-        sure = (each for each in self._examined if each.lost.sign > 0)
-        return heapq.nlargest(WORST, sure, key=lambda each: each.lost.mean or 0)

@@ -5,12 +5,10 @@ from typing import Any
 
 from tienlen_sim.cards import card_code
 from tienlen_sim.experiments.common.wording import counted, figure
-from tienlen_sim.experiments.review.judging import JUDGE
+from tienlen_sim.experiments.review.judging import JUDGE, Mistake
 from tienlen_sim.rules import Rules
 from tienlen_sim.rules.writing import rules_label
 from tienlen_sim.stats.estimate import MIN_BLOCKS, Estimate
-
-CardNumbers = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -20,30 +18,16 @@ class Situation:
     decisions: int
 
 
-@dataclass(frozen=True)
-class Misplay:
-    game: int
-    deal: int
-    seat: int
-    turn: int
-    situation: str
-    hand: CardNumbers
-    pile: CardNumbers
-    cards_left: list[int]  # the opponents', clockwise
-    made: CardNumbers
-    better: CardNumbers
-    lost: Estimate
-    advise: str
-
-    def as_json(self) -> dict[str, Any]:
-        plain = ("game", "deal", "seat", "turn", "situation", "cards_left")
-        cards = {"hand": self.hand, "pile": self.pile, "play": self.made, "better": self.better}
-        return {
-            **{key: getattr(self, key) for key in plain},
-            **{key: list(map(card_code, each)) for key, each in cards.items()},
-            "points_lost": self.lost.as_json(),
-            "advise": self.advise,
-        }
+def _as_json(mistake: Mistake) -> dict[str, Any]:
+    plain = ("game", "seat", "turn", "situation", "cards_left", "advise")
+    moves = {"pile": mistake.pile, "play": mistake.made, "better": mistake.better}
+    return {
+        **{key: getattr(mistake, key) for key in plain},
+        "deal": mistake.deal - 1,
+        "hand": list(map(card_code, mistake.hand)),
+        **{key: list(map(card_code, move.cards)) for key, move in moves.items()},
+        "points_lost": mistake.cost.as_json(),
+    }
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,7 +42,7 @@ class StrategyReview:
     lost: Estimate  # points per deal
     situations: list[Situation]  # costliest first
     shown: list[Situation]  # the same, with the minor ones as one
-    worst: list[Misplay]
+    worst: list[Mistake]
     forfeits: int  # among the deals
 
     @property
@@ -85,7 +69,7 @@ class StrategyReview:
             **{key: getattr(self, key) for key in ("strategy", "seed", "deals", "decisions")},
             "points_lost_per_deal": self.lost.as_json(),
             "situations": situations,
-            "worst": [each.as_json() for each in self.worst],
+            "worst": list(map(_as_json, self.worst)),
             "notes": self.notes(),
         }
 

@@ -1,20 +1,17 @@
 """Ranking the legal moves, by playing each out on the same guesses at the hidden hands."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tienlen_sim.drivers.positions.move_values import appraise, outcomes
+from tienlen_sim.drivers.positions.move_values import guesses_for, outcomes
 from tienlen_sim.engine.move import Move
 from tienlen_sim.kit.view import View
 from tienlen_sim.rules import has_payments
-from tienlen_sim.stats.estimate import Estimate, Floats
+from tienlen_sim.stats.estimate import Estimate
 from tienlen_sim.stats.intervals import mean_of
 
 PLAY_OUTS = 16_000  # for one position at a table of four
-
-_FEWEST_GUESSES, _MOST_GUESSES = 16, 4_000
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,7 @@ class Advice:
 
 def advise(view: View, seed: int) -> Advice:
     moves = view.legal_moves()
-    points, firsts = outcomes(view, moves, _guesses(view, len(moves), PLAY_OUTS), seed)
+    points, firsts = outcomes(view, moves, guesses_for(view, len(moves), PLAY_OUTS), seed)
     order = np.argsort(-points.mean(axis=0), kind="stable")
     best = points[:, order[0]]
     ranked = [
@@ -48,17 +45,6 @@ def advise(view: View, seed: int) -> Advice:
         for index in order
     ]
     return Advice(ranked, len(points))
-
-
-def play_out(view: View, moves: Sequence[Move], seed: int, play_outs: int) -> Floats:
-    """The seat's points, by guess and move."""
-    return appraise(view, moves, _guesses(view, len(moves), play_outs), seed)
-
-
-def _guesses(view: View, moves: int, play_outs: int) -> int:
-    """A play-out at a larger table costs more."""
-    cost = moves * max(1, view.players / 4) ** 1.5
-    return min(max(int(play_outs / cost), _FEWEST_GUESSES), _MOST_GUESSES)
 
 
 def _within_the_rules(view: View, found: Estimate) -> Estimate:
