@@ -47,7 +47,7 @@ def test_every_change_of_every_setting_has_words_of_its_own():
 
 def test_every_instant_win_and_payment_has_words():
     assert tuple(WINNING_HANDS) == INSTANT_WINS
-    assert PAID_FOR.keys() == {*PAYMENT_REASONS, "stake"}
+    assert PAID_FOR.keys() >= {*PAYMENT_REASONS, "stake"}
 
 
 def test_a_bill_reads_as_its_arithmetic():

@@ -12,12 +12,12 @@ from tienlen_sim.rules.ruleset import (
     PAYING,
     SETTINGS,
     Rules,
-    Setting,
     adjusts_bills,
     find_setting,
     has_payments,
 )
 from tienlen_sim.rules.seated import MAX_PLAYERS, MIN_PLAYERS, Seated
+from tienlen_sim.rules.setting import Affects, Role, Setting
 
 __all__ = [
     "DEFAULT_PRESET",
@@ -27,6 +27,8 @@ __all__ = [
     "PAYING",
     "PRESETS",
     "SETTINGS",
+    "Affects",
+    "Role",
     "Rules",
     "Seated",
     "Setting",

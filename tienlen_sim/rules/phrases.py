@@ -4,34 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from tienlen_sim.rules.kinds import Chance
-from tienlen_sim.rules.ruleset import SETTINGS
+from tienlen_sim.rules.ruleset import SETTINGS, WINNING_HAND_NAMES
+from tienlen_sim.rules.telling import REASONS
 from tienlen_sim.rules.writing import short_value
 
-WINNING_HANDS = {
-    "dragon": "a dragon",
-    "four_twos": "four 2s",
-    "six_pairs": "six pairs",
-    "five_pair_run": "five pairs in a row",
-    "one_colour": "a hand of one colour",
-    "four_threes": "four 3s",
-    "three_triple_run": "three triples in a row",
-    "three_triples": "any three triples",
-    "four_triples": "any four triples",
-    "every_rank": "all thirteen ranks",
-}
-# What a payment, or a part or factor of a bill, is for.
-PAID_FOR = {
-    "chop": "a chop",
-    "stake": "the stake",
-    "rotten": "rotten cards",
-    "frozen": "being frozen",
-    "instant_win": "the instant win",
-    "frozen_factor": "being frozen",
-    "three_spades_win_factor": "the win on the 3♠",
-    "three_spades_loss_factor": "holding the 3♠",
-    "must_block": "not blocking",
-    "bill_cap": "the cap on bills",
-}
+WINNING_HANDS = {hand: english for hand, (english, _) in WINNING_HAND_NAMES.items()}
+PAID_FOR = {reason: english for reason, (english, _) in REASONS.items()}
 
 
 def change_in_words(key: str, before: Any, after: Any) -> str:
