@@ -1,4 +1,4 @@
-"""What a short command must not spend time on, and what its quick end must not lose."""
+"""What a short command must not spend time on, and what its end must not lose."""
 
 import json
 import os
@@ -7,14 +7,10 @@ import sys
 
 import pytest
 
-# Says how the command started, and leaves a handler and an object that show how it ended.
+# Says how the command started.
 WATCHED = """\
-import atexit, gc, json, os, sys
+import gc, json, sys
 from tienlen_sim.cli import main
-
-class TornDown:
-    def __del__(self, write=os.write):
-        write(2, b"torn down")
 
 gc.collect()
 passes = []
@@ -22,8 +18,6 @@ gc.callbacks.append(lambda phase, _: passes.append(phase))
 status = main()
 with open("start.json", "w") as file:
     json.dump({"passes": passes, "modules": list(sys.modules)}, file)
-sys.torn_down = TornDown()
-atexit.register(print, "last words", end="")
 sys.exit(status)
 """
 DIARIST = """\
@@ -37,7 +31,14 @@ def diarist(view):
     return view.cheapest()
 """
 UNUSED = {
-    *("numba.np.arrayobj", "numpy.ma", "scipy.special", "matplotlib", "jinja2", "textual", "loky"),
+    *(
+        "numba.np.arrayobj",
+        "scipy.stats",
+        "matplotlib",
+        "jinja2",
+        "textual",
+        "loky",
+    ),
     *("tienlen_sim.learning.network", "tienlen_sim.report", "tienlen_sim.runs.records"),
 }
 
@@ -52,26 +53,14 @@ def simulate(tmp_path, pytestconfig):
     return run
 
 
-def test_a_short_run_skips_the_collector_unused_modules_and_the_teardown(
-    tienlen, simulate, tmp_path
-):
+def test_a_short_run_skips_the_collector_and_unused_modules(tienlen, simulate, tmp_path):
     tienlen("simulate", "greedy", "--games", 1)  # compiles, if that is still to do
     done = simulate("greedy", "--games", "1000")
     assert done.returncode == 0
-    assert done.stdout.splitlines()[-1] == b"last words"
-    assert b"torn down" not in done.stderr
     start = json.loads((tmp_path / "start.json").read_text())
     assert start["passes"] == []
     assert "numba" in start["modules"]
     assert not UNUSED.intersection(start["modules"])
-
-
-def test_a_quick_end_keeps_the_status_of_a_failure(simulate, tmp_path):
-    (tmp_path / "taken").touch()
-    done = simulate("greedy", "--games", "1", "--out", "taken")
-    assert done.returncode == 2
-    assert b"taken is a file" in done.stderr
-    assert b"torn down" not in done.stderr
 
 
 def test_a_file_that_a_strategy_leaves_open_is_written_out(simulate, tmp_path):
@@ -80,5 +69,4 @@ def test_a_file_that_a_strategy_leaves_open_is_written_out(simulate, tmp_path):
     simulate(*args)  # a process that compiles may happen to hold on to the strategy's module
     done = simulate(*args)
     assert done.returncode == 0
-    assert b"torn down" in done.stderr
     assert (tmp_path / "diary.txt").read_text() == "never closed"

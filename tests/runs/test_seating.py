@@ -4,7 +4,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from tienlen_sim.runs.seating import Lineup, Listed, Schedule, seating_from_json, seating_to_json
+from tienlen_sim.runs.seating import Lineup, Schedule
 
 
 @pytest.mark.parametrize(
@@ -67,10 +67,3 @@ def test_over_a_schedule_every_pair_meets_about_equally_often():
     expected = len(tables) * 6 / 36
     assert len(meetings) == 36
     assert all(count == pytest.approx(expected, rel=0.05) for count in meetings.values())
-
-
-@pytest.mark.parametrize(
-    "seating", [Lineup((0, 1, 1)), Listed(((0, 1), (1, 2))), Schedule((0, 1, 2, 3, 4), 3)]
-)
-def test_a_seating_survives_json(seating):
-    assert seating_from_json(seating_to_json(seating)) == seating

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
-from tienlen_sim.cli import options, process
+from tienlen_sim.cli import options
 from tienlen_sim.experiments.registry import kind_named
 from tienlen_sim.runs.machine import Machine
 
@@ -68,8 +68,6 @@ def _run(
 
     size = chosen.players, chosen.games, chosen.seed
     plan = planner(Conditions(rules, *size, chosen.keep, chosen.on_fault))
-    if all(entry.builtin for entry in plan.entrants):
-        process.skip_teardown()
     kind, folder = kind_named(plan.kind), chosen.out or new_folder(plan.kind)
     watch_and_show(
         lambda progress: kind.play(plan, replace(machine, progress=progress), folder),

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from numbers import Real
 from pathlib import Path
+from statistics import fmean
 from typing import Any, ClassVar
 
 import polars as pl
@@ -19,11 +20,12 @@ from tienlen_sim.experiments.common.tables import table
 from tienlen_sim.experiments.common.totals import Sums, seats_can_tie
 from tienlen_sim.experiments.common.wording import figure, series
 from tienlen_sim.rules import DEFAULT_PRESET, Rules, Seated
+from tienlen_sim.runs.costs import declared_cost
 from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import EntrantRecord, Plan, Variant
 from tienlen_sim.runs.run import Folder, Run
 from tienlen_sim.runs.seating import MOST_SEATS_TO_PERMUTE, Lineup
-from tienlen_sim.runs.shards import SHORTEST_SHARD, block_cost
+from tienlen_sim.runs.shards import SHORTEST_SHARD
 from tienlen_sim.stats import decisions
 from tienlen_sim.stats.estimate import ALPHA, Estimate
 from tienlen_sim.stats.intervals import difference
@@ -83,7 +85,11 @@ def plan_comparison(
     plan = asked.plan("compare", entrants, variants, **options)
     if until_decided:
         # A run stops only between shards, and a generous cap should not put off its first look.
-        return replace(plan, shard_blocks=math.ceil(SHORTEST_SHARD / block_cost(plan)))
+        cost = sum(
+            each.rows_per_block * fmean(declared_cost(entrants[n]) for n in each.entrants)
+            for each in variants
+        )
+        return replace(plan, shard_blocks=math.ceil(SHORTEST_SHARD / cost))
     return plan
 
 

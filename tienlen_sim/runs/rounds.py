@@ -57,7 +57,7 @@ class Rounds:
         """The next round: read if it is stored, finished if it was begun, and otherwise played."""
         folder = self._next_folder()
         if folder and (folder / MANIFEST).exists():
-            run = self._stored_round(with_shard_size(plan), folder)
+            run = self._stored_round(plan, folder)
         else:
             run = self._runner.execute(plan, folder)
         self._played.append(run)
@@ -98,6 +98,9 @@ class Rounds:
 
     def _stored_round(self, plan: Plan, folder: Path) -> Run:
         with held_store(folder) as store:
+            # The round keeps its shards, which another release may have cut differently.
+            size, halvings = store.plan.shard_blocks, store.plan.shard_halvings
+            plan = replace(plan, shard_blocks=size, shard_halvings=halvings)
             if _games_of(plan) != _games_of(store.plan):
                 raise BadInput(
                     f"The round in {folder} is not the one that would be played now, so the run "

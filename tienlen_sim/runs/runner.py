@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack, closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Self
 
-from tienlen_sim.drivers import second_core
+from tienlen_sim.runs.costs import block_cost
 from tienlen_sim.runs.execution import Execution, Stop
 from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Plan
@@ -16,7 +16,7 @@ from tienlen_sim.runs.pools.in_process import InProcess, is_safe_here
 from tienlen_sim.runs.pools.logs import log
 from tienlen_sim.runs.progress import announcing_compilation
 from tienlen_sim.runs.run import Folder, Run, folder_path, read_store
-from tienlen_sim.runs.shards import SHORTEST_SHARD, Shard, block_cost, with_shard_size
+from tienlen_sim.runs.shards import SHORTEST_SHARD, Shard, with_shard_size
 from tienlen_sim.runs.storage.files import FolderFiles
 from tienlen_sim.runs.storage.folder import check_room, check_unused, claim, hold, scratch_files
 from tienlen_sim.runs.storage.manifest import Manifest, read_manifest
@@ -102,9 +102,7 @@ class Runner:
             if self._elsewhere is None:
                 self._elsewhere = self._exits.enter_context(closing(self._start_pool()))
             pool = self._elsewhere
-        shares = second_core.is_first_compile() and self._machine.worker_count > 1
-        with second_core.compiling_alongside() if shares else nullcontext():
-            pool.load(plan)
+        pool.load(plan)
         return pool
 
     def _plays_here(self, plan: Plan) -> bool:

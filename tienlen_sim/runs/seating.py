@@ -7,7 +7,6 @@ an array [block, game, seat]. Where all blocks are seated alike, the array has o
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import permutations
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -96,27 +95,6 @@ class Schedule:
 
 
 Seating = Lineup | Listed | Schedule
-
-
-def seating_to_json(seating: Seating) -> dict[str, Any]:
-    match seating:
-        case Lineup(seats):
-            return {"scheme": "lineup", "seats": seats}
-        case Listed(tables):
-            return {"scheme": "listed", "tables": tables}
-        case Schedule(entrants, players):
-            return {"scheme": "schedule", "entrants": entrants, "players": players}
-
-
-def seating_from_json(stored: dict[str, Any]) -> Seating:
-    match stored["scheme"]:
-        case "lineup":
-            return Lineup(tuple(stored["seats"]))
-        case "listed":
-            return Listed(tuple(map(tuple, stored["tables"])))
-        case "schedule":
-            return Schedule(tuple(stored["entrants"]), stored["players"])
-    raise ValueError(f"unknown seating scheme {stored['scheme']!r}")
 
 
 def _around_the_circle(circle: tuple[int, ...], players: int, seed: int, blocks: range) -> Seatings:

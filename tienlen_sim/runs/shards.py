@@ -6,24 +6,16 @@ playing a run stores the same files and stops at the same game.
 
 from bisect import bisect_left
 from dataclasses import dataclass, replace
-from statistics import fmean
 
-from tienlen_sim.runs.plan import EntrantRecord, Plan
-
-# Nominal seconds for one seat to play one deal, by what its strategy declares.
-COMPILED_COST, PLAIN_COST, SLOW_COST = 1e-6, 1e-4, 2e-2
+from tienlen_sim.runs.costs import COMPILED, block_cost
+from tienlen_sim.runs.plan import Plan
 
 # Many shards keep the workers evenly busy, but each has an overhead. The longest bounds both what
-# an interruption loses and, as no row is cheaper than COMPILED_COST, the rows in memory.
+# an interruption loses and, as no row is cheaper than COMPILED, the rows in memory.
 WANTED_SHARDS = 32
 SHORTEST_SHARD, LONGEST_SHARD = 0.1, 1.0
 # A long run starts on shorter shards, so that it soon has results, and may stop early.
 FIRST_SHARD_HALVINGS = 4
-
-# The strategy whose moves `books` keeps. They follow from the deal's cards and moves, and take long
-# enough to be worth keeping; of a plug-in neither is known. A shard's books must fit in memory.
-BOOKED = "planner@1"
-LONGEST_BOOKED_SHARD = 0.25
 
 
 @dataclass(frozen=True)
@@ -36,23 +28,13 @@ class Shard:
     digest: int
 
 
-def block_cost(plan: Plan) -> float:
-    """Nominal seconds to play one block of every variant."""
-    return sum(
-        variant.rows_per_block * fmean(_cost(plan.entrants[index]) for index in variant.entrants)
-        for variant in plan.variants
-    )
-
-
 def with_shard_size(plan: Plan) -> Plan:
     if plan.shard_blocks:
         return plan
-    cost = block_cost(plan) or COMPILED_COST
-    is_booked = len(plan.variants) > 1 and any(e.fingerprint == BOOKED for e in plan.entrants)
-    longest = LONGEST_BOOKED_SHARD if is_booked else LONGEST_SHARD
-    seconds = min(max(cost * plan.blocks / WANTED_SHARDS, SHORTEST_SHARD), longest)
+    cost = block_cost(plan) or COMPILED
+    seconds = min(max(cost * plan.blocks / WANTED_SHARDS, SHORTEST_SHARD), LONGEST_SHARD)
     size = max(1, round(seconds / cost))
-    halvings = min(FIRST_SHARD_HALVINGS, size.bit_length() - 1) if seconds == longest else 0
+    halvings = min(FIRST_SHARD_HALVINGS, size.bit_length() - 1) if seconds == LONGEST_SHARD else 0
     return replace(plan, shard_blocks=size, shard_halvings=halvings)
 
 
@@ -75,9 +57,3 @@ def is_checkpoint(shards: int) -> bool:
     little and a run overshoots by at most an eighth.
     """
     return shards % (1 << max(shards.bit_length() - 4, 0)) == 0
-
-
-def _cost(entry: EntrantRecord) -> float:
-    if entry.slow:
-        return SLOW_COST
-    return COMPILED_COST if entry.compiled else PLAIN_COST

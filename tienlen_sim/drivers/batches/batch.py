@@ -31,7 +31,6 @@ from tienlen_sim.drivers.counting.counters import (
 )
 from tienlen_sim.drivers.counting.extra_counters import ExtraCounters, count_extras
 from tienlen_sim.drivers.counting.tally import Tally
-from tienlen_sim.drivers.move_book import MoveBook, consult
 from tienlen_sim.drivers.seats.bots.seats import Bots
 from tienlen_sim.drivers.seats.faults import TIMEOUT, Fault, Forfeits, OutOfTime, moment_of
 from tienlen_sim.drivers.seats.seated_entrant import SeatedEntrant
@@ -76,7 +75,6 @@ class Batch:
         crash_record: CrashRecord | None = None,
         *,
         watch: bool = False,
-        book: MoveBook | None = None,
     ) -> None:
         """`watch` fills the costly counters too."""
         if len(entrants) > MAX_ENTRANTS:
@@ -89,7 +87,7 @@ class Batch:
         self._views = [View(self._scene, self._scene.state, seat) for seat in range(players)]
         self._words = self._blank.rules.words
         self._seated: list[SeatedEntrant] = []
-        self._loop, self._book = Loop.zeros(), book
+        self._loop = Loop.zeros()
         self._watcher = entry_address(count_extras, self._words) if watch else 0
         self._tailored = 0
         self._turns_granted, self._stretch = 0, 8
@@ -194,8 +192,6 @@ class Batch:
         for index, seated in enumerate(self._seated):
             player = loop.entrants[index]
             player.code, player.values = seated.code, seated.values
-        if self._book:
-            consult(self._book, loop)
         loop.seatings, loop.seating = Array.over(int, layouts), -1
         loop.layouts, loop.games_per_block = layouts.shape[:2]
         self._scene.state.turn = NOBODY

@@ -12,12 +12,10 @@ import numpy as np
 from tienlen_sim.drivers.batches.batch import Batch, Played
 from tienlen_sim.drivers.batches.crash_record import CrashRecord
 from tienlen_sim.drivers.counting.counters import WATCHED
-from tienlen_sim.drivers.move_book import open_at
 from tienlen_sim.drivers.seats.bots.seats import Bots
 from tienlen_sim.drivers.seats.faults import Fault, Forfeits, Moment
 from tienlen_sim.engine.native.cache import is_compiling
 from tienlen_sim.errors import StrategyFailed
-from tienlen_sim.runs.books import books_for
 from tienlen_sim.runs.plan import GameAddress, Plan
 from tienlen_sim.runs.pools.logs import log
 from tienlen_sim.runs.shards import Shard
@@ -57,19 +55,11 @@ class ShardPlayer:
         """Compiles, or loads what was compiled, so that playing never has to."""
         self.plan, self.bots, self._crash_record = plan, Bots(time_limit), crash_record
         self._logged = Counter[str]()
-        entrants, self._books = plan.loaded_entrants(), books_for(plan)
+        entrants = plan.loaded_entrants()
         watch = not WATCHED.isdisjoint(plan.counters or ())
         self._batches = [
-            Batch(
-                each.rules,
-                each.players,
-                entrants,
-                self.bots,
-                crash_record,
-                watch=watch,
-                book=self._books.get(n),
-            )
-            for n, each in enumerate(plan.variants)
+            Batch(each.rules, each.players, entrants, self.bots, crash_record, watch=watch)
+            for each in plan.variants
         ]
         for batch, variant in zip(self._batches, plan.variants, strict=True):
             if not plan.forfeits:  # a tailored loop cannot repeat a fault that is foreseen
@@ -98,8 +88,6 @@ class ShardPlayer:
         plan, started = self.plan, time.perf_counter()
         if isinstance(plan, Trainings):
             return self._train(plan, blocks, on_progress)
-        for book in self._books.values():
-            open_at(book, blocks.start)
         try:
             played = [
                 self._play_variant(n, blocks, on_progress, (foreseen or {}).get(n, {}))

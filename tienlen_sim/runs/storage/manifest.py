@@ -2,16 +2,18 @@
 
 import json
 import zlib
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, fields
+from functools import cache
 from pathlib import Path
 from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.files import MB, naming, read_text
 from tienlen_sim.kit.versions import FIRST_RELEASE
 from tienlen_sim.rules import rules_from_settings
-from tienlen_sim.runs.plan import EntrantRecord, OwnMetric, Plan, Variant
-from tienlen_sim.runs.seating import seating_from_json, seating_to_json
+from tienlen_sim.runs.plan import EntrantRecord, Plan
 from tienlen_sim.version import __version__
 
 MANIFEST = "run.json"
@@ -87,7 +89,8 @@ def plan_to_json(plan: Plan) -> dict[str, Any]:
                 "name": variant.name,
                 "rules_name": variant.rules.name,
                 "rules": variant.rules.settings(),
-                "seating": seating_to_json(variant.seating),
+                "seating": {"scheme": type(variant.seating).__name__.lower()}
+                | asdict(variant.seating),
                 "shuffles": variant.shuffles,
             }
             for variant in plan.variants
@@ -125,78 +128,49 @@ def not_as_written(folder: Path, cause: str) -> BadInput:
 
 
 def _manifest(stored: dict[str, Any]) -> Manifest:
-    is_sealed = stored["format_version"] != 1 or "checksum" in stored
+    is_first_format = stored["format_version"] == 1
+    is_sealed = not is_first_format or "checksum" in stored
     if is_sealed and stored["checksum"] != checksum(stored):
         raise ValueError("it does not match its checksum")
-    plan, state = _plan(stored), {name: stored[name] for name in _STATE}
-    if plan.games_per_block != stored["games_per_block"]:
-        raise ValueError("its seatings do not give its games_per_block")
-    return _checked(Manifest(plan, **state, is_sealed=is_sealed))
-
-
-def _plan(stored: dict[str, Any]) -> Plan:
-    return Plan(
-        kind=stored["kind"],
-        seed=stored["seed"],
-        entrants=tuple(_entry(each, stored["format_version"]) for each in stored["entrants"]),
-        variants=tuple(
-            Variant(
-                each["name"],
-                rules_from_settings(each["rules"], each["rules_name"]),
-                seating_from_json(each["seating"]),
-                each.get("shuffles", 0),
-            )
-            for each in stored["variants"]
-        ),
-        blocks=stored["blocks"],
-        keep=stored["keep"],
-        on_fault=stored.get("on_fault", "stop"),
-        options=dict(stored["options"]),
-        counters=None if stored["counters"] is None else tuple(stored["counters"]),
-        buckets=stored["buckets"],
-        shard_blocks=stored["shard_blocks"],
-        shard_halvings=stored["shard_halvings"],
-        metrics=tuple(
-            OwnMetric(**each | {"columns": tuple(each["columns"])})
-            for each in stored.get("metrics", ())
-        ),
-    )
-
-
-def _entry(stored: dict[str, Any], format_version: int) -> EntrantRecord:
-    if format_version == 1 and stored["builtin"]:
-        name, colon, values = stored["spec"].partition(":")
-        versioned = {"spec": f"{name}@1{colon}{values}", "fingerprint": f"{name}@1"}
-        stored = stored | versioned | {"files": (), "builtins": ()}
-    elif format_version == 1:
-        stored = stored | {"files": None, "builtins": FIRST_RELEASE}
-    stored = {"trained_for": None, **stored}
-    entry = EntrantRecord(**{key: stored[key] for key in _ENTRY})
-    files = None if entry.files is None else tuple(entry.files)
-    return replace(entry, files=files, builtins=tuple(entry.builtins))
-
-
-def _checked(manifest: Manifest) -> Manifest:
-    """Find now what would otherwise go wrong far from here."""
-    plan = manifest.plan
-    counts = plan.seed, plan.blocks, manifest.merged_shards, manifest.stopped_at_block or 0
-    sizes = plan.buckets, (plan.shard_blocks or 0) >> plan.shard_halvings
-    if not all(type(n) is int and n >= 0 for n in counts + sizes) or 0 in sizes:
-        raise ValueError("a count is out of range")
-    if not plan.variants or manifest.merged_shards > plan.blocks:
+    variants = [
+        each | {"rules": rules_from_settings(each["rules"], each["rules_name"])}
+        for each in stored["variants"]
+    ]
+    entrants = [*map(_from_format_1, stored["entrants"])] if is_first_format else stored["entrants"]
+    parts = {name: stored[name] for name in _STATE} | {"is_sealed": is_sealed}
+    parts["plan"] = stored | {"variants": variants, "entrants": entrants}
+    try:
+        manifest = _adapter().validate_python(parts)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise ValueError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+    if not _agrees(manifest) or manifest.plan.games_per_block != stored["games_per_block"]:
         raise ValueError("its parts do not agree")
-    if type(manifest.finished) is not bool or type(manifest.outcome) not in (dict, type(None)):
-        raise ValueError("its progress cannot be read")
-    names = [plan.kind, *(each.function_name for each in plan.entrants)]
-    names += [text for each in plan.metrics for text in (each.name, each.source, *each.columns)]
-    names += [each.name for each in plan.entrants] + [each.name for each in plan.variants]
-    if not all(isinstance(name, str) for name in names):
-        raise ValueError("a name is not text")
-    for variant in plan.variants:
-        variant.rules.for_table(variant.players)
-        if not set(variant.entrants) <= set(range(len(plan.entrants))):
-            raise ValueError("a seat has no entrant")
-    for file_stamp in manifest.files.values():
-        stamped_size(file_stamp)
-    manifest.seconds = float(manifest.seconds)
     return manifest
+
+
+@cache
+def _adapter() -> TypeAdapter[Manifest]:
+    adapter = TypeAdapter(Manifest)
+    # Rules check themselves, and a stored entrant is never loaded.
+    adapter.rebuild(_types_namespace={"Rules": Any, "Entrant": type(None)})
+    return adapter
+
+
+def _from_format_1(entrant: dict[str, Any]) -> dict[str, Any]:
+    if not entrant["builtin"]:
+        return entrant | {"files": None, "builtins": FIRST_RELEASE}
+    name, colon, values = entrant["spec"].partition(":")
+    return entrant | {"spec": f"{name}@1{colon}{values}", "fingerprint": f"{name}@1", "files": ()}
+
+
+def _agrees(manifest: Manifest) -> bool:
+    plan = manifest.plan
+    return (
+        min(plan.buckets, (plan.shard_blocks or 0) >> plan.shard_halvings, len(plan.variants)) > 0
+        and 0 <= manifest.merged_shards <= plan.blocks
+        and (manifest.stopped_at_block or 0) >= 0
+        and all(each.rules.for_table(each.players) for each in plan.variants)
+        and all(0 <= n < len(plan.entrants) for each in plan.variants for n in each.entrants)
+        and all(stamped_size(each) >= 0 for each in manifest.files.values())
+    )
