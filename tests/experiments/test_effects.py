@@ -17,7 +17,7 @@ from tienlen_sim.experiments.effects.duration import forecast
 from tienlen_sim.experiments.effects.explaining import own_weights_unused
 from tienlen_sim.experiments.effects.measures import Measure, measure_names
 from tienlen_sim.experiments.effects.sentences import claim
-from tienlen_sim.experiments.effects.significance import agreement, controlled
+from tienlen_sim.experiments.effects.significance import agreement, mark_real
 from tienlen_sim.runs.machine import Machine
 from tienlen_sim.stats.estimate import Estimate
 
@@ -428,9 +428,9 @@ def contrast(mean, error=1.0, name="chops_per_deal"):
 
 def test_an_effect_that_stands_alone_may_be_luck_among_many():
     # 2.5 standard errors is p = 0.013: under 0.05, but not under 0.05 / 20.
-    assert controlled([contrast(2.5)])[0].real
-    assert not controlled([contrast(2.5), *[contrast(0.1)] * 19])[0].real
-    assert controlled([contrast(2.5), *[contrast(0.0, 0.0)] * 19])[0].real
+    assert mark_real([contrast(2.5)])[0].real
+    assert not mark_real([contrast(2.5), *[contrast(0.1)] * 19])[0].real
+    assert mark_real([contrast(2.5), *[contrast(0.0, 0.0)] * 19])[0].real
 
 
 @pytest.mark.parametrize(
@@ -438,7 +438,7 @@ def test_an_effect_that_stands_alone_may_be_luck_among_many():
     [(9, 20, "agrees"), (3, 1, "agrees"), (9, 0.1, "partly"), (9, -9, "disagrees")],
 )
 def test_two_tables_agree_unless_an_effect_is_missing_or_reversed(main, mixed, expected):
-    ours, theirs = controlled([contrast(main), contrast(mixed)])
+    ours, theirs = mark_real([contrast(main), contrast(mixed)])
     assert agreement([ours], [theirs], 1)[0] == expected
 
 

@@ -22,89 +22,89 @@ class ExtraCounters(Struct):
 
 
 @inlined
-def _count(watch: ExtraCounters, seat: int, cell: int, amount: float) -> None:
-    watch.cells[watch.state.seats[seat].entrant * counters.CELLS + cell] += amount
+def _count(extras: ExtraCounters, seat: int, cell: int, amount: float) -> None:
+    extras.cells[extras.state.seats[seat].entrant * counters.CELLS + cell] += amount
 
 
 @entry
-def count_extras(watch: ExtraCounters, move: Move) -> None:
+def count_extras(extras: ExtraCounters, move: Move) -> None:
     """Count the move that is about to be made, or else the deal that has ended."""
-    state = watch.state
+    state = extras.state
     if state.turn != NOBODY:
-        _watch_turn(watch, state.turn, move)
+        _count_turn(extras, state.turn, move)
         return
-    _watch_deal(watch)
+    _count_deal(extras)
     if state.deal + 1 == state.rules.deals_per_game:
-        _watch_game(watch)
+        _count_game(extras)
 
 
 @primitive(lower_call)
-def call_extra_counting(address: int, watch: ExtraCounters, move: Move) -> None:
-    count_extras(watch, move)
+def call_extra_counting(address: int, extras: ExtraCounters, move: Move) -> None:
+    count_extras(extras, move)
 
 
 @inlined
-def _watch_turn(watch: ExtraCounters, seat: int, move: Move) -> None:
-    state, action = watch.state, action_of(move)
+def _count_turn(extras: ExtraCounters, seat: int, move: Move) -> None:
+    state, action = extras.state, action_of(move)
     hand, faces_a_pile = state.seats[seat].hand, state.pile_width != 0
     # Adding 0 or 1 is quicker than a branch that the processor cannot predict.
     if action == PASSING:
         # Declining a chop after a pass is no turn.
         if faces_a_pile and not is_among(state.passed, seat):
             is_free = bool(cheapest_answer(state, seat, state.pile_top))
-            _count(watch, seat, counters.CHOICES, is_free)
-            _count(watch, seat, counters.COULD_BEAT, is_free)
-            _count(watch, seat, counters.FREE_PASSES, is_free)
+            _count(extras, seat, counters.CHOICES, is_free)
+            _count(extras, seat, counters.COULD_BEAT, is_free)
+            _count(extras, seat, counters.FREE_PASSES, is_free)
     elif (action == PLAY) | (action == SNEAK):
         has_choice = faces_a_pile | (len(hand) > 2) & (state.must_include == 0)
         if not has_choice and len(hand) > 1:
-            has_choice = list_legal_plays(state, seat, True, watch.plays) > 1
+            has_choice = list_legal_plays(state, seat, True, extras.plays) > 1
         is_early = 2 * len(hand) > len(state.seats[seat].dealt)
-        _count(watch, seat, counters.COULD_BEAT, faces_a_pile)
-        _count(watch, seat, counters.CHOICES, has_choice)
-        _count(watch, seat, counters.EARLY_TWOS, is_early * len(only(move.cards, TWOS)))
+        _count(extras, seat, counters.COULD_BEAT, faces_a_pile)
+        _count(extras, seat, counters.CHOICES, has_choice)
+        _count(extras, seat, counters.EARLY_TWOS, is_early * len(only(move.cards, TWOS)))
 
 
 @compiled
-def _watch_deal(watch: ExtraCounters) -> None:
-    state = watch.state
+def _count_deal(extras: ExtraCounters) -> None:
+    state = extras.state
     opener = state.seats[state.opener].points
     for seat in range(state.rules.players):
         points = state.seats[seat].points
         halves = (opener > points + _SAME) + (opener > points - _SAME) - (seat == state.opener)
-        _count(watch, state.opener, counters.OPENER_OUTSCORED, halves / 2)
+        _count(extras, state.opener, counters.OPENER_OUTSCORED, halves / 2)
         if state.deal + 1 == state.rules.deals_per_game // 2:
-            watch.at_half_way[seat] = state.seats[seat].score
+            extras.at_half_way[seat] = state.seats[seat].score
 
 
 @compiled
-def _watch_game(watch: ExtraCounters) -> None:
-    seats, players = watch.state.seats, watch.state.rules.players
-    total, best, lowest = 0.0, seats[0].score, watch.at_half_way[0]
+def _count_game(extras: ExtraCounters) -> None:
+    seats, players = extras.state.seats, extras.state.rules.players
+    total, best, lowest = 0.0, seats[0].score, extras.at_half_way[0]
     for seat in range(players):
         total += seats[seat].score
-        best, lowest = max(best, seats[seat].score), min(lowest, watch.at_half_way[seat])
+        best, lowest = max(best, seats[seat].score), min(lowest, extras.at_half_way[seat])
     winners, trailers = 0, 0
     for seat in range(players):
         winners += seats[seat].score > best - _SAME
-        trailers += watch.at_half_way[seat] < lowest + _SAME
+        trailers += extras.at_half_way[seat] < lowest + _SAME
     for seat in range(players):
         score = seats[seat].score
         won = (score > best - _SAME) / winners
-        _count(watch, seat, counters.GAME_WINS, won)
-        _count(watch, seat, counters.SCORE_SQUARES, score * score)
-        _count_loss(watch, seat, total / players - score)
-        if trailers < players and watch.at_half_way[seat] < lowest + _SAME:
-            _count(watch, seat, counters.COMEBACK_CHANCES, 1 / trailers)
-            _count(watch, seat, counters.COMEBACKS, won / trailers)
+        _count(extras, seat, counters.GAME_WINS, won)
+        _count(extras, seat, counters.SCORE_SQUARES, score * score)
+        _count_loss(extras, seat, total / players - score)
+        if trailers < players and extras.at_half_way[seat] < lowest + _SAME:
+            _count(extras, seat, counters.COMEBACK_CHANCES, 1 / trailers)
+            _count(extras, seat, counters.COMEBACKS, won / trailers)
 
 
 @compiled
-def _count_loss(watch: ExtraCounters, seat: int, loss: float) -> None:
+def _count_loss(extras: ExtraCounters, seat: int, loss: float) -> None:
     """By size: four bars for each doubling, so that losses of any scale are told apart."""
     units = int(loss * 256 + 0.5)
     if units > 0:
         top = highest_bit(units)
         bar = min(4 * top + (4 * units >> top & 3), counters.LOSS_BARS - 1)
-        _count(watch, seat, counters.LOSS_GAMES + bar, 1)
-        _count(watch, seat, counters.LOSS_POINTS + bar, loss)
+        _count(extras, seat, counters.LOSS_GAMES + bar, 1)
+        _count(extras, seat, counters.LOSS_POINTS + bar, loss)

@@ -15,6 +15,7 @@ from tienlen_sim.rules import (
     MAX_PLAYERS,
     PRESETS,
     SETTINGS,
+    Role,
     Rules,
     find_setting,
     load_rules,
@@ -219,7 +220,7 @@ def _one_change_in_words(key: str, before: Any, after: Any) -> str:
     if key == PLAYERS:
         return f"seating {after} players"
     unit = " point" if after == 1 else " points"
-    return change_in_words(key, before, after) + unit * key.startswith("price_")
+    return change_in_words(key, before, after) + unit * (SETTINGS[key].role is Role.STAKE)
 
 
 def name_of(key: str, value: object) -> str:

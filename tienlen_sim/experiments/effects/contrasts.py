@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatch
 from functools import cached_property
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from tienlen_sim.experiments.effects.measures import (
     table_measures,
 )
 from tienlen_sim.experiments.effects.ratios import VariantSums
-from tienlen_sim.rules import PAYING, Seated
+from tienlen_sim.rules import SETTINGS, Affects, Role, Seated
 from tienlen_sim.rules.writing import differences
 from tienlen_sim.stats.combining import pooled, weighted, with_training_luck
 from tienlen_sim.stats.estimate import Estimate, Ratio
@@ -88,7 +87,7 @@ def points_comparable(base: Seated, other: Seated) -> bool:
 
 
 class TableEffects:
-    """One table's games. An pairing has totals for each training, or just one if nobody trained."""
+    """One table's games. A pairing has totals for each training, or just one if nobody trained."""
 
     def __init__(
         self,
@@ -101,30 +100,30 @@ class TableEffects:
         blind_to_pay: Collection[int],
     ) -> None:
         self.name = name
-        self._arms, self._variants, self._strategies = pairings, variants, strategies
-        self._own, self._counters = own, counters
+        self._sums, self._variants, self._strategies = pairings, variants, strategies
+        self._metrics, self._counters = own, counters
         self._blind_to_pay = all(each in blind_to_pay for each in pairings[Pairing(0)][0].entrants)
         self._ratios: dict[tuple[Pairing, str], list[Ratio]] = {}
 
     @cached_property
     def measures(self) -> list[Measure]:
         """Those that were counted, and mean something under at least one of the rule sets."""
-        tables = [played[0].table for played in self._arms.values()]
+        tables = [played[0].table for played in self._sums.values()]
         follow = all(table.points_follow_places for table in tables)
         by_places = follow or "opener_outscored" not in self._counters
-        measures = table_measures(by_places, self._own)
+        measures = table_measures(by_places, self._metrics)
         if len(ranked := self.ranked()) > 1:
             names = {entrant: self._strategies[entrant] for entrant in ranked}
-            measures = [*strategy_measures(names, by_places, self._own), *measures]
+            measures = [*strategy_measures(names, by_places, self._metrics), *measures]
         counted = (each for each in measures if each.counter in self._counters)
         return [each for each in counted if any(each.applies(t.table.rules) for t in tables)]
 
     @property
     def knows_who_outscored(self) -> bool:
-        return all(played[0].table.knows_who_outscored for played in self._arms.values())
+        return all(played[0].table.knows_who_outscored for played in self._sums.values())
 
     def seated(self, number: int) -> Seated:
-        return self._arms[Pairing(number)][0].table.table
+        return self._sums[Pairing(number)][0].table.table
 
     def paired(self, number: int) -> bool:
         return self.seated(number).players == self.seated(0).players
@@ -139,7 +138,7 @@ class TableEffects:
     def effects(self) -> Iterator[Contrast]:
         """Each variant against the base, both with their own players."""
         for number in range(1, len(self._variants)):
-            yield from self._contrasts(number, [self._arm(number)], [Pairing(0)])
+            yield from self._contrasts(number, [self._adapted(number)], [Pairing(0)])
 
     def by_itself(self) -> Iterator[Contrast]:
         """Each variant against the base, both with the base's players."""
@@ -149,27 +148,27 @@ class TableEffects:
     def adaptation(self) -> Iterator[Contrast]:
         """Each variant's own players against the base's, both under that variant."""
         for number in range(1, len(self._variants)):
-            yield from self._contrasts(number, [self._arm(number)], [Pairing(number)])
+            yield from self._contrasts(number, [self._adapted(number)], [Pairing(number)])
 
     def interaction(self, number: int, parts: Sequence[int]) -> Iterator[Contrast]:
         """A combination against what the separate effects of its parts add up to."""
         bases = [Pairing(0)] * (len(parts) - 1)
-        return self._contrasts(number, [self._arm(number)], [*map(self._arm, parts)], bases)
+        return self._contrasts(number, [self._adapted(number)], [*map(self._adapted, parts)], bases)
 
     def gap(self, measure: Measure, number: int, other: int) -> Estimate:
-        return self._difference(measure, [self._arm(number)], [self._arm(other)], span=1.0)
+        return self._difference(measure, [self._adapted(number)], [self._adapted(other)], span=1.0)
 
     def levels(self, *, adapted: bool = True) -> Iterator[tuple[str, Measure, Estimate]]:
         for number, name in enumerate(self._variants):
             for measure in self.measures:
-                ratios = self._read(self._arm(number) if adapted else Pairing(number), measure)
+                ratios = self._read(self._adapted(number) if adapted else Pairing(number), measure)
                 if all(each.buckets for each in ratios):
                     level = estimate(pooled(ratios), share=measure.is_share)
                     level = with_training_luck(level, [ratios])
                     yield name, measure, bounded(level, pooled(ratios), share=measure.is_share)
 
-    def _arm(self, number: int) -> Pairing:
-        return Pairing(number, number) if Pairing(number, number) in self._arms else Pairing(number)
+    def _adapted(self, number: int) -> Pairing:
+        return Pairing(number, number) if Pairing(number, number) in self._sums else Pairing(number)
 
     def _contrasts(
         self,
@@ -211,16 +210,17 @@ class TableEffects:
     def _changed(self, number: int) -> set[str]:
         """The settings that differ from the base's in a way that a simulation could meet."""
         base, other = self.seated(0), self.seated(number)
-        idle = {"auto_knock_seconds", *["scoring"] * points_comparable(base, other)}
-        return differences(base.rules, other.rules).keys() - idle
+        changed = {key for key in differences(base.rules, other.rules) if SETTINGS[key].affects}
+        return changed - {"scoring"} if points_comparable(base, other) else changed
 
     def _cannot_differ(self, measure: Measure, changed: set[str], is_interaction: bool) -> bool:
         """Whether no longer run could show a difference. Equal play so far does not prove that."""
         if not changed:
             return True
-        if not (self._blind_to_pay and all(any(fnmatch(k, p) for p in PAYING) for k in changed)):
+        if not (self._blind_to_pay and all(SETTINGS[k].affects == Affects.PAY for k in changed)):
             return False
-        prices_add = is_interaction and all(key.startswith("price_") for key in changed)
+        only_prices = all(SETTINGS[key].role is Role.STAKE for key in changed)
+        prices_add = is_interaction and only_prices and not self.seated(0).rules.bill_cap
         return measure.topic in _OF_PLAY or (prices_add and measure.name == "paid_per_deal")
 
     def _difference(
@@ -245,13 +245,13 @@ class TableEffects:
     def _read(self, pairing: Pairing, measure: Measure) -> list[Ratio]:
         if (pairing, measure.name) not in self._ratios:
             self._ratios[pairing, measure.name] = [
-                measure.ratio(each) for each in self._arms[pairing]
+                measure.ratio(each) for each in self._sums[pairing]
             ]
         return self._ratios[pairing, measure.name]
 
     def ranked(self) -> list[int]:
         """Strongest first, over all the rule sets: the base's luck would bias every difference."""
-        played = [each for pairing in self._arms.values() for each in pairing]
+        played = [each for pairing in self._sums.values() for each in pairing]
 
         def strength(entrant: int) -> float:
             return sum(POINTS.ratio(each.entrants[entrant]).mean for each in played)
@@ -266,7 +266,7 @@ class TableEffects:
             sizes = seated.players, seated.decks, seated.hand_size, rules.deals_per_game
             return *sizes, rules.twos_in_pair_runs
 
-        pocketed = any(self._arms[Pairing(n)][0].table.sum("cheats").any() for n in (0, number))
+        pocketed = any(self._sums[Pairing(n)][0].table.sum("cheats").any() for n in (0, number))
         return not pocketed and dealing(self.seated(0)) == dealing(self.seated(number))
 
     def _comparable(self, number: int, measure: Measure) -> bool:
@@ -278,7 +278,7 @@ class TableEffects:
         """Whether each of the base's players has the base's count in every bucket."""
         counts = (
             (base.entrants[entrant].by_key(counter), other.entrants[entrant].by_key(counter))
-            for base, other in zip(self._arms[Pairing(0)], self._arms[Pairing(number)], strict=True)
+            for base, other in zip(self._sums[Pairing(0)], self._sums[Pairing(number)], strict=True)
             for entrant in base.entrants
         )
         return all(

@@ -8,6 +8,7 @@ from tienlen_sim.experiments.effects.changes import Departure, rules_in_words, s
 from tienlen_sim.experiments.effects.contrasts import TableEffects
 from tienlen_sim.experiments.effects.significance import Outcome
 from tienlen_sim.learning.nearest import TrainedFor, is_network, nearest_shipped, shipped_purposes
+from tienlen_sim.rules import SETTINGS
 from tienlen_sim.rules.writing import rules_label
 from tienlen_sim.runs.plan import Plan
 
@@ -23,11 +24,6 @@ CAPTIONS = {
 }
 
 _MOST_IN_A_TITLE = 3
-# Training changes nothing about these: the network does not cheat, drink or watch a clock.
-_NOTHING_TO_LEARN = {
-    *("auto_knock_seconds", "deals_per_game", "cheating", "catch_chance"),
-    *("shots", "courtesy_chance"),
-}
 
 
 def title(plan: Plan) -> str:
@@ -52,7 +48,7 @@ def title(plan: Plan) -> str:
 
 
 def can_adapt_to(outcome: Outcome) -> bool:
-    return not outcome.changes.keys() <= _NOTHING_TO_LEARN
+    return any(key not in SETTINGS or SETTINGS[key].learned for key in outcome.changes)
 
 
 def notes(outcomes: Sequence[Outcome], mixed: TableEffects | None, games: int) -> Iterator[str]:
@@ -98,11 +94,11 @@ def own_weights_unused(plan: Plan) -> Iterator[str]:
         return
     base, *variants = adapting.rule_sets(plan)
     start = nearest_shipped(TrainedFor(base.rules, base.players))
-    others = [purpose for name, purpose in shipped_purposes().items() if name != start]
+    others = [table for name, table in shipped_purposes().items() if name != start]
     if served := [
         rules_in_words(each.name)
         for each in variants
-        if any(not purpose.distance(TrainedFor(each.rules, each.players)) for purpose in others)
+        if any(not table.distance(TrainedFor(each.rules, each.players)) for table in others)
     ]:
         yield (
             f"{adapting.LEARNER} ships with weights for {series(served)}, but every training here "

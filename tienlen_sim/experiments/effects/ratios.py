@@ -41,15 +41,15 @@ def bombs_kept(played: VariantSums) -> Ratio:
     return played.table.ratio(kept, played.table.sum("bomb_fate"))
 
 
-def standing(tally: Sums, by_places: bool) -> Ratio:
+def standing(sums: Sums, by_places: bool) -> Ratio:
     """The share of the other seats that a seat beats: 1 for first, and 0 for last."""
-    others = tally.table.players - 1
+    others = sums.table.players - 1
     if by_places:
-        beaten = (count * (others - key) for key, count in tally.by_key("place").items())
-        amounts = sum(beaten, np.zeros(tally.totals.buckets))
+        beaten = (count * (others - key) for key, count in sums.by_key("place").items())
+        amounts = sum(beaten, np.zeros(sums.totals.buckets))
     else:
-        amounts = tally.sum("outscored")
-    return tally.ratio(amounts / others, tally.sum("deals") * _is_known(tally, by_places))
+        amounts = sums.sum("outscored")
+    return sums.ratio(amounts / others, sums.sum("deals") * _is_known(sums, by_places))
 
 
 def opener_edge(played: VariantSums, by_places: bool) -> Ratio:
@@ -63,9 +63,9 @@ def opener_edge(played: VariantSums, by_places: bool) -> Ratio:
     return replace(lead, bases=lead.bases * _is_known(table, by_places))
 
 
-def _is_known(tally: Sums, by_places: bool) -> bool:
+def _is_known(sums: Sums, by_places: bool) -> bool:
     """Release 1.0.0 counted only places, which say nothing where points do not follow them."""
-    return tally.points_follow_places or not by_places
+    return sums.points_follow_places or not by_places
 
 
 def skill(played: VariantSums, strongest: int, weakest: int) -> Ratio:

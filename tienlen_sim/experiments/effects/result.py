@@ -27,7 +27,7 @@ from tienlen_sim.experiments.effects.contrasts import (
 from tienlen_sim.experiments.effects.duration import forecast
 from tienlen_sim.experiments.effects.measures import COUNTERS, Measure
 from tienlen_sim.experiments.effects.ratios import VariantSums
-from tienlen_sim.experiments.effects.significance import Outcome, agreement, are_opposed, controlled
+from tienlen_sim.experiments.effects.significance import Outcome, agreement, are_opposed, mark_real
 from tienlen_sim.experiments.effects.story import Key, Story, combinations
 from tienlen_sim.rules.writing import rules_label, rules_options
 from tienlen_sim.runs.machine import Machine
@@ -212,15 +212,15 @@ class Effects(Result):
 
     @cached_property
     def _effects(self) -> list[Contrast]:
-        return controlled([each for at in self._at.values() for each in at.effects()])
+        return mark_real([each for at in self._at.values() for each in at.effects()])
 
     @cached_property
     def _by_itself(self) -> list[Contrast]:
-        return controlled([e for at in self._at.values() if self._adapt for e in at.by_itself()])
+        return mark_real([e for at in self._at.values() if self._adapt for e in at.by_itself()])
 
     @cached_property
     def _adaptation(self) -> list[Contrast]:
-        return controlled([e for at in self._at.values() if self._adapt for e in at.adaptation()])
+        return mark_real([e for at in self._at.values() if self._adapt for e in at.adaptation()])
 
     @cached_property
     def _interactions(self) -> list[Contrast]:
@@ -232,7 +232,7 @@ class Effects(Result):
             for at in self._at.values()
             for contrast in at.interaction(self._number(name), [*map(self._number, parts)])
         )
-        return controlled(list(found))
+        return mark_real(list(found))
 
     @cached_property
     def _levels(self) -> list[tuple[str, str, Measure, Estimate]]:

@@ -179,7 +179,7 @@ def _unmoved(story: Story) -> str:
     """For a lone variant, the big questions on which every measure surely moves too little."""
     if len(story.outcomes) != 1 or not next(iter(story.outcomes.values())).came_into_play:
         return ""
-    worded = [each for each in story.effects.values() if story.speaks(each)]
+    worded = [each for each in story.effects.values() if story.has_words(each)]
     still = [
         topic.value
         for topic in _TELLING

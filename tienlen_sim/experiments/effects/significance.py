@@ -29,7 +29,7 @@ class Outcome:
     disputed: tuple[str, ...] = ()  # the labels of the noticeable effects that are reversed
 
 
-def controlled(contrasts: Sequence[Contrast]) -> list[Contrast]:
+def mark_real(contrasts: Sequence[Contrast]) -> list[Contrast]:
     """The same, with the real ones marked. A difference that never left zero is no test."""
     tested = [n for n, each in enumerate(contrasts) if each.change.mean or each.change.error]
     real = dict(zip(tested, holm([contrasts[n].change for n in tested]), strict=True))

@@ -3,29 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatch
 from functools import cached_property
 from typing import Any
 
-from tienlen_sim.experiments.effects.changes import name_of, rules_in_words
+from tienlen_sim.experiments.effects.changes import PLAYERS, name_of, rules_in_words
 from tienlen_sim.experiments.effects.contrasts import BASE, Contrast
 from tienlen_sim.experiments.effects.measures import Measure, Topic
 from tienlen_sim.experiments.effects.significance import Outcome
+from tienlen_sim.rules import SETTINGS
 from tienlen_sim.stats.estimate import Estimate
 
 Key = tuple[str, str]  # the names of a variant and of a measure
 
-# Nobody needs a simulation to hear that these settings move these things.
-_EXPECTED = {
-    Topic.SKILL: "deals_per_game",
-    Topic.SWINGS: "deals_per_game players scoring *_payments frozen price_* *_factor must_block",
-    Topic.COMEBACKS: "deals_per_game players",
-    Topic.OPENER: "players later_leader",
-    Topic.LENGTH: "players hand_size deal_ends pass_locks_out",
-    Topic.CHOICES: "players",
-    Topic.CHOPS: "players decks hand_size chops chop_after_pass chop_led_bombs *pair_runs",
-    Topic.EXTRAS: "*",
-}
+_TRUISMS_OF_TABLE_SIZE = ("swings", "comebacks", "opener", "length", "choices", "chops")
 # The measures that answer "which is the most skilful, wildest, shortest and fairest?"
 QUESTIONS = ("better_player_wins", "wildness", "turns_per_deal", "opener_wins_share")
 
@@ -56,9 +46,11 @@ class Story:
         return rules_in_words(outcome.name) if outcome.is_whole else outcome.words
 
     def is_expected(self, effect: Contrast) -> bool:
-        settings = _EXPECTED.get(effect.measure.topic, "").split()
+        """Whether nobody needs a simulation to hear that this change moves this measure."""
         changed = self.outcomes[effect.variant].changes
-        return effect.one_sided or any(fnmatch(key, each) for key in changed for each in settings)
+        truisms = (_TRUISMS_OF_TABLE_SIZE if k == PLAYERS else SETTINGS[k].truisms for k in changed)
+        topic = effect.measure.topic.name.lower()
+        return effect.one_sided or any(topic in (*each, "extras") for each in truisms)
 
     def is_truism(self, effect: Contrast) -> bool:
         """As that a game without chops has none, or that more is paid at a higher price."""
@@ -68,8 +60,8 @@ class Story:
     def is_reversed(self, effect: Contrast) -> bool:
         return (effect.variant, effect.measure.name) in self.reversed_when_mixed
 
-    def speaks(self, effect: Contrast) -> bool:
-        """Whether it has words. `skill` needs its own only between table sizes."""
+    def has_words(self, effect: Contrast) -> bool:
+        """`skill` needs its own only between table sizes."""
         is_spare = effect.measure.name == "skill" and (effect.variant, QUESTIONS[0]) in self.effects
         return bool(effect.measure.words) and not is_spare
 
@@ -85,9 +77,8 @@ class Story:
             return 0, -effect.size
         if effect.size < 1 or effect.measure.topic is Topic.HABITS:
             return 4, -effect.size
-        return 3 if effect.one_sided or effect.is_slight else 1 + self.is_expected(
-            effect
-        ), -effect.size
+        is_minor = effect.one_sided or effect.is_slight
+        return 3 if is_minor else 1 + self.is_expected(effect), -effect.size
 
     @cached_property
     def ranked(self) -> list[Contrast]:
@@ -107,7 +98,7 @@ class Story:
             measure, is_combined = each.measure, each.variant in self.combinations
             if (
                 each.real
-                and self.speaks(each)
+                and self.has_words(each)
                 and measure.topic is not Topic.HABITS
                 and not (is_combined or self.is_truism(each) or self.is_reversed(each))
             ):
@@ -119,14 +110,14 @@ class Story:
         """So many, spread over the variants and the topics."""
         told: Counter[object] = Counter()
 
-        def staleness(fact: Contrast) -> tuple[int, int, float]:
+        def repetition(fact: Contrast) -> tuple[int, int, float]:
             tier, size = self.rank(fact)
             return tier, told[self._subject(fact)] + told[fact.measure.topic], size
 
         left = list(self.facts)
         chosen: list[Contrast] = []
         while left and len(chosen) < count:
-            chosen.append(left.pop(left.index(min(left, key=staleness))))
+            chosen.append(left.pop(left.index(min(left, key=repetition))))
             told.update([self._subject(chosen[-1]), chosen[-1].measure.topic])
         return chosen
 
@@ -154,7 +145,7 @@ class Story:
         news = (
             each
             for each in self.interactions.values()
-            if each.real and self.speaks(each) and each.measure.topic is not Topic.HABITS
+            if each.real and self.has_words(each) and each.measure.topic is not Topic.HABITS
             if not self.is_expected(each)
             if not any(self._is_zero(p, each.measure) for p in self.combinations[each.variant])
         )

@@ -14,6 +14,8 @@ from tienlen_sim.experiments.effects.story import Story
 from tienlen_sim.report.charts import Across, Chart, Group, Plot, Row, Rows, Scale, Section, Series
 from tienlen_sim.report.kinds.shared import categories
 from tienlen_sim.report.palette import FAINT, NEUTRAL, STRATEGY_COLOURS
+from tienlen_sim.rules import SETTINGS
+from tienlen_sim.rules.kinds import Chance
 from tienlen_sim.rules.writing import short_value
 from tienlen_sim.stats.estimate import Estimate
 
@@ -159,6 +161,7 @@ def _axis_name(key: str) -> str:
 
 def _curves(story: Story) -> Iterator[Chart]:
     for key, points in story.sweeps.items():
+        is_chance = key in SETTINGS and isinstance(SETTINGS[key].kind, Chance)
         for measure in story.best_measures(_MOST_CURVES, key):
             known = {x: name for x, name in points.items() if (name, measure.name) in story.levels}
             curve = {x: story.levels[name, measure.name] for x, name in known.items()}
@@ -172,7 +175,7 @@ def _curves(story: Story) -> Iterator[Chart]:
                     if key != "players"
                     else "",
                     [Series("", curve, _CHANGED)],
-                    Across(_axis_name(key), percent=key.endswith("_chance")),
+                    Across(_axis_name(key), percent=is_chance),
                     Scale(measure.label, measure.is_share),
                     band=True,
                 )
