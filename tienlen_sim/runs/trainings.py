@@ -12,7 +12,7 @@ from tienlen_sim.rules import Rules
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.shards import Shard
 
-TRAINING_COST = 5e-5  # nominal seconds for one seat to learn from one deal
+TRAINING_COST = 3.5e-5  # nominal seconds for one seat to learn from one deal
 _MOST_BYTES = 20 * MB
 
 
