@@ -135,7 +135,7 @@ def test_an_export_can_be_narrowed_and_never_overwrites_unasked(tienlen, tmp_pat
     [
         ({"points": 15}, "not 15"),
         ({"points": float("nan")}, "not nan"),
-        ({"points": 10**400}, "'points' is missing, or is not a number"),
+        ({"points": 10**400}, "not inf"),
         ({"day": "2025-03-11"}, "Deal 1, move"),
         ({"day": "9999-01-01"}, "has not begun"),
         ({"deals": lambda deals: deals[:4]}, "stop before the game ends"),
@@ -145,7 +145,7 @@ def test_an_export_can_be_narrowed_and_never_overwrites_unasked(tienlen, tmp_pat
         ({"deals": ["5H " * 16]}, "Deal 1, move 1"),
         ({"deals": ["5H " * 99]}, "is not a move"),
         ({"player": "a\x1b[2J"}, "control character"),
-        ({"hinted": "no"}, "true or false"),
+        ({"hinted": "no"}, "'hinted' cannot be 'no'"),
     ],
 )
 def test_one_false_score_stops_the_whole_import(tienlen, data_folder, changed, change, complaint):

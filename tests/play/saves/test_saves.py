@@ -130,7 +130,7 @@ def test_a_write_that_fails_leaves_the_last_save_whole(monkeypatch):
         ({"format_version": 2}, "newer tienlen"),
         ({"deals": ["2H 3S"]}, "Deal 1, move 1"),
         ({"deals": ["", ""]}, "not over yet"),
-        ({"deals": [3]}, "list of texts"),
+        ({"deals": [3]}, "valid string"),
         ({"seed": -1}, "A seed is"),
         ({"opponents": []}, "2 to 52 players"),
         ({"opponents": [{"name": "x", "spec": "gone.py"}]}, "gone.py"),

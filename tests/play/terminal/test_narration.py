@@ -32,3 +32,9 @@ def test_a_seat_that_could_have_blocked_is_told_that_it_pays_for_all(monkeypatch
 def test_a_stuck_seat_is_named(monkeypatch):
     session = seated(monkeypatch, ["3S 2H", "4S 5S"], [timid], finish_on_twos="forbidden")
     assert "You are stuck with a 2" in story(play_on(session))
+
+
+def test_a_bill_over_the_cap_says_what_was_taken_off(monkeypatch):
+    session = play_on(seated(monkeypatch, ["3S", "4S 5C 2H"], [timid], "dem-la", bill_cap=100))
+    assert story(session)[-1].endswith("×3 for the win on the 3♠, less 38 over the cap")
+    assert "North owes 100: " in story(session)[-1]

@@ -1,5 +1,6 @@
 """The table, driven through Textual's pilot at 80×24."""
 
+import re
 import threading
 
 import pytest
@@ -300,11 +301,15 @@ def test_the_help_warns_of_the_house_rules_in_force(preset):
     async def script(pilot):
         await pilot.press("?")
         screen = await shown(pilot)
+        for _ in range(3):
+            pilot.app.screen.query_one("VerticalScroll").scroll_page_down(animate=False)
+            screen += await shown(pilot)
+        screen = " ".join(re.sub("[│▁-█]", " ", screen).split())
         assert ("Going out on 2s puts you last." in screen) == (preset == "northern")
         assert ("Follow the pile's suits" in screen) == (preset == "northern")
-        assert ("you are frozen and pay" in screen) == (preset in ("southern", "dem-la"))
-        assert ("A frozen seat's bill is ×2." in screen) == (preset == "dem-la")
-        assert ("2 or more" in screen) == (preset == "viet-cong")
+        assert ("or you are frozen" in screen) == (preset in ("southern", "dem-la"))
+        assert ("A frozen player's bill is ×2." in screen) == (preset == "dem-la")
+        assert ("Two or more quads" in screen) == (preset == "viet-cong")
 
     drive(Session(free_table(load_rules(preset), ["greedy"], seed=1)), script)
 

@@ -14,10 +14,9 @@ import pytest
 from tests.play.helpers import events_of_every_kind
 from tests.play.web.pages import act, expect, first_of, play_to_the_end, play_until
 from tienlen_sim.play import web
-from tienlen_sim.play.game.house_rules import house_rules
 from tienlen_sim.play.web import menu
 from tienlen_sim.play.web.messages import VERDICTS
-from tienlen_sim.rules import INSTANT_WINS, PRESETS, load_rules
+from tienlen_sim.rules import PRESETS
 
 PHONE, SMALL_PHONE, DESKTOP = (390, 780), (360, 620), (1280, 760)
 LOOPBACK = "http://127.0.0.1:"
@@ -219,8 +218,7 @@ _WORDS = """async events => {
   const {t} = await import('/static/words/index.js');
   const {eventSpoken} = await import('/static/table/story.js');
   const room = {you: 0, game: null, seats: []};
-  const lists = {...t, houseRules: t.help.houseRules};
-  const keys = Object.entries(lists).map(([name, words]) => [name, Object.keys(words)]);
+  const keys = Object.entries(t).map(([name, words]) => [name, Object.keys(words)]);
   return [Object.fromEntries(keys), events.map(event => eventSpoken(room, event))];
 }"""
 
@@ -228,6 +226,7 @@ _WORDS = """async events => {
 @pytest.mark.parametrize("locale", ["en", "vi"])
 def test_each_language_has_words_for_all_that_the_server_can_send(visit, locale):
     page = visit(locale=locale)
+    expect(page.locator(".home")).to_be_visible()
     words, sentences = page.evaluate(_WORDS, events_of_every_kind())
     source = "".join(path.read_text("utf-8") for path in Path(web.__file__).parent.glob("*.py"))
     refusals = re.findall(r'(?:Refused\(|Allowance\([\w.]+, )"(\w+)"', source)
@@ -235,8 +234,6 @@ def test_each_language_has_words_for_all_that_the_server_can_send(visit, locale)
         "presets": PRESETS,
         "levels": [level for preset in PRESETS for level in menu.levels(preset)],
         "verdicts": VERDICTS.values(),
-        "instantWins": INSTANT_WINS,
-        "houseRules": [rule for preset in PRESETS for rule in house_rules(load_rules(preset))],
         "refusals": refusals,
     }
     assert len(set(refusals)) > 15

@@ -14,12 +14,17 @@ from tienlen_sim.play.daily.days import read_day
 from tienlen_sim.play.daily.editions import daily_table
 from tienlen_sim.play.daily.leaderboard import Leaderboard
 from tienlen_sim.play.daily.scores import Score, points_text, read_name
-from tienlen_sim.play.game.documents import document_text, field, read_document, texts
+from tienlen_sim.play.game.documents import checked, document_text, read_document
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.game.table import YOU
 
 FORMAT, FORMAT_VERSION = "tienlen-scores", 1
 MAX_SCORES = 3_000
+
+
+@dataclass
+class _File:
+    scores: list[object]
 
 
 @dataclass(frozen=True)
@@ -67,12 +72,12 @@ def import_files(paths: Sequence[Path]) -> Imported:
         try:
             for score in _read_scores(path):
                 first = held.get((score.day, score.player))
-                checked = score if score == first else _replayed(score)
+                proven = score if score == first else _replayed(score)
                 if first is None:
-                    held[score.day, score.player] = checked
-                    outcome.added.append(checked)
+                    held[score.day, score.player] = proven
+                    outcome.added.append(proven)
                 else:
-                    (outcome.known if checked == first else outcome.later_attempts).append(checked)
+                    (outcome.known if proven == first else outcome.later_attempts).append(proven)
         except BadInput as error:
             raise BadInput(f"{path}: {error} Nothing was imported.") from None
     if outcome.added:
@@ -81,7 +86,7 @@ def import_files(paths: Sequence[Path]) -> Imported:
 
 
 def _read_scores(path: Path) -> list[Score]:
-    records = field(read_document(path, FORMAT, FORMAT_VERSION), "scores", list)
+    records = checked(_File, read_document(path, FORMAT, FORMAT_VERSION)).scores
     if len(records) > MAX_SCORES:
         raise BadInput(f"It holds over {MAX_SCORES:,} scores, which is the limit.")
     return [_read_score(number, record) for number, record in enumerate(records, 1)]
@@ -89,13 +94,8 @@ def _read_scores(path: Path) -> list[Score]:
 
 def _read_score(number: int, record: object) -> Score:
     try:
-        return Score(
-            read_day(field(record, "day", str)),
-            read_name(field(record, "player", str)),
-            field(record, "points", float),
-            field(record, "hinted", bool),
-            texts(record, "deals"),
-        )
+        score = checked(Score, record)
+        return replace(score, day=read_day(str(score.day)), player=read_name(score.player))
     except BadInput as error:
         raise BadInput(f"Score {number}: {error}") from None
 

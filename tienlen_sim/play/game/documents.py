@@ -4,12 +4,16 @@ import contextlib
 import json
 import os
 import re
-from collections.abc import Iterator
+import reprlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
+from pydantic import TypeAdapter, ValidationError
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.files import MB, read_text
@@ -19,7 +23,12 @@ MAX_BYTES = 10 * MB
 T = TypeVar("T")
 
 _FENCE = re.compile(r"^```\w*", re.MULTILINE)  # around scores that were pasted from a chat
-_KINDS = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+@dataclass
+class _Heading:
+    format_version: int
 
 
 def data_folder() -> Path:
@@ -60,7 +69,7 @@ def read_document(path: Path, kind: str, version: int) -> dict[str, Any]:
         content = None
     if not isinstance(content, dict) or content.get("format") != kind:
         raise BadInput(f"It is not a file of the format {kind}.")
-    check_version(field(content, "format_version", int), version)
+    check_version(checked(_Heading, content).format_version, version)
     return content
 
 
@@ -71,18 +80,14 @@ def check_version(found: int, known: int) -> None:
         raise BadInput(f"Its format version, {found}, does not exist.")
 
 
-def field(record: object, key: str, kind: type[T]) -> T:
-    """A value that must be there, and of this kind. A whole number will do for a float."""
-    value: Any = record.get(key) if isinstance(record, dict) else None
-    if kind is float and type(value) is int and abs(value) < 2**53:
-        value = float(value)
-    if type(value) is not kind:
-        raise BadInput(f"{key!r} is missing, or is not {_KINDS.get(kind, f'a {kind.__name__}')}.")
-    return value
-
-
-def texts(record: object, key: str) -> tuple[str, ...]:
-    found = field(record, key, list)
-    if not all(isinstance(each, str) for each in found):
-        raise BadInput(f"{key!r} must be a list of texts.")
-    return tuple(found)
+def checked(kind: type[T], content: object) -> T:
+    """Plain data as a dataclass, whose fields it must have. Messages name the field."""
+    try:
+        # As JSON, where strict checking takes an object for a dataclass and a list for a tuple.
+        found: T = _adapter(kind).validate_json(json.dumps(content), strict=True)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        where = repr(".".join(map(str, fault["loc"]))[:60]) if fault["loc"] else "It"
+        value = "missing" if fault["type"] == "missing" else reprlib.repr(fault["input"])
+        raise BadInput(f"{where} cannot be {value}. {fault['msg']}.") from None
+    return found

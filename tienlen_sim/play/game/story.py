@@ -10,6 +10,7 @@ from typing import Any
 
 from tienlen_sim.cards import ACE, parse_cards
 from tienlen_sim.kit.view import View
+from tienlen_sim.rules.telling import REASONS, number, said
 
 Record = dict[str, Any]
 
@@ -39,6 +40,24 @@ def tell(record: Record, view: View) -> Iterator[Record]:
     for bill in record.get("bills", ()):
         parts = {view.rules.scoring if k == "stake" else k: v for k, v in bill["parts"].items()}
         yield {"type": "bill", **bill, "parts": parts}
+
+
+def bill_sum(bill: Record, language: str) -> str:
+    """As in "46: 3 for cards left + 20 for rotten cards, ×2 for being frozen"."""
+
+    def item(amount: str, reason: str) -> str:
+        return said(language, ("{} for {}", "{} ({})")).format(
+            amount, said(language, REASONS[reason])
+        )
+
+    parts = [item(number(part), why) for why, part in bill["parts"].items()]
+    steps = [item(f"×{factor}", why) for why, factor in bill["factors"].items()]
+    if over := bill.get("over_cap"):
+        steps.append(
+            said(language, ("less {} over the cap", "bớt {} vượt trần")).format(number(over))
+        )
+    total = f"{number(bill['total'])}: " if len(parts + steps) > 1 else ""
+    return total + ", ".join([" + ".join(parts), *steps])
 
 
 def _is_on_a_bill(event: Record, record: Record) -> bool:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.loader import load_stored
 from tienlen_sim.play.daily.editions import daily_table
 from tienlen_sim.play.daily.scores import read_name
-from tienlen_sim.play.game.documents import data_folder, document_text, field, read_document, texts
+from tienlen_sim.play.game.documents import checked, data_folder, document_text, read_document
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.game.table import Table
 from tienlen_sim.rules import load_rules, rules_from_settings
@@ -33,12 +33,37 @@ _FIRST_SETTINGS = """
 """
 
 
+@dataclass
+class _DailyGame:
+    day: date
+    player: str
+    practice: bool
+    hinted: bool
+    deals: list[str]
+
+
+@dataclass
+class _Opponent:
+    name: str
+    spec: str
+
+
+@dataclass
+class _FreeGame:
+    rules_name: str
+    rules: dict[str, Any]
+    opponents: list[_Opponent]
+    seed: int
+    hinted: bool
+    deals: list[str]
+
+
 def games_folder() -> Path:
     return data_folder() / "games"
 
 
 def path_for(table: Table) -> Path:
-    """Where this table's game is kept, so that session at another never loses it."""
+    """Where this table's game is kept, so that playing at another never loses it."""
     identity = table.player if table.day else _identity(table)
     digest = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
     return games_folder() / f"{table.day or 'free'}-{digest[:12]}.json"
@@ -80,9 +105,10 @@ def load(path: Path, named: Sequence[Entrant] = ()) -> Session:
     """A `cmd:` bot takes its seat again only if it is among the opponents now `named`."""
     try:
         content = read_document(path, FORMAT, FORMAT_VERSION)
-        session = Session(_table_of(content, named), texts(content, "deals"))
-        session.hinted = field(content, "hinted", bool)
-        session.practice = "day" in content and field(content, "practice", bool)
+        saved = checked(_DailyGame, content) if "day" in content else checked(_FreeGame, content)
+        session = Session(_table_of(saved, named), saved.deals)
+        session.hinted = saved.hinted
+        session.practice = isinstance(saved, _DailyGame) and saved.practice
     except ValueError as error:
         raise BadInput(
             f"The saved game {path} cannot be continued. {error}\n"
@@ -91,18 +117,14 @@ def load(path: Path, named: Sequence[Entrant] = ()) -> Session:
     return session
 
 
-def _table_of(content: dict[str, Any], named: Sequence[Entrant]) -> Table:
-    if "day" in content:
-        day = date.fromisoformat(field(content, "day", str))
-        return daily_table(day, read_name(field(content, "player", str)))
-    rules = rules_from_settings(field(content, "rules", dict), field(content, "rules_name", str))
-    seats = [
-        (field(each, "spec", str), field(each, "name", str))
-        for each in field(content, "opponents", list)
-    ]
+def _table_of(saved: _DailyGame | _FreeGame, named: Sequence[Entrant]) -> Table:
+    if isinstance(saved, _DailyGame):
+        return daily_table(saved.day, read_name(saved.player))
+    rules = rules_from_settings(saved.rules, saved.rules_name)
+    seats = [(each.spec, each.name) for each in saved.opponents]
     bots = {each.spec: each for each in named if each.command}
     loaded = {
         seat: replace(bots.get(seat[0]) or load_stored(seat[0]), name=seat[1])
         for seat in dict.fromkeys(seats)
     }
-    return Table(rules, (None, *(loaded[seat] for seat in seats)), field(content, "seed", int))
+    return Table(rules, (None, *(loaded[seat] for seat in seats)), saved.seed)

@@ -4,22 +4,12 @@ from collections.abc import Sequence
 
 from tienlen_sim.cards import format_cards, parse_cards
 from tienlen_sim.experiments.common.wording import ordinal
-from tienlen_sim.play.game.story import Record
+from tienlen_sim.play.game.story import Record, bill_sum
 from tienlen_sim.play.game.table import YOU
+from tienlen_sim.rules.phrases import PAID_FOR
 
 _CHEATING = {"peek": "peeking", "sneak": "sneaking a card", "pocket": "pocketing a card"}
 _SHOT_REASONS = {"glass": " the glass", "losses": ": last again", "caught": " for cheating"}
-_PAYMENT_REASONS = {
-    "chop": "the chop",
-    "rotten": "rotten cards",
-    "frozen": "being frozen",
-    "instant_win": "the instant win",
-    "cards_left": "cards left",
-    "pot": "the pot",
-    "frozen_factor": "being frozen",
-    "three_spades_win_factor": "the win on the 3♠",
-    "three_spades_loss_factor": "keeping the 3♠",
-}
 
 
 def describe(event: Record, names: Sequence[str]) -> str:
@@ -61,17 +51,12 @@ def describe(event: Record, names: Sequence[str]) -> str:
         case "failed_to_block":
             return f"could have blocked, and {_verb(seat, 'pay')} every bill"
         case "bill":
-            parts = [f"{n:g} for {_PAYMENT_REASONS[why]}" for why, n in event["parts"].items()]
-            factors = [f", ×{n} for {_PAYMENT_REASONS[why]}" for why, n in event["factors"].items()]
-            total = f"{event['total']:g}: " if len(parts + factors) > 1 else ""
-            bill, payer = f"{total}{' + '.join(parts)}{''.join(factors)}", event["paid_by"]
+            bill, payer = bill_sum(event, "en"), event["paid_by"]
             if payer == seat:
                 return f"{_verb(seat, 'owe')} {bill}"
             return f"{_verb(seat, 'leave')} {'you' if payer == YOU else names[payer]} to pay {bill}"
     payee = "you" if event["to"] == YOU else names[event["to"]]
-    return (
-        f"{_verb(seat, 'pay')} {payee} {event['amount']:g} for {_PAYMENT_REASONS[event['reason']]}"
-    )
+    return f"{_verb(seat, 'pay')} {payee} {event['amount']:g} for {PAID_FOR[event['reason']]}"
 
 
 def _verb(seat: int, yours: str, theirs: str = "") -> str:

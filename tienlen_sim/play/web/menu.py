@@ -8,10 +8,11 @@ from tienlen_sim.errors import BadInput
 from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.kit.versions import builtin_names
-from tienlen_sim.play.game.house_rules import house_rules
+from tienlen_sim.play.game.how_to_play import how_to_play
 from tienlen_sim.play.web.limits import Refused
-from tienlen_sim.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules, load_rules
-from tienlen_sim.rules.shapes import Twos
+from tienlen_sim.rules import INSTANT_WINS, MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules, load_rules
+from tienlen_sim.rules.setting import LANGUAGES
+from tienlen_sim.rules.telling import REASONS, hand_name, said
 
 LADDER = ("greedy", "planner", "champion", "master")  # weakest first
 
@@ -61,23 +62,18 @@ def offers() -> list[dict[str, Any]]:
 
 
 def rules_to_explain(name: str, players: int) -> dict[str, Any]:
-    """The facts from which the page words its how-to-play."""
+    """How to play, in each language."""
     check_players(name, players)
-    seated = preset(name).for_table(players)
-    chops = [
-        {
-            "twos": target.cards if isinstance(target, Twos) else 0,
-            "shape": None if isinstance(target, Twos) else target,
-            "by": sorted(shapes, key=lambda shape: shape.width * shape.ranks),
-        }
-        for target, shapes in seated.chop_table.items()
-        if not isinstance(target, Twos) or target.cards <= 4
-    ]
+    table = preset(name).for_table(players)
+    return {each: list(map(vars, how_to_play(table, each))) for each in LANGUAGES}
+
+
+def words() -> dict[str, Any]:
+    """In each language, the names that the page needs for what the rules bring about."""
     return {
-        "settings": seated.rules.settings(),
-        "decks": seated.decks,
-        "hand_size": seated.hand_size,
-        "place_points": seated.place_points,
-        "chops": chops,
-        "house_rules": house_rules(seated.rules),
+        language: {
+            "reasons": {key: said(language, texts) for key, texts in REASONS.items()},
+            "hands": {hand: hand_name(hand, language) for hand in INSTANT_WINS},
+        }
+        for language in LANGUAGES
     }

@@ -4,11 +4,10 @@ import secrets
 import time
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 from tienlen_sim.play.daily.editions import daily_table
 from tienlen_sim.play.daily.leaderboard import enter_score
-from tienlen_sim.play.game import documents
 from tienlen_sim.play.game.flow import RETURN_SECONDS, Clock, Flow
 from tienlen_sim.play.game.notation import read_move
 from tienlen_sim.play.game.session import Session
@@ -17,12 +16,6 @@ from tienlen_sim.play.web import menu
 from tienlen_sim.play.web.limits import Refused
 
 NEXT_DEAL_SECONDS = 15  # for the others, once somebody is ready
-
-_KINDS: dict[type, tuple[str, ...]] = {
-    str: ("id", "kind", "preset", "opponent"),
-    int: ("game", "games_finished", "seed"),
-    list: ("totals", "ready"),
-}
 
 
 @dataclass(frozen=True)
@@ -51,17 +44,6 @@ class RoomRecord:
     seed: int = 0
     hinted: bool = False
     deals: list[str] = field(default_factory=list)
-
-    @classmethod
-    def from_json(cls, content: dict[str, Any]) -> Self:
-        seats = {k: [m and Member(**m) for m in content[k]] for k in ("members", "playing")}
-        fields: dict[str, Any] = content | seats
-        record = cls(**fields)
-        for kind, keys in _KINDS.items():
-            for key in keys:
-                documents.field(vars(record), key, kind)
-        documents.texts(vars(record), "deals")
-        return record
 
     def as_json(self) -> dict[str, Any]:
         seats = {k: [m and vars(m) for m in getattr(self, k)] for k in ("members", "playing")}

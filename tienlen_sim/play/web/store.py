@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from tienlen_sim.errors import BadInput
-from tienlen_sim.play.game.documents import check_version
+from tienlen_sim.play.game.documents import check_version, checked
 from tienlen_sim.play.web.limits import Refused
 from tienlen_sim.play.web.room import RoomRecord
 
@@ -144,6 +144,6 @@ def damaged_room(error: Exception) -> Refused:
 
 def _read_room(content: str) -> RoomRecord:
     try:
-        return RoomRecord.from_json(json.loads(content))
-    except (BadInput, ValueError, TypeError, KeyError) as error:
+        return checked(RoomRecord, json.loads(content))
+    except ValueError as error:
         raise damaged_room(error) from None

@@ -60,6 +60,7 @@ class VisitorRequests:
         ]
         return {
             "presets": menu.offers(),
+            "words": menu.words(),
             "name": self._store.player_name(visitor),
             "today": str(today),
             "attempted": self._store.has_attempted(visitor, today),

@@ -6,7 +6,7 @@ import { homePage } from "./screens/home.js";
 import { leaderboardPage } from "./screens/leaderboard.js";
 import { enterRoom } from "./screens/room.js";
 import { ask } from "./server.js";
-import { language } from "./words/index.js";
+import { language, ruleWords } from "./words/index.js";
 
 document.documentElement.lang = language;
 // A page that the browser kept for its Back button is out of date.
@@ -15,6 +15,7 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 try {
   /** @type {Home} */
   const home = await ask("home"); // this also sets the cookie
+  Object.assign(ruleWords, home.words[language]);
   const [, page, room] = location.pathname.split("/");
   if (page === "t" && room) enterRoom(room, home);
   else fill(byId("app"), page === "leaderboard" ? await leaderboardPage() : homePage(home));

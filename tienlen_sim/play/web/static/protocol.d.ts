@@ -1,4 +1,4 @@
-// What the server sends, for the type check. messages.py, menu.py and reception.py write it.
+// What the server sends, for the type check. messages.py, menu.py and visitor_requests.py write it.
 
 /** Cards of each rank, and ranks in a row. */
 type Shape = [width: number, ranks: number];
@@ -8,6 +8,7 @@ type RoomKind = "solo" | "daily" | "friends";
 
 interface Home {
   presets: Offer[];
+  words: Record<string, RuleWords>;
   name: string | null;
   today: string;
   attempted: boolean;
@@ -15,38 +16,8 @@ interface Home {
   rooms: { id: string; kind: RoomKind; preset: string; day: string | null; deal: number }[];
 }
 
-interface Settings {
-  deals_per_game: number;
-  twos_in_sequences: boolean;
-  pair_runs: boolean;
-  quad_runs: boolean;
-  pass_locks_out: boolean;
-  chop_after_pass: string;
-  later_leader: string;
-  instant_wins: string[];
-  scoring: string;
-  auto_knock_seconds: number;
-  catch_chance: number;
-  frozen_factor: number;
-  three_spades_win_factor: number;
-  three_spades_loss_factor: number;
-  price_black_two: number;
-  price_red_two: number;
-  price_three_pairs: number;
-  price_quad: number;
-  price_four_pairs: number;
-  price_frozen: number;
-  price_instant_win: number;
-}
-
-interface Rules {
-  settings: Settings;
-  decks: number;
-  hand_size: number;
-  place_points: number[];
-  chops: { twos: number; shape: Shape | null; by: Shape[] }[];
-  house_rules: string[];
-}
+type RuleWords = Record<"reasons" | "hands", Record<string, string>>;
+type Section = { title: string; lines: string[]; examples: [name: string, cards: string[]][] };
 
 interface Board {
   day: string;
@@ -74,6 +45,7 @@ interface TableEvent {
   amount?: number;
   parts?: Record<string, number>;
   factors?: Record<string, number>;
+  over_cap?: number;
   total?: number;
   paid_by?: number;
 }

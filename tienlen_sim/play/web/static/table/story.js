@@ -2,7 +2,7 @@
 
 import { chips, spoken } from "../cards.js";
 import { h } from "../dom.js";
-import { number, t } from "../words/index.js";
+import { number, ruleWords, t } from "../words/index.js";
 import { who } from "./people.js";
 
 /** Whether it is more than a turn taken. @param {TableEvent} event */
@@ -56,7 +56,7 @@ function words(room, event) {
     case "courtesy_shot":
       return say.courtesy(actor, event.others ?? 0);
     case "instant_win":
-      return say.instantWin(actor, event.hand ?? "");
+      return say.instantWin(actor, ruleWords.hands[event.hand ?? ""] ?? "");
     case "failed_to_block":
       return say.failedToBlock(actor);
     case "payment":
@@ -76,14 +76,15 @@ function words(room, event) {
 }
 
 /** @param {string} key */
-const reason = (key) => t.reasons[key] ?? key;
+const reason = (key) => ruleWords.reasons[key] ?? key;
 
 /** A bill's parts, and then what multiplies them. @param {TableEvent} bill */
-function sumOf({ parts = {}, factors = {}, total = 0 }) {
+function sumOf({ parts = {}, factors = {}, over_cap, total = 0 }) {
   const added = Object.entries(parts).map(([key, part]) => t.billPart(number(part), reason(key)));
   const times = Object.entries(factors).map(([key, factor]) =>
     t.billPart(`×${factor}`, reason(key)),
   );
+  if (over_cap) times.push(t.overCap(number(over_cap)));
   const sum = [added.join(" + "), ...times].join(", ");
   return added.length + times.length > 1 ? `${number(total)}: ${sum}` : sum;
 }

@@ -25,20 +25,6 @@ function shape([width, ranks]) {
 }
 
 /** @type {Record<string, string>} */
-const instantWins = {
-  dragon: "a dragon (3 to ace)",
-  four_twos: "four 2s",
-  six_pairs: "six pairs",
-  five_pair_run: "five pairs in a row",
-  one_colour: "a hand of one colour",
-  four_threes: "four 3s in the first deal",
-  three_triple_run: "three triples in a row",
-  three_triples: "any three triples",
-  four_triples: "any four triples",
-  every_rank: "all thirteen ranks",
-};
-
-/** @type {Record<string, string>} */
 const names = {
   J: "jack",
   Q: "queen",
@@ -64,7 +50,6 @@ export const en = {
   points,
   place,
   shape,
-  instantWins,
 
   // The first page
   newGame: "New game",
@@ -258,7 +243,7 @@ export const en = {
     /** @param {Who} who */
     dragon: (who) => `${says(who, "were", "was")} dealt a dragon: every rank from 3 to ace!`,
     /** @type {(who: Who, hand: string) => string} */
-    instantWin: (who, hand) => `${says(who, "win")} at once with ${instantWins[hand]}!`,
+    instantWin: (who, hand) => `${says(who, "win")} at once with ${hand}!`,
     /** @param {Who} who */
     frozen: (who) => `${says(who, "are", "is")} frozen: not one card played`,
     /** @param {Who} who */
@@ -275,18 +260,8 @@ export const en = {
     billPaidBy: (payer, who, sum) =>
       `${says(payer, "pay")} ${who.you ? "your" : `${who.name}'s`} ${sum}`,
   },
-  /** @type {Record<string, string>} */
-  reasons: {
-    chop: "the chop",
-    rotten: "2s or bombs left",
-    frozen: "being frozen",
-    instant_win: "the instant win",
-    cards_left: "cards left",
-    pot: "the pot",
-    frozen_factor: "being frozen",
-    three_spades_win_factor: "a win on the 3 of spades",
-    three_spades_loss_factor: "keeping the 3 of spades",
-  },
+  /** @param {string} amount */
+  overCap: (amount) => `less ${amount} over the cap`,
   /** @type {(amount: string, reason: string) => string} */
   billPart: (amount, reason) => `${amount} for ${reason}`,
 
@@ -340,79 +315,6 @@ export const en = {
   playDaily: "Play today's deal",
 
   help: {
-    goal: "The aim",
-    /** @param {Rules} rules */
-    goalText: ({ hand_size, decks, settings }) =>
-      `Be the first to shed your ${hand_size} cards${decks > 1 ? `, dealt from ${decks} decks` : ""}. A game is ${counted(settings.deals_per_game, "deal")}.`,
-    order: "From low to high",
-    orderText: "Rank counts first, then suit.",
-    combinations: "Combinations",
-    turns: "Taking turns",
-    /** @param {Settings} settings */
-    turnsText: ({ pass_locks_out, later_leader }) => [
-      `The lowest card opens ${later_leader === "winner" ? "the first deal, and must be played. After that, the last winner leads." : "each deal, and must be played."}`,
-      "Beat the pile with the same kind of combination and a higher top card, or pass.",
-      pass_locks_out
-        ? "Once you pass, you are out until the pile clears."
-        : "After a pass, you may still play later on the same pile.",
-      "When nobody beats a play, the pile clears and its player leads anything.",
-    ],
-    /** @type {(allowed: boolean) => string} */
-    twosInSequences: (allowed) =>
-      allowed ? "A sequence may end in a 2." : "A sequence may not hold a 2.",
-    chops: "Bombs",
-    chopsText: "A bomb chops what nothing else can beat.",
-    target: "On the pile",
-    choppedBy: "Chopped by",
-    /** @param {number} cards */
-    twos: (cards) => `${["one 2", "two 2s", "three 2s", "four 2s"][cards - 1]}`,
-    /** @type {Record<string, string>} */
-    afterPass: {
-      any: "You may chop even after you have passed.",
-      four_pairs: "After you have passed, you may chop only with four pairs in a row.",
-      never: "You may not chop after you have passed.",
-    },
-    scoring: "Points",
-    /** @param {string} list */
-    byPlace: (list) => `From first place to last, a deal gives ${list}.`,
-    /** @type {Record<string, string>} */
-    toTheWinner: {
-      cards_left: "Each loser pays the winner 1 for every card left in the hand.",
-      pot: "Each loser pays the winner 1.",
-    },
-    house: "House rules",
-    /** @type {Record<string, (settings: Settings) => string>} */
-    houseRules: {
-      follow_suit: () =>
-        "Follow the pile's suits; 2s are exempt. A sequence is of one suit, and a pair of one colour.",
-      suited_lock: () => "A sequence of one suit is beaten only by another of one suit.",
-      last_on_twos: () => "Going out on 2s puts you last.",
-      no_finish_on_twos: () =>
-        "You may not go out on 2s. If you must lead with only a 2 left, you are stuck and come last.",
-      first_out: () => "The deal ends when the first player goes out.",
-      going_out_clears: () => "The pile clears when a player goes out.",
-      chop_payments: () => "Whoever is chopped last on a pile pays for all that was chopped on it.",
-      rotten_payments: () => "2s and bombs left in a losing hand are paid for.",
-      prices: (s) =>
-        `Prices: a black 2 costs ${s.price_black_two}, a red 2 ${s.price_red_two}, three pairs ${s.price_three_pairs}, four of a kind ${s.price_quad} and four pairs ${s.price_four_pairs}.`,
-      frozen: (s) =>
-        `Play a card before the first player goes out, or you are frozen${s.price_frozen ? ` and pay ${s.price_frozen}` : ""}.`,
-      frozen_factor: (s) => `A frozen player pays ${s.frozen_factor} times as much.`,
-      three_spades_win_factor: (s) =>
-        `Win on the 3 of spades alone, and everyone pays ${s.three_spades_win_factor} times as much.`,
-      three_spades_loss_factor: (s) =>
-        `Be left with the 3 of spades, and you pay ${s.three_spades_loss_factor} times as much.`,
-      must_block: () =>
-        "If the next player wins on your single while you held a card that would have stopped it, you pay every bill.",
-      instant_wins: (s) =>
-        `These hands win as they are dealt${s.price_instant_win ? `, and collect ${s.price_instant_win} from each player` : ""}: ${s.instant_wins.map((hand) => instantWins[hand]).join(", ")}.`,
-      clock: (s) =>
-        `You have ${s.auto_knock_seconds} seconds a turn. Then the clock passes for you, or leads your lowest card.`,
-      cheating: (s) =>
-        `Once a deal each, you may peek at a hand, sneak a card under a play, and pocket a card for the next deal. A cheat is caught ${Math.round(s.catch_chance * 100)}% of the time.`,
-      shots: () =>
-        "A caught cheat takes a shot, as does whoever comes last twice in a row. Two players push the glass toward the loser instead.",
-    },
     keys: "Keyboard",
     /** @type {[string, string][]} */
     keyList: [

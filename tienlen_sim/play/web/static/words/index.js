@@ -42,3 +42,6 @@ export function complaint(error) {
     t.refusals[error instanceof Error ? error.message : String(error)] ?? t.refusals.failed ?? ""
   );
 }
+
+/** The server's names for what the rules bring about. @type {RuleWords} */
+export const ruleWords = { reasons: {}, hands: {} };

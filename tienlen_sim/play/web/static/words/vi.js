@@ -18,20 +18,6 @@ function shape([width, ranks]) {
 }
 
 /** @type {Record<string, string>} */
-const instantWins = {
-  dragon: "sảnh rồng (từ 3 đến át)",
-  four_twos: "tứ quý heo",
-  six_pairs: "sáu đôi",
-  five_pair_run: "năm đôi thông",
-  one_colour: "bài đồng màu",
-  four_threes: "tứ quý 3 ở ván đầu",
-  three_triple_run: "ba sám cô liền",
-  three_triples: "ba sám cô bất kỳ",
-  four_triples: "bốn sám cô bất kỳ",
-  every_rank: "sảnh rồng từ 3 đến heo",
-};
-
-/** @type {Record<string, string>} */
 const names = { J: "bồi", Q: "đầm", K: "già", A: "át", S: "bích", C: "chuồn", D: "rô", H: "cơ" };
 
 /** @type {typeof import("./en.js").en} */
@@ -48,7 +34,6 @@ export const vi = {
   points,
   place,
   shape,
-  instantWins,
 
   newGame: "Trận mới",
   newGameAbout: "Năm ván, đấu với ba máy",
@@ -204,7 +189,7 @@ export const vi = {
       `${who.name} ${{ glass: "phải cạn ly", losses: "uống vì lại về bét" }[reason] ?? "uống vì ăn gian"}`,
     courtesy: (who, others) => `${who.name}${others ? ` và ${others} người nữa` : ""} uống cùng`,
     dragon: (who) => `${who.name} được chia sảnh rồng: đủ từ 3 đến át!`,
-    instantWin: (who, hand) => `${who.name} tới trắng với ${instantWins[hand]}!`,
+    instantWin: (who, hand) => `${who.name} tới trắng với ${hand}!`,
     frozen: (who) => `${who.name} bị cóng: chưa đánh được lá nào`,
     stuck: (who) => `${who.name} bị kẹt lại với lá heo cuối`,
     failedToBlock: (who) => `${who.name} có bài mà không chặn nên phải đền bài`,
@@ -212,17 +197,7 @@ export const vi = {
     bill: (who, sum) => `${who.name} thua ${sum}`,
     billPaidBy: (payer, who, sum) => `${payer.name} trả thay ${object(who)} ${sum}`,
   },
-  reasons: {
-    chop: "bị chặt",
-    rotten: "thối bài",
-    frozen: "cóng",
-    instant_win: "tới trắng",
-    cards_left: "lá còn lại",
-    pot: "tiền cược",
-    frozen_factor: "cóng",
-    three_spades_win_factor: "về 3 bích",
-    three_spades_loss_factor: "thối 3 bích",
-  },
+  overCap: (amount) => `bớt ${amount} vượt trần`,
   billPart: (amount, reason) => `${amount} (${reason})`,
 
   dealResult: (number, amount) => `Bạn ${finishes(number)}: ${points(amount)}`,
@@ -263,72 +238,6 @@ export const vi = {
   playDaily: "Chơi bài hôm nay",
 
   help: {
-    goal: "Mục tiêu",
-    goalText: ({ hand_size, decks, settings }) =>
-      `Đánh hết ${hand_size} lá trước mọi người${decks > 1 ? `; bài được chia từ ${decks} bộ` : ""}. Mỗi trận có ${settings.deals_per_game} ván.`,
-    order: "Từ nhỏ đến lớn",
-    orderText: "So số trước, rồi mới so chất.",
-    combinations: "Các bộ bài",
-    turns: "Lượt đánh",
-    turnsText: ({ pass_locks_out, later_leader }) => [
-      later_leader === "winner"
-        ? "Ván đầu, ai có lá nhỏ nhất đi trước và phải đánh lá đó. Các ván sau, người vừa về nhất đi trước."
-        : "Ván nào cũng vậy, ai có lá nhỏ nhất đi trước và phải đánh lá đó.",
-      "Chặn bằng bộ cùng loại có lá cao nhất lớn hơn, hoặc bỏ lượt.",
-      pass_locks_out
-        ? "Đã bỏ lượt thì phải chờ hết vòng."
-        : "Bỏ lượt rồi vẫn được đánh tiếp trong vòng đó.",
-      "Khi không ai chặn nữa thì hết vòng, và người đánh sau cùng được đi trước.",
-    ],
-    twosInSequences: (allowed) =>
-      allowed ? "Sảnh được kết thúc bằng 2." : "Sảnh không được có 2.",
-    chops: "Hàng và chặt",
-    chopsText: "Hàng chặt được những lá mà bài thường không chặn nổi.",
-    target: "Trên bàn",
-    choppedBy: "Bị chặt bởi",
-    twos: (cards) => `${["một heo", "đôi heo", "ba heo", "bốn heo"][cards - 1]}`,
-    afterPass: {
-      any: "Đã bỏ lượt vẫn được chặt.",
-      four_pairs: "Đã bỏ lượt thì chỉ được chặt bằng bốn đôi thông.",
-      never: "Đã bỏ lượt thì không được chặt.",
-    },
-    scoring: "Tính điểm",
-    byPlace: (list) => `Từ nhất đến bét, mỗi ván được ${list} điểm.`,
-    toTheWinner: {
-      cards_left: "Mỗi người thua trả người về nhất 1 điểm cho mỗi lá còn trên tay.",
-      pot: "Mỗi người thua trả người về nhất 1 điểm.",
-    },
-    house: "Luật riêng",
-    houseRules: {
-      follow_suit: () =>
-        "Phải đánh cùng chất với bài trên bàn, trừ 2. Sảnh phải đồng chất, đôi phải đồng màu.",
-      suited_lock: () => "Sảnh đồng chất chỉ bị chặn bởi sảnh đồng chất.",
-      last_on_twos: () => "Về bằng 2 thì bị xếp bét.",
-      no_finish_on_twos: () =>
-        "Không được về bằng heo. Đến lượt đi trước mà chỉ còn một heo thì bị kẹt và xếp bét.",
-      first_out: () => "Có người hết bài là ván kết thúc.",
-      going_out_clears: () => "Có người hết bài là hết vòng.",
-      chop_payments: () => "Ai bị chặt sau cùng phải trả cho tất cả bài bị chặt trong vòng đó.",
-      rotten_payments: () => "Thua mà còn heo hoặc hàng trên tay thì bị thối và phải trả điểm.",
-      prices: (s) =>
-        `Giá: heo đen ${s.price_black_two}, heo đỏ ${s.price_red_two}, ba đôi thông ${s.price_three_pairs}, tứ quý ${s.price_quad}, bốn đôi thông ${s.price_four_pairs}.`,
-      frozen: (s) =>
-        `Có người về nhất mà bạn chưa đánh lá nào thì bị cóng${s.price_frozen ? ` và phải trả ${s.price_frozen} điểm` : ""}.`,
-      frozen_factor: (s) => `Bị cóng thì trả gấp ${s.frozen_factor}.`,
-      three_spades_win_factor: (s) =>
-        `Về nhất bằng lá 3 bích lẻ thì mọi người trả gấp ${s.three_spades_win_factor}.`,
-      three_spades_loss_factor: (s) => `Thối 3 bích thì trả gấp ${s.three_spades_loss_factor}.`,
-      must_block: () =>
-        "Đền bài: bạn đánh lá lẻ để người kế tiếp về nhất, trong khi có lá chặn được, thì phải trả thay cả bàn.",
-      instant_wins: (s) =>
-        `Tới trắng${s.price_instant_win ? `, ăn mỗi người ${s.price_instant_win} điểm` : ""}: ${s.instant_wins.map((hand) => instantWins[hand]).join(", ")}.`,
-      clock: (s) =>
-        `Mỗi lượt có ${s.auto_knock_seconds} giây. Hết giờ thì tự bỏ lượt, hoặc tự đánh lá nhỏ nhất nếu bạn đi trước.`,
-      cheating: (s) =>
-        `Mỗi ván được nhìn trộm bài, tuồn một lá và giấu một lá cho ván sau, mỗi kiểu một lần. Khả năng bị bắt là ${Math.round(s.catch_chance * 100)}%.`,
-      shots: () =>
-        "Bị bắt ăn gian hoặc về bét hai ván liền thì uống một ly. Bàn hai người thì đẩy ly dần về phía người thua.",
-    },
     keys: "Bàn phím",
     keyList: [
       ["← → Space", "Di chuyển và chọn lá bài"],
