@@ -9,7 +9,6 @@ from tienlen_sim.rules.loading import (
 )
 from tienlen_sim.rules.ruleset import (
     INSTANT_WINS,
-    PAYING,
     SETTINGS,
     Rules,
     adjusts_bills,
@@ -24,7 +23,6 @@ __all__ = [
     "INSTANT_WINS",
     "MAX_PLAYERS",
     "MIN_PLAYERS",
-    "PAYING",
     "PRESETS",
     "SETTINGS",
     "Affects",

@@ -255,7 +255,7 @@ class Rules:
         {True: "scoring an instant win like any other",
          False: "paying an instant win only its price"},
         Role.RULE, Part.POINTS, Affects.PAY, learned=False, needs=lambda t: t.rules.instant_wins,
-        truisms=(), rests_on={},
+        truisms=("swings",), rests_on={},
         en={True: "An instant win scores like any other win, and the losers tie.",
             False: "An instant win brings only its price."},
         vi={True: "Tới trắng được tính điểm như về nhất; những người khác đồng hạng.",
@@ -301,7 +301,7 @@ class Rules:
         Flag(), "Whether bombs rot too, or only 2s (thối hàng).",
         {True: "letting bombs rot", False: "letting only 2s rot"},
         Role.RULE, Part.POINTS, Affects.PAY, learned=True, needs=lambda t: t.rules.rotten_payments,
-        truisms=(), rests_on={},
+        truisms=("swings",), rests_on={},
         en="Bombs left in the hand are paid for too.", vi="Hàng còn trên tay cũng bị thối.",
     )
     frozen: bool = _setting(
@@ -490,10 +490,6 @@ def is_combination(shape: Shape, rules: Rules) -> bool:
     sequences = shape.ranks >= rules.shortest_sequence
     runs = sequences, rules.pair_runs, rules.triple_runs, rules.quad_runs
     return shape.ranks == 1 or runs[shape.width - 1]
-
-
-# Patterns for the settings that say only what is paid.
-PAYING = ("price_*", "*_factor", "*_payments", "scoring")
 
 
 def has_payments(rules: Rules) -> bool:

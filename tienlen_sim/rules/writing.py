@@ -36,7 +36,7 @@ def short_value(value: object) -> str:
 
 def rules_options(rules: Rules) -> list[str]:
     """The `--rules` and `--set` arguments that give these rules, with no need of a file."""
-    preset = _base_preset(rules)
+    preset = base_preset(rules)
     options = [] if preset == DEFAULT_PRESET else ["--rules", preset]
     for change in _changes_from(preset, rules):
         options += ["--set", change]
@@ -53,7 +53,7 @@ def commented_toml(rules: Rules) -> str:
     """A rules file to start from: every setting, explained."""
     lines = ["# Tiến Lên house rules. Change what your table plays differently."]
     lines += ["# A setting that you delete takes its value from this preset."]
-    lines += [f"extends = {toml_value(_base_preset(rules))}"]
+    lines += [f"extends = {toml_value(base_preset(rules))}"]
     for key, value in rules.settings().items():
         setting = SETTINGS[key]
         notes = (setting.explanation, f"Values: {setting.kind.values}.")
@@ -69,7 +69,8 @@ def write_rules(rules: Rules, path: Path) -> None:
     write_new(path, commented_toml(rules))
 
 
-def _base_preset(rules: Rules) -> str:
+def base_preset(rules: Rules) -> str:
+    """The preset of this name, or else the one that differs least."""
     if rules.name in PRESETS:
         return rules.name
     return min(PRESETS, key=lambda preset: len(differences(load_rules(preset), rules)))
