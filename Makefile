@@ -2,7 +2,7 @@
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 
-.PHONY: demo serve test lint lowest bench reports
+.PHONY: demo serve test lint lowest bench bench-long reports
 
 demo: .venv/.product  ## Play a million deals at a mixed table and write the report
 	$(BIN)/tienlen simulate champion planner greedy random --games 200k --report
@@ -31,8 +31,11 @@ lowest: .venv/.product  ## Run the tests on the oldest libraries that pyproject.
 	$(BIN)/uv pip install --python .venv/lowest --quiet duckdb hypothesis playwright psutil pytest
 	$(BIN:.venv/%=.venv/lowest/%)/python -m pytest $(TESTS)
 
-bench: .venv/.web .venv/.peers  ## Measure speed, strength and the calibration of intervals
+bench: .venv/.web .venv/.peers  ## Measure speed, memory and strength, in half an hour
 	$(BIN)/python -m benchmarks
+
+bench-long: .venv/.product  ## Train players and check the intervals, which takes hours
+	$(BIN)/python -m benchmarks --long
 
 reports: .venv/.product  ## Make the studies in reports/ again
 	$(BIN)/python -m reports

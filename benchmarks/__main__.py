@@ -1,29 +1,21 @@
-"""Measure the sections named, or all of them. The exit status is 1 if a target is missed."""
+"""Measure the sections named, or the usual ones. The exit status is 1 if a target is missed."""
 
 import argparse
 import io
 import math
 import sys
+import time
 from importlib import import_module
 from pathlib import Path
 
 from benchmarks import machine
 from benchmarks.table import Row, markdown, put_between_markers
 
-SECTIONS = (
-    "speed",
-    "scale",
-    "verdicts",
-    "rules",
-    "strength",
-    "champion",
-    "response",
-    "peers",
-    "web",
-    "lab",
-    "calibration",
-    "effects",
-)
+# Half an hour in all, on two cores.
+USUAL = ("speed", "scale", "rules", "strength", "champion", "peers", "web", "lab")
+# These train players, or repeat an experiment hundreds of times.
+LONG = ("calibration", "effects", "response")
+SECTIONS = USUAL + LONG
 PAGE = Path(__file__).parent.parent / "docs" / "performance.md"
 
 
@@ -36,10 +28,13 @@ def main() -> int:
         caption += f" Runs were {options.scale:g} times their usual length."
     print(caption)
     missed = 0
-    for name in sorted(set(options.sections or SECTIONS), key=SECTIONS.index):
+    chosen = {*options.sections, *(LONG if options.long else ())} or USUAL
+    started = time.monotonic()
+    for name in sorted(chosen, key=SECTIONS.index):
         print(f"\n## {name}\n")
         rows = _measure(name, options.scale)
         print(markdown(rows))
+        print(f"\n{(time.monotonic() - started) / 60:.1f} minutes so far.")
         missed += sum(row.met is False for row in rows)
         if options.write:
             page = PAGE.read_text(encoding="utf-8")
@@ -64,6 +59,9 @@ def _measure(name: str, scale: float) -> list[Row]:
 def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    parser.add_argument(
+        "--long", action="store_true", help=f"the sections that take hours: {', '.join(LONG)}"
+    )
     parser.add_argument(
         "--scale", type=float, default=1.0, metavar="X", help="multiply every run's length by X"
     )

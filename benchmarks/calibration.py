@@ -7,6 +7,7 @@ mean stands in for the truth. The tests make the same measurements on fewer game
 import math
 from collections.abc import Iterator
 from itertools import product
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -47,6 +48,11 @@ class Rate(NamedTuple):
     @property
     def holds(self) -> bool:
         return self.least <= self.measured <= self.most
+
+    def row(self) -> Row:
+        label = self.label[0].upper() + self.label[1:]
+        limits = f"{max(self.least, 0):.1%} to {min(self.most, 1):.1%}"
+        return Row(label, f"{self.measured:.1%}", limits, self.holds)
 
 
 def coverage(blocks: int, runs: int = RUNS, workers: int | None = None) -> Iterator[Rate]:
@@ -114,6 +120,23 @@ def comparisons(
 def looks_until(blocks: int) -> list[int]:
     """When a run with a slow strategy may stop: its shards are single blocks."""
     return [n for n in range(MIN_BLOCKS, blocks + 1) if is_checkpoint(n)]
+
+
+def blocks_until_decided(blocks: int, runs: int = 300, longest: int = 128) -> Row:
+    """The median of runs that are drawn from the blocks of one real run."""
+    run = tl.compare("search", "planner", field="planner", games=4 * blocks, seed=SEED)
+    (played,) = short_runs(run.deals, 0, pl.col("points"), 1)
+    stops: dict[bool, list[int]] = {False: [], True: []}
+    for drawn in np.random.default_rng(SEED).integers(blocks, size=(runs, longest)):
+        bases = played.bases[drawn]
+        a, par = (Ratio(sums, bases, longest) for sums in (played.amounts[drawn], 1.5 * bases))
+        seen = {n: difference(a.first(n, n), par.first(n, n), span=3) for n in looks_until(longest)}
+        for early, stopped in stops.items():
+            decided = (n for n, lead in seen.items() if at_any_time(lead, n, early=early).sign)
+            stopped.append(next(decided, longest))
+    label = "Blocks until `search` v `planner`, `--field planner` is decided"
+    row = Row.at_most(label, median(stops[True]), 11, "{:.0f}")
+    return row.noting(f"{median(stops[False]):.0f} by the sequence for fast strategies")
 
 
 def rare_differences(blocks: int, runs: int = RUNS) -> Iterator[Rate]:
@@ -186,7 +209,5 @@ def measure(scale: float) -> Iterator[Row]:
         *comparisons("planner:hold_twos=false", "planner", "planner", blocks=72, runs=runs),
         *planted_ratings(runs=scaled(200, scale)),
     ):
-        limits = f"{max(rate.least, 0):.1%} to {min(rate.most, 1):.1%}"
-        yield Row(
-            rate.label[0].upper() + rate.label[1:], f"{rate.measured:.1%}", limits, rate.holds
-        )
+        yield rate.row()
+    yield blocks_until_decided(max(scaled(400, scale), MIN_BLOCKS))

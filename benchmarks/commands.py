@@ -8,7 +8,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -26,9 +26,6 @@ class Cost(NamedTuple):
     peak_bytes: int  # of the largest
 
 
-Release = Callable[..., Cost]  # runs its `tienlen` command
-
-
 class Simulated(NamedTuple):
     cost: Cost
     folder: Path
@@ -37,11 +34,6 @@ class Simulated(NamedTuple):
     def deals_per_cpu_second(self) -> float:
         result = tl.open_run(self.folder)
         return result.games * result.rules.deals_per_game / self.cost.cpu
-
-
-def tries_for(games: int) -> int:
-    """The middle one counts, so that one busy moment does not decide a short run's figure."""
-    return 3 if games <= 1_000_000 else 1
 
 
 def new_folder() -> Path:
@@ -78,13 +70,10 @@ def tienlen(*arguments: object, **environment: str) -> Cost:
     return timed(command, *arguments, **_compile_cache() | environment)
 
 
-def played(
-    command: str, *arguments: object, by: Release = tienlen, seed: int = SEED, **environment: str
-) -> Simulated:
+def played(command: str, *arguments: object, **environment: str) -> Simulated:
     folder = new_folder()
-    return Simulated(
-        by(command, *arguments, "--seed", seed, "--out", folder, **environment), folder
-    )
+    cost = tienlen(command, *arguments, "--seed", SEED, "--out", folder, **environment)
+    return Simulated(cost, folder)
 
 
 @cache
@@ -103,6 +92,14 @@ def fresh_run(strategies: tuple[str, ...], games: int, keep: str, workers: int) 
 def long_run(strategies: tuple[str, ...], games: int, keep: str, workers: int, /) -> Simulated:
     """Sections that ask for the same run share it."""
     return fresh_run(strategies, games, keep, workers)
+
+
+def tries(strategy: str, games: int, keep: str, workers: int) -> Iterator[Simulated]:
+    """Three of a short run, so that one busy moment does not decide its figure."""
+    if games > 1_000_000:
+        yield long_run((strategy,), games, keep, workers)
+    else:
+        yield from (fresh_run((strategy,), games, keep, workers) for _ in range(3))
 
 
 @cache

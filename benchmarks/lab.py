@@ -37,9 +37,8 @@ def _export(games: int) -> Iterator[Row]:
 def _review(deals: int) -> Iterator[Row]:
     played = commands.fresh_run(("champion", "greedy"), 4 * deals, "rows", 1)
     commands.tienlen("review", played.folder, "--strategy", "greedy", "--deals", 1)
-    for name in ("greedy", "champion"):
-        cost = commands.tienlen("review", played.folder, "--strategy", name, "--deals", deals)
-        yield Row.at_most(f"CPU to review {deals:,} deals of `{name}`", cost.cpu, 60, "{:.0f} s")
+    cost = commands.tienlen("review", played.folder, "--strategy", "greedy", "--deals", deals)
+    yield Row.at_most(f"CPU to review {deals:,} deals of `greedy`", cost.cpu, 21.5, "{:.1f} s")
 
 
 def _bot(games: int) -> Iterator[Row]:
@@ -48,11 +47,11 @@ def _bot(games: int) -> Iterator[Row]:
     file = commands.new_folder() / "bot.js"
     commands.tienlen("strategies", "new", file)
     bot = f'cmd:node "{file}"'
-    for where, table, least in (
-        ("one seat", (bot, "greedy"), 500),
-        ("all four seats", (bot,), None),
+    for where, table, length, least in (
+        ("one seat", (bot, "greedy"), games, 500),
+        ("all four seats", (bot,), scaled(games, 1 / 4), None),
     ):
-        played = commands.fresh_run(table, games, "rows", 1)
+        played = commands.fresh_run(table, length, "rows", 1)
         run = tl.open_run(played.folder)
         rate = run.games * run.rules.deals_per_game / played.cost.wall
         row = Row.at_least(f"Deals a second, the Node starter in {where}", rate, least, "{:,.0f}")

@@ -5,18 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median_low
 
-from benchmarks.commands import (
-    SEED,
-    Cost,
-    Simulated,
-    fresh_run,
-    long_run,
-    new_folder,
-    report,
-    tienlen,
-    timed,
-    tries_for,
-)
+from benchmarks.commands import Cost, Simulated, long_run, played, report, timed, tries
 from benchmarks.machine import cores
 from benchmarks.table import Row, scaled, short
 
@@ -36,6 +25,7 @@ def measure(scale: float) -> Iterator[Row]:
     yield _second_worker(large, "totals", least=1.85)
     yield from _memory(small, large)
     yield from _tournament_memory(small // 4, 2 * small)
+    yield _many_rule_sets(scaled(400, scale))
     for keep, workers in (("rows", 2), ("totals", 1)):
         before, after = (_greedy(games, keep, workers).cost.cpu for games in (small, large))
         label = f"CPU time for ten times the games, `--keep {keep}`"
@@ -57,11 +47,10 @@ def _second_worker(games: int, keep: str, least: float) -> Row:
     label = f"Two workers against one, {short(games)} games, `--keep {keep}`"
     if cores() < 2:
         return Row.skipped(label, "it needs two cores")
-    tries = []
-    for _ in range(tries_for(games)):
-        one, two = (fresh_run(("greedy",), games, keep, workers).cost.wall for workers in (1, 2))
-        tries.append((one / two, one, two))
-    gain, one, two = median_low(tries)
+    pairs = zip(tries("greedy", games, keep, 1), tries("greedy", games, keep, 2), strict=True)
+    gain, one, two = median_low(
+        (a.cost.wall / b.cost.wall, a.cost.wall, b.cost.wall) for a, b in pairs
+    )
     return Row.at_least(label, gain, least, "{:.2f}×").noting(f"{one:.1f} s, then {two:.1f} s")
 
 
@@ -70,7 +59,7 @@ def _memory(small: int, large: int) -> Iterator[Row]:
         peaks = {n: cost_of(_greedy(n, "rows", 2)).peak_bytes / MIB for n in (small, large)}
         for games, peak in peaks.items():
             label = f"Peak memory, {stage} {short(games)} games"
-            yield Row.at_most(label, peak, 1024, "{:,.0f} MiB")
+            yield Row.at_most(label, peak, 500, "{:,.0f} MiB")
         growth = peaks[large] / peaks[small] - 1
         yield Row.at_most(f"Growth of that peak, {stage}", growth, 0.3, "{:+.0%}")
 
@@ -79,12 +68,20 @@ def _tournament_memory(small: int, large: int) -> Iterator[Row]:
     """The most that a table of four takes: every entrant there can be, all in one process."""
     peaks = {}
     for games in (small, large):
-        size = "--games", games, "--seed", SEED, "--workers", 1, "--out", new_folder()
-        peaks[games] = tienlen("tournament", *["greedy"] * 64, *size).peak_bytes / MIB
+        run = played("tournament", *["greedy"] * 64, "--games", games, "--workers", 1)
+        peaks[games] = run.cost.peak_bytes / MIB
         label = f"Peak memory, a tournament of 64, {short(games)} games"
         yield Row.at_most(label, peaks[games], 500, "{:,.0f} MiB")
     growth = peaks[large] / peaks[small] - 1
     yield Row.at_most("Growth of that peak, in the tournament", growth, 0.3, "{:+.0%}")
+
+
+def _many_rule_sets(games: int) -> Row:
+    """`champion` has weights of its own for each."""
+    prices = "--rules", "southern", "--vary", "price_red_two=1..100"
+    run = played("effects", *prices, "--games", games, "--workers", 1)
+    label = "Peak memory, `effects` on 100 rule sets"
+    return Row.at_most(label, run.cost.peak_bytes / MIB, 500, "{:,.0f} MiB")
 
 
 def _bytes_in(folder: Path) -> int:

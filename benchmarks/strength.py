@@ -15,7 +15,7 @@ from tienlen_sim.rules import DEFAULT_PRESET
 
 FIRST_SEED = 1001  # tuning uses smaller ones
 FAST_GAMES = 20_000
-SEARCH_GAMES = 1100  # for about ±0.025 points
+SEARCH_GAMES = 600  # for about ±0.035 points
 TIMED_GAMES = 30
 FEWEST_BLOCKS = 10  # so that every scale gives an interval
 
