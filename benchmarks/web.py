@@ -19,7 +19,7 @@ from benchmarks.commands import SEED, new_folder
 from benchmarks.machine import Unavailable
 from benchmarks.table import Row, scaled
 
-TABLES, SECONDS, GAMES = 200, 60, 40
+TABLES, SECONDS, GAMES = 200, 60, 20
 MASTER_SHARE, HINT_SHARE = 0.1, 0.01
 THINKING_SECONDS = (1, 5)
 
