@@ -3,7 +3,7 @@
 from tests.reference.game import hand_size, pack
 from tests.reference.plays import TWO, rank
 from tienlen_sim import load_rules
-from tienlen_sim.rules import INSTANT_WINS, SETTINGS
+from tienlen_sim.rules import INSTANT_WINS, SETTINGS, Role
 
 TABLE_SIZES = (2, 2, 2, 3, 3, 3, 4, 4, 4, 4, 5, 5, 6, 7, 8, 9, 13)
 SHAPES = ("single", "pair", "triple", "4 of a kind", "5 of a kind", "sequence of 3", "3 pairs")
@@ -11,10 +11,14 @@ LONG_SHAPES = ("4 pairs", "3 triples", "2 quads")
 TARGETS = (*SHAPES, "2 quads", "2", "22", "222", "2222")
 
 
+def with_role(role):
+    return [key for key, each in SETTINGS.items() if each.role is role]
+
+
 def random_rules(random, players):
     chosen = {key: random.choice(each.choices) for key, each in SETTINGS.items() if each.choices}
-    chosen |= {key: random.choice([0, 0.5, 1, 3, 7]) for key in SETTINGS if "price" in key}
-    chosen |= {key: random.choice([1, 1, 2, 3, 10]) for key in SETTINGS if "factor" in key}
+    chosen |= {key: random.choice([0, 0.5, 1, 3, 7]) for key in with_role(Role.STAKE)}
+    chosen |= {key: random.choice([1, 1, 2, 3, 10]) for key in with_role(Role.FACTOR)}
     chosen |= {
         "deals_per_game": random.choice([1, 2, 3, 3, 6]),
         "decks": random.choice(["auto", "auto", 1, 2, 3, 13]),

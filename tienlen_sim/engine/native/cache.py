@@ -88,10 +88,6 @@ def _path(function: Callable[..., Any], form: str) -> Path:
     return _folder(layer) / f"{module}.{function.__qualname__}.{form}"
 
 
-def has(function: Callable[..., Any], form: str) -> bool:
-    return os.path.exists(_path(function, form))  # noqa: PTH110  (Path.exists can raise)
-
-
 def load(function: Callable[..., Any], form: str) -> Any:
     """What was stored for `function`, or None if it is missing or damaged."""
     try:
