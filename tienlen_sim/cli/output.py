@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 import textwrap
 from typing import TYPE_CHECKING
@@ -18,9 +19,15 @@ def safe(text: object) -> str:
 
 
 def wrapped(sentence: str, width: int) -> str:
-    """Broken into lines, but never between a figure and its interval."""
-    joined = safe(sentence).replace(" ±", "\0±")
-    return textwrap.fill(joined, width, break_on_hyphens=False).replace("\0", " ")
+    """Broken into lines, but never between a figure and its interval, nor within a command."""
+    words, *command = re.split(r"(?<=:) (?=tienlen [a-z]+\b)", safe(sentence), maxsplit=1)
+    lines = textwrap.fill(words.replace(" ±", "\0±"), width, break_on_hyphens=False)
+    return "\n  ".join([lines.replace("\0", " "), *command])
+
+
+def say(screen: "Console", sentence: str, style: str = "", end: str = "\n") -> None:
+    """Print a sentence. A command at its end gets a line of its own, however long that is."""
+    screen.print(wrapped(sentence, screen.width), style=style, soft_wrap=True, end=end)
 
 
 def note(message: str) -> None:

@@ -7,7 +7,7 @@ import typer
 from rich.text import Text
 
 from tienlen_sim.cli.app import INTERRUPTED
-from tienlen_sim.cli.output import console, note, print_json, safe, wrapped
+from tienlen_sim.cli.output import console, note, print_json, safe, say
 from tienlen_sim.cli.progress import show_progress
 from tienlen_sim.cli.screens.standings import fault_grids
 from tienlen_sim.experiments.common.result import Result
@@ -46,10 +46,10 @@ def show(result: Result, *, as_json: bool) -> None:
     screen.print(Text(safe(result.title), "bold"))
     screen.print(Text(safe(result.subtitle), "dim"), end="\n\n")
     if caution := result.caution():
-        screen.print(Text(wrapped(caution.sentence, screen.width), "yellow"))
+        say(screen, caution.sentence, "yellow")
         screen.print(Text(f"  {safe(caution.command)}"), soft_wrap=True, end="\n\n")
     lead = result.findings()[bool(caution)]
-    screen.print(Text(wrapped(lead, screen.width), "bold cyan"), end="\n\n")
+    say(screen, lead, "bold cyan", end="\n\n")
     if result.blocks:
         draw = import_module(f"tienlen_sim.cli.screens.{result.kind}").draw
         parts = list(draw(result, screen.width))
@@ -60,4 +60,4 @@ def show(result: Result, *, as_json: bool) -> None:
     if result.blocks >= MIN_BLOCKS:
         screen.print(Text("± and (low–high) are 95% intervals.", "dim"))
     for caveat in result.notes():
-        screen.print(Text(wrapped(caveat, screen.width), "yellow"))
+        say(screen, caveat, "yellow")

@@ -18,7 +18,8 @@ def resume(
     from tienlen_sim.cli.results import watch_and_show
     from tienlen_sim.experiments import registry
     from tienlen_sim.report.folder import is_stale
-    from tienlen_sim.runs.storage.commands import shell_line, whole_run
+    from tienlen_sim.runs.storage.commands import whole_run
+    from tienlen_sim.shell import command
 
     folder = whole_run(run)
     watch_and_show(
@@ -29,4 +30,4 @@ def resume(
         report=report,
     )
     if is_stale(folder):
-        note(f"Its report is out of date. To renew it: {shell_line('tienlen', 'report', folder)}")
+        note(f"Its report is out of date. To renew it: {command('report', folder)}")

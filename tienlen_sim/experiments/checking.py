@@ -16,14 +16,13 @@ from tienlen_sim.experiments.common.planning import (
 )
 from tienlen_sim.experiments.common.totals import Totals
 from tienlen_sim.rules import DEFAULT_PRESET, PRESETS, Rules, load_rules
-from tienlen_sim.rules.writing import rules_options
 from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import EntrantRecord, Plan, Variant, blocks_for
 from tienlen_sim.runs.progress import OverallProgress
 from tienlen_sim.runs.run import Run
 from tienlen_sim.runs.runner import Runner
 from tienlen_sim.runs.seating import Lineup
-from tienlen_sim.runs.storage.commands import shell_line
+from tienlen_sim.shell import command
 from tienlen_sim.stats.estimate import MIN_BLOCKS, Estimate
 
 PLAIN_GAMES = 10_000  # by default, so that a check in plain Python takes seconds
@@ -206,11 +205,15 @@ def _same_cards(run: Run, again: Run) -> bool:
 def _with_command(failure: str, plan: Plan) -> str:
     """A check stores no run, so its failure's last line cannot offer a replay. This can."""
     (variant,) = plan.variants
-    command = shell_line(
-        *("tienlen", "simulate", *(entry.name for entry in plan.entrants)),
-        *rules_options(variant.rules),
-        *("--players", variant.players, "--games", plan.games, "--seed", plan.seed),
-        *("--workers", 1),
+    names = (entry.name for entry in plan.entrants)
+    again = command(
+        "simulate",
+        *names,
+        rules=variant.rules,
+        players=variant.players,
+        games=plan.games,
+        seed=plan.seed,
+        workers=1,
     )
     cause, _, _ = failure.rpartition("\n")
-    return f"{cause}\nTo see it again: {command}"
+    return f"{cause}\nTo see it again: {again}"

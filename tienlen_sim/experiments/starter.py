@@ -12,7 +12,7 @@ from typing import Any
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.files import write_new
-from tienlen_sim.runs.storage.commands import shell_line
+from tienlen_sim.shell import command, shell_line
 
 _TEMPLATES = {suffix: Path(__file__).with_name(f"starter{suffix}.txt") for suffix in (".py", ".js")}
 _IMPORTED = ("annotated", "move", "param", "strategy", "view")
@@ -37,7 +37,7 @@ def write_starter(path: Path) -> Path:
 def check_command(path: Path) -> str:
     is_bot = path.suffix.lower() == ".js"
     strategy = f"cmd:{shell_line('node', path)}" if is_bot else path
-    return shell_line("tienlen", "strategies", "check", strategy)
+    return command("strategies check", strategy)
 
 
 def _function_name(stem: str) -> str:

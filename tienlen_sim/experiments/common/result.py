@@ -22,7 +22,7 @@ from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import EntrantRecord, Plan
 from tienlen_sim.runs.run import Folder, Run
 from tienlen_sim.runs.seating import Lineup
-from tienlen_sim.runs.storage.commands import shell_line
+from tienlen_sim.shell import shell_line
 from tienlen_sim.stats.estimate import MIN_BLOCKS
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from tienlen_sim.experiments.common.wording import counted, figure, series
 from tienlen_sim.experiments.tuning.trials import edge, round_seed, trials
 from tienlen_sim.rules.writing import rules_options
 from tienlen_sim.runs.run import Run
-from tienlen_sim.runs.storage.commands import shell_line
+from tienlen_sim.shell import shell_line
 from tienlen_sim.stats.estimate import Estimate
 from tienlen_sim.stats.intervals import difference, estimate
 

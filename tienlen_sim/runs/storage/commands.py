@@ -1,12 +1,11 @@
 """Commands that a user can paste into a shell, and the folders that they name."""
 
 import re
-import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 from tienlen_sim.runs.storage.manifest import MANIFEST
+from tienlen_sim.shell import command
+from tienlen_sim.shell import shell_line as shell_line
 
 
 def round_folder(folder: Path, number: int) -> Path:
@@ -21,14 +20,9 @@ def whole_run(folder: Path) -> Path:
     )
 
 
-def shell_line(*words: object) -> str:
-    texts = [str(word) for word in words]
-    return subprocess.list2cmdline(texts) if sys.platform == "win32" else shlex.join(texts)
-
-
 def resume_command(folder: Path) -> str:
-    return shell_line("tienlen", "resume", whole_run(folder))
+    return command("resume", whole_run(folder))
 
 
 def replay_command(folder: Path, game: int) -> str:
-    return shell_line("tienlen", "replay", folder, "--game", game)
+    return command("replay", folder, game=game)
