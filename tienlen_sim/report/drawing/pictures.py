@@ -1,15 +1,17 @@
 """A chart as files, and as markup for the page."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
+from pathlib import Path
 from xml.etree import ElementTree
 
 import matplotlib.style
 from matplotlib.figure import Figure
 
+from tienlen_sim.files import write_new
 from tienlen_sim.report.charts import Chart, Plot, Rows
 from tienlen_sim.report.drawing import matrix, plots, rows
 from tienlen_sim.report.drawing.lettering import CAPTION, FONT, SMALL, TITLE
@@ -50,17 +52,24 @@ class Picture:
 
 def picture(chart: Chart, source: str) -> Picture:
     with _styled(f"{chart.name} wide"):
-        figure, body = _figure(chart, WIDE, source)
+        figure, body = _figure([chart], WIDE, source)
         png, svg = _png(figure), _svg(figure)
     with _styled(f"{chart.name} narrow"):
-        small, small_body = _figure(chart, NARROW)
+        small, small_body = _figure([chart], NARROW)
         narrow = _inline(_svg(small), small_body)
     return Picture(png, svg, _inline(svg, body), narrow)
 
 
 def png_of(chart: Chart, source: str) -> bytes:
     with _styled(chart.name):
-        return _png(_figure(chart, WIDE, source)[0])
+        return _png(_figure([chart], WIDE, source)[0])
+
+
+def write_picture(path: Path, charts: Sequence[Chart], source: str) -> None:
+    """Write charts one below another, in a new SVG file if the name says so, or else a PNG."""
+    with _styled(charts[0].name):
+        figure, _ = _figure(charts, WIDE, source)
+        write_new(path, _svg(figure) if path.suffix.lower() == ".svg" else _png(figure))
 
 
 @contextmanager
@@ -72,21 +81,23 @@ def _styled(salt: str) -> Iterator[None]:
         yield
 
 
-def _figure(chart: Chart, width: float, source: str | None = None) -> tuple[Figure, str]:
-    """The figure, titled if it has a source, and the SVG view box of the chart itself."""
+def _figure(charts: Sequence[Chart], width: float, source: str | None = None) -> tuple[Figure, str]:
+    """The figure, titled if it has a source, and the SVG view box of its last chart alone."""
     sheet = Sheet(width, _MARGIN)
-    if source is not None:
-        sheet.paragraph(chart.title, TITLE, gid=_FILES_ONLY)
-        sheet.y += 3
-        sheet.paragraph(chart.caption, CAPTION, gid=_FILES_ONLY)
-        sheet.y += 14
-    top = sheet.y
-    if isinstance(chart, Rows):
-        rows.draw(sheet, chart)
-    elif isinstance(chart, Plot):
-        plots.draw(sheet, chart)
-    else:
-        matrix.draw(sheet, chart)
+    for number, chart in enumerate(charts):
+        sheet.y += 26 * bool(number)
+        if source is not None:
+            sheet.paragraph(chart.title, TITLE, gid=_FILES_ONLY)
+            sheet.y += 3
+            sheet.paragraph(chart.caption, CAPTION, gid=_FILES_ONLY)
+            sheet.y += 14
+        top = sheet.y
+        if isinstance(chart, Rows):
+            rows.draw(sheet, chart)
+        elif isinstance(chart, Plot):
+            plots.draw(sheet, chart)
+        else:
+            matrix.draw(sheet, chart)
     body = (sheet.left - BLEED, top - BLEED, width + 2 * BLEED, sheet.y - top + 2 * BLEED)
     if source is not None:
         sheet.y += 12
