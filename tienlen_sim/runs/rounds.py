@@ -64,7 +64,9 @@ class Rounds:
         self._progress.before += run.games
         return run
 
-    def train(self, start: bytes, trainings: Sequence[TrainingJob], scratch: Path) -> list[Path]:
+    def train(
+        self, start: bytes | None, trainings: Sequence[TrainingJob], scratch: Path
+    ) -> list[Path]:
         """The weights file of each training. Those that are not stored are made side by side."""
         home = self.folder or scratch
         paths = {each: home / "trained" / f"{each.name}.npz" for each in trainings}
@@ -119,7 +121,10 @@ def _games_of(plan: Plan) -> bytes:
     """A plan, less where its strategies are, and their code, which the whole run checks."""
     moved = (replace(entry, spec=None, path=None, files=(), builtins=()) for entry in plan.entrants)
     # Weights that a training makes are in no other plan, so their fingerprints must agree here.
-    bare = (entry if entry.trained_for else replace(entry, fingerprint="") for entry in moved)
+    bare = (
+        replace(entry, trained_for=None, fingerprint=entry.fingerprint if entry.trained_for else "")
+        for entry in moved
+    )
     return Manifest(replace(plan, entrants=tuple(bare))).to_json()
 
 
