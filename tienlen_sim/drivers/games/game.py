@@ -14,6 +14,7 @@ from tienlen_sim.engine.cardset import Cards, cards_of
 from tienlen_sim.engine.codes import NOBODY
 from tienlen_sim.engine.dealing import open_deal, start_deal, start_game
 from tienlen_sim.engine.move import Move
+from tienlen_sim.engine.state import State
 from tienlen_sim.engine.turns import step
 from tienlen_sim.errors import BadInput
 from tienlen_sim.kit.entrant import Entrant
@@ -41,6 +42,7 @@ class Game:
         *,
         bots: Bots | None = None,
         foreseen: Mapping[Moment, str] | None = None,
+        dealer: Callable[[State], None] = start_deal,
     ) -> None:
         self.rules, self.players = rules, len(seats)
         self._scene = new_scene(rules, self.players)
@@ -53,7 +55,7 @@ class Game:
         self._views = [View(self._scene, self._state, seat) for seat in range(self.players)]
         for seat, entrant in enumerate([] if entrant_ids is None else entrant_ids):
             self._state.seats[seat].entrant = int(entrant)
-        self._foreseen = foreseen
+        self._foreseen, self._dealer = foreseen, dealer
         self._forfeits: list[dict[str, Any]] = []
         self.restart(seed, block, seating)
 
@@ -109,7 +111,7 @@ class Game:
             raise BadInput("The game is over." if self.over else "The deal is not over yet.")
         self._forfeits = []
         if hands is None:
-            start_deal(self._state)
+            self._dealer(self._state)
         else:
             self._open_deal_with(hands)
         self._tell_if_over()

@@ -1,0 +1,1 @@
+"""A deal as text: reading it, playing it again on the engine, and writing it."""
