@@ -10,7 +10,7 @@ HAND = "3S 4H 5C 5D 6S 7H 9C 10D JS QS KH 2D 2H"
 
 @pytest.fixture(autouse=True)
 def few_play_outs(monkeypatch):
-    monkeypatch.setattr("tienlen_sim.play.advice.advice._MOST_GUESSES", 200)
+    monkeypatch.setattr("tienlen_sim.drivers.positions.move_values._MOST_GUESSES", 200)
 
 
 @pytest.fixture
