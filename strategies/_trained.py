@@ -8,7 +8,7 @@ from tienlen_sim.engine.native.vectors import bytes_of
 from tienlen_sim.learning.network import model_in
 from tienlen_sim.learning.policy import best_move
 from tienlen_sim.learning.search import searched_move
-from tienlen_sim.learning.shipped import with_weights
+from tienlen_sim.learning.version_1 import with_weights
 from tienlen_sim.learning.weights import read_weights
 
 WEIGHTS = read_weights(open_data(Path(__file__).name).read()).memory

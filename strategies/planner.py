@@ -56,6 +56,14 @@ class Weights(NamedTuple):
     spend_twos: Annotated[float, Param(0, 8, "Worth of shedding a 2 that may not be last")] = 0.04
 
 
+class Bills(NamedTuple):
+    """In turns too. They count only where a loser pays, and are tuned under `dem-la`."""
+
+    thaw: Annotated[float, Param(0, 12, "Worth of a first play, where seats are frozen")] = 3.0
+    rotting_two: Annotated[float, Param(0, 12, "Worth of shedding a 2 before it rots")] = 3.5
+    haste: Annotated[float, Param(0, 2, "Worth of shedding any card, where 2s rot")] = 0.3
+
+
 class Field(NamedTuple):
     """What the hand is up against."""
 
@@ -64,27 +72,45 @@ class Field(NamedTuple):
     rivals: float  # how many cards the seats that may answer hold
     shortest: int
     is_last_card: bool  # whether one card is all that stands against the hand
+    # What bills add to the worth of a play, and of each card and each 2 in it.
+    for_a_play: float
+    for_a_card: float
+    for_a_two: float
 
 
 @strategy(compiled=True)
-def planner(view: View, tips: Tips = Tips(), weights: Weights = Weights()) -> Move:
+def planner(
+    view: View, tips: Tips = Tips(), weights: Weights = Weights(), bills: Bills = Bills()
+) -> Move:
     """Split the hand into its best plays, count cards, and follow the published tips."""
+    return choose(view, tips, weights, bills, False)
+
+
+def choose(view: View, tips: Tips, weights: Weights, bills: Bills, counts_the_out: bool) -> Move:
     play = view.cheapest()
     if not play or len(view.hand) == 1:
         return play
-    plan, field = view.split(view.hand), survey(view, tips, weights)
+    plan, field = view.split(view.hand), survey(view, tips, weights, bills, counts_the_out)
     if view.leading:
         return lead(view, plan, field, tips, weights)
     return answer(view, plan, play, field, tips, weights)
 
 
-def survey(view: View, tips: Tips, weights: Weights) -> Field:
+def survey(view: View, tips: Tips, weights: Weights, bills: Bills, counts_the_out: bool) -> Field:
     cards = view.unseen if tips.count_cards else view.unseen + view.played
     rivals = 0
     for seat in range(view.players):
-        rivals += view.cards_left(seat) * ((seat != view.seat) & (not view.has_passed(seat)))
+        may_answer = (seat != view.seat) & (not view.has_passed(seat))
+        rivals += view.cards_left(seat) * (may_answer & (counts_the_out | (view.place(seat) == 0)))
     able = weights.suit_answers if view.rules.follow_suit else 1.0
-    return Field(cards, 1 / len(cards), able * rivals, view.fewest_cards, rivals == 1)
+    shortest, rules = view.fewest_cards, view.rules
+    thaw = card = two = 0.0
+    if rules.frozen and not view.played_by(view.seat):
+        thaw = bills.thaw / shortest
+    if rules.rotten_payments and view.ends_at_first_out:
+        price = min(rules.price_black_two, 1.0)  # where 2s cost next to nothing, play as ever
+        card, two = price * bills.haste, price * bills.rotting_two / shortest
+    return Field(cards, 1 / len(cards), able * rivals, shortest, rivals == 1, thaw, card, two)
 
 
 def height(card: int, field: Field) -> float:
@@ -129,7 +155,7 @@ def runs_out(view: View, cards: Cards) -> bool:
     return True
 
 
-def worth_anywhere(view: View, play: Move, tips: Tips, weights: Weights) -> float:
+def worth_anywhere(view: View, play: Move, field: Field, tips: Tips, weights: Weights) -> float:
     """What counts the same in a lead and in an answer."""
     rest, twos = view.hand - play.cards, play.cards.count(TWO)
     if not view.may_finish_on_twos and (rest.lowest.rank == TWO if rest else play.is_twos):
@@ -137,6 +163,7 @@ def worth_anywhere(view: View, play: Move, tips: Tips, weights: Weights) -> floa
     if not rest:
         return 3 * DECISIVE
     worth = weights.lone_single if tips.shed_singles and play.size == 1 else 0.0
+    worth += field.for_a_play + field.for_a_card * play.size + field.for_a_two * twos
     if twos:
         worth -= weights.two * (tips.hold_twos * twos * len(rest)) * (1 / 12)
         if not view.may_finish_on_twos:
@@ -165,7 +192,7 @@ def answer(view: View, plan: Split, play: Move, field: Field, tips: Tips, weight
             is_loose = group == play.cards
         if is_loose or not best or blocking or play.size > 1:
             for_the_lead = control * chance_to_stand(play.top, play.size, field)
-            worth = tempo + worth_anywhere(view, play, tips, weights)
+            worth = tempo + worth_anywhere(view, play, field, tips, weights)
             if is_loose:
                 worth += relief_within(view, group, play.size, field, tips, weights)
             else:
@@ -205,7 +232,7 @@ def lead(view: View, plan: Split, field: Field, tips: Tips, weights: Weights) ->
             pull = height(play.top, field)
         else:
             pull = pull_of_lead(view, play, field, tips, weights)
-        worth = worth_anywhere(view, play, tips, weights) + pull
+        worth = worth_anywhere(view, play, field, tips, weights) + pull
         if worth > best_worth and view.is_legal(play):
             best, best_worth = play, worth
     return best or view.lowest_set()  # the split may be just 2s, which may not go last

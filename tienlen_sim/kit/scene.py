@@ -24,8 +24,9 @@ class Scene(Struct):
     remembering: int  # the seats that have used their memory in this game
     games: int  # begun so far
     is_imagined: bool
-    weights: Array[Byte]  # of the network that fits the rules; see `learning.shipped`
-    rules_key: int  # 0 until there are weights
+    weights: Array[Byte]  # of `champion` at this table; see `learning.shipped`
+    first_weights: Array[Byte]  # of `champion@1`
+    rules_key: int  # of this table, once it has either
     # Only a real scene has these.
     guessed: State  # the latest guess, dealt out
     guess_stamp: int

@@ -18,7 +18,7 @@ from tienlen_sim.errors import BadInput, unknown
 from tienlen_sim.files import MB, naming, read_bytes, read_text, write_whole
 from tienlen_sim.kit import local_imports
 from tienlen_sim.kit.strategy import Strategy
-from tienlen_sim.kit.versions import BUILTINS, NETWORKS, find_version
+from tienlen_sim.kit.versions import BUILTINS, NETWORKS
 
 WEIGHTS_SUFFIX = ".npz"
 MOST_CODE_BYTES = MB
@@ -108,7 +108,7 @@ class Source:
         if name not in sys.modules or not _are_on_disk(_reads[name].files):
             _reads[name] = Reads(name, folder, preferred)
             if self.is_weights:  # runs then say which versions of their code played them
-                _reads[name].builtins |= {str(find_version(each, preferred)) for each in NETWORKS}
+                _reads[name].builtins |= {f"{each}@1" for each in NETWORKS}
             loading.append(_reads[name])
             try:
                 self._execute(name, folder)

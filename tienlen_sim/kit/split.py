@@ -125,6 +125,25 @@ def plays_apart(before: Split, loose: Cards, after: Split) -> tuple[Split, Split
     )
 
 
+@inlined
+def run_shape(runs: int) -> tuple[int, int, int]:
+    """The width, ranks and top rank of the first of some packed runs."""
+    return runs >> 10 & 3, runs >> 6 & 15, runs >> 2 & 15
+
+
+@inlined
+def without_first_run(runs: int) -> int:
+    return runs >> _RUN_BITS
+
+
+@inlined
+def has_run(split: Split, width: int, ranks: int, top_rank: int) -> bool:
+    runs = split._runs
+    while runs and run_shape(runs) != (width, ranks, top_rank):
+        runs = without_first_run(runs)
+    return runs != 0
+
+
 class _Answer(Struct):
     counts: int
     runs: int

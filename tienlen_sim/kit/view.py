@@ -75,6 +75,12 @@ class View(Value):
         return not (self._state.rules.twos_finish_last | self._state.rules.twos_cannot_finish)
 
     @property
+    @inlined
+    def ends_at_first_out(self) -> bool:
+        """Whether the deal stops when first place is taken, as it always does at two seats."""
+        return self._state.rules.ends_at_first_out | (self.players == 2)
+
+    @property
     @inlined_entry
     def hand(self) -> Cards:
         """Your cards."""

@@ -34,16 +34,16 @@ from tienlen_sim.kit.split import Split, plays_apart
 from tienlen_sim.kit.view import View
 from tienlen_sim.rules import MAX_PLAYERS
 
-_RANKS, _SHAPES, _BUCKETS = 13, 10, 12
+RANKS, SHAPES, BUCKETS = 13, 10, 12
 _BUCKET_STARTS = (0, 1, 2, 3, 4, 5, 7, 9, 12, 16, 21, 28)
 _BUCKET_OF = np.digitize(np.arange(_BUCKET_STARTS[-1] + 1), _BUCKET_STARTS[1:]).astype(np.int8)
-_NO_RANK = _RANKS
-_SIZES = 14  # of a hand; 13 stands for more too
+_NO_RANK = RANKS
+SIZES = 14  # of a hand; 13 stands for more too
 DESCRIBED_SEATS = 4  # the mover and three rivals
 _SLOTS = 4  # a rival is the next, one further on, the previous, or the only one
 
 
-class _Numbering:
+class Numbering:
     """Gives each group of features its first number. Feature 0 is always on."""
 
     def __init__(self, first: int = 1) -> None:
@@ -54,61 +54,61 @@ class _Numbering:
         return self.count - size
 
 
-_policy = _Numbering()
-_HELD = _policy(_RANKS * 4)
-_HELD_CARDS = _policy(_SIZES)
+_policy = Numbering()
+_HELD = _policy(RANKS * 4)
+_HELD_CARDS = _policy(SIZES)
 _HELD_TWOS = _policy(3 * 3)  # black and red
 _HELD_THREE_OF_SPADES = _policy(1)
-_UNSEEN = _policy(_RANKS * 4)
+_UNSEEN = _policy(RANKS * 4)
 _RIVALS = _policy(8 * 2)  # by whether the mover has passed
-_FEWEST = _policy(_SIZES)
+_FEWEST = _policy(SIZES)
 _ABLE = _policy(5 * 2)  # rivals that may answer, by whether the mover leads
 _TABLE = _policy(4 * 2)  # cards set aside, by whether there are several decks
 _HAS_NOT_PLAYED = _policy(1)
-_PILE = _policy(_SHAPES * _RANKS)
+_PILE = _policy(SHAPES * RANKS)
 _PILE_OWNER = _policy(_SLOTS + 1)
 _PILE_IS_CHOP = _policy(1)
-_RIVAL_SIZE = _policy(_SLOTS * 2 * _SIZES)  # by whether it has passed
-_RIVAL_HISTORY = _policy(_SLOTS * 4 * _RANKS)  # see `_Record`
-_MOVE = _policy(2 * _SHAPES * _RANKS)  # answers, then leads
-_MOVE_THREATS = _policy(2 * _SHAPES * _BUCKETS)
+_RIVAL_SIZE = _policy(_SLOTS * 2 * SIZES)  # by whether it has passed
+_RIVAL_HISTORY = _policy(_SLOTS * 4 * RANKS)  # see `_Record`
+_MOVE = _policy(2 * SHAPES * RANKS)  # answers, then leads
+_MOVE_THREATS = _policy(2 * SHAPES * BUCKETS)
 # Threats, scaled by the cards of those who may answer; by size, and whether one could go out on it.
-_MOVE_RISK = _policy(2 * 3 * _BUCKETS)
+_MOVE_RISK = _policy(2 * 3 * BUCKETS)
 _MOVE_TOP = _policy(12)  # the very card, from K♠ up
 _PASS = _policy(1)
 _CHOP = _policy(1)
-_LEAVES_IN_RANK = _policy(_RANKS * 4)
+_LEAVES_IN_RANK = _policy(RANKS * 4)
 _SHEDS_THREE_OF_SPADES = _policy(1)
 _LEAVES_NOTHING_HIGHER = _policy(1)
-_PLAYS = _policy(7 * _BUCKETS)  # by the shortest rival hand
-_WEAK_PLAYS = _policy(3 * _BUCKETS)  # after a pass, a play that may be beaten, or a sure one
-_PLAY = _policy(_SHAPES * _RANKS)
-_PLAY_THREATS = _policy(_SHAPES * _BUCKETS)
+_PLAYS = _policy(7 * BUCKETS)  # by the shortest rival hand
+_WEAK_PLAYS = _policy(3 * BUCKETS)  # after a pass, a play that may be beaten, or a sure one
+_PLAY = _policy(SHAPES * RANKS)
+_PLAY_THREATS = _policy(SHAPES * BUCKETS)
 POLICY_FEATURES = _policy.count
 
-_seat = _Numbering(first=0)
-_SEAT_PLAY = _seat(_SHAPES * _RANKS)
-_SEAT_THREATS = _seat(_SHAPES * _BUCKETS)
-_SEAT_SIZE = _seat(2 * _SIZES)  # by whether it has passed
-_SEAT_PLAYS = _seat(_BUCKETS)
+_seat = Numbering(first=0)
+_SEAT_PLAY = _seat(SHAPES * RANKS)
+_SEAT_THREATS = _seat(SHAPES * BUCKETS)
+_SEAT_SIZE = _seat(2 * SIZES)  # by whether it has passed
+_SEAT_PLAYS = _seat(BUCKETS)
 _SEAT_OWNS_PILE = _seat(1)
 _SEAT_RED_TWOS = _seat(3)
 _SEAT_THREE_OF_SPADES = _seat(1)
 _SEAT_FEATURES = _seat.count
 
-_critic = _Numbering()
-_TABLE_PILE = _critic(_SHAPES * _RANKS)
+_critic = Numbering()
+_TABLE_PILE = _critic(SHAPES * RANKS)
 _TABLE_PILE_IS_CHOP = _critic(1)
-_TABLE_STILL_IN = _critic(_BUCKETS)
+_TABLE_STILL_IN = _critic(BUCKETS)
 _TABLE_SEATS = _critic(DESCRIBED_SEATS * _SEAT_FEATURES)
 CRITIC_FEATURES = _critic.count
 
-_reader = _Numbering()
-_CONDUCT_SIZE = _reader(_SIZES)
-_CONDUCT_PASSED_ON = _reader(2 * _SHAPES * _RANKS)  # earlier, then on the latest turn
-_CONDUCT_PLAYED = _reader(2 * _SHAPES * _RANKS)  # answers, then leads
-_CONDUCT_BEAT = _reader(2 * _RANKS)  # singles, then larger plays
-_HOLDING_PLAY = _reader(_SHAPES * _RANKS)
+_reader = Numbering()
+_CONDUCT_SIZE = _reader(SIZES)
+_CONDUCT_PASSED_ON = _reader(2 * SHAPES * RANKS)  # earlier, then on the latest turn
+_CONDUCT_PLAYED = _reader(2 * SHAPES * RANKS)  # answers, then leads
+_CONDUCT_BEAT = _reader(2 * RANKS)  # singles, then larger plays
+_HOLDING_PLAY = _reader(SHAPES * RANKS)
 READER_FEATURES = _reader.count
 _MOST_CONDUCT = 100
 
@@ -153,23 +153,23 @@ class Outlook(Value):
 
 
 @inlined
-def _add(features: Features, number: int, is_present: bool = True) -> None:
+def add(features: Features, number: int, is_present: bool = True) -> None:
     features.numbers[features.count] = number
     features.count += is_present
 
 
 @inlined
 def _add_rank(features: Features, first: int, rank: int) -> None:
-    _add(features, first + rank, rank != _NO_RANK)
+    add(features, first + rank, rank != _NO_RANK)
 
 
 @inlined
-def _bucket(count: int) -> int:
+def bucket(count: int) -> int:
     return int(_BUCKET_OF[min(count, _BUCKET_STARTS[-1])])
 
 
 @inlined
-def _shape(width: int, ranks: int) -> int:
+def shape_of(width: int, ranks: int) -> int:
     """Sets of 1 to 4 or more, sequences of 3 to 6 or more, 3 pairs, and every larger run."""
     run = choose(width == 1, min(ranks, 6) + 1, 8 + (width * ranks > 6))
     return choose(ranks == 1, min(width, 4) - 1, run)
@@ -177,7 +177,7 @@ def _shape(width: int, ranks: int) -> int:
 
 @inlined
 def _pile(state: State) -> int:
-    return _RANKS * _shape(state.pile_width, state.pile_ranks) + (state.pile_top >> 2)
+    return RANKS * shape_of(state.pile_width, state.pile_ranks) + (state.pile_top >> 2)
 
 
 @inlined
@@ -215,18 +215,18 @@ def describe_position(view: View, features: Features) -> Outlook:
     state, seat, hand, unseen = view._state, view.seat, view.hand, view.unseen
     rules, rivals = state.rules, state.still_in & ~(1 << seat)
     features.count = 0
-    _add(features, 0)
-    for rank in range(_RANKS):
+    add(features, 0)
+    for rank in range(RANKS):
         held, hidden = hand.count(rank), unseen.count(rank)
-        _add(features, _HELD + 4 * rank + min(held, 4) - 1, held > 0)
-        _add(features, _UNSEEN + 4 * rank + min(hidden, 4) - 1, hidden > 0)
+        add(features, _HELD + 4 * rank + min(held, 4) - 1, held > 0)
+        add(features, _UNSEEN + 4 * rank + min(hidden, 4) - 1, hidden > 0)
     black, red = len(only(hand, TWOS & BLACK)), len(only(hand, TWOS & RED))
-    _add(features, _HELD_CARDS + min(len(hand), _SIZES - 1))
-    _add(features, _HELD_TWOS + 3 * min(black, 2) + min(red, 2), black + red > 0)
-    _add(features, _HELD_THREE_OF_SPADES, THREE_OF_SPADES in hand)
+    add(features, _HELD_CARDS + min(len(hand), SIZES - 1))
+    add(features, _HELD_TWOS + 3 * min(black, 2) + min(red, 2), black + red > 0)
+    add(features, _HELD_THREE_OF_SPADES, THREE_OF_SPADES in hand)
 
     able = rivals & ~state.passed if rules.pass_locks_out else rivals
-    fewest, longest, able_cards, able_sizes, seats = _SIZES - 1, 0, 0, 0, rivals
+    fewest, longest, able_cards, able_sizes, seats = SIZES - 1, 0, 0, 0, rivals
     while seats:
         size = len(state.seats[lowest_bit(seats)].hand)
         able_size = size * is_among(able, lowest_bit(seats))
@@ -234,11 +234,11 @@ def describe_position(view: View, features: Features) -> Outlook:
         able_cards, able_sizes = able_cards + able_size, able_sizes | 1 << able_size
         seats &= seats - 1
     set_aside = 4 * (rules.deck_size - rules.players * rules.cards_each) // rules.deck_size
-    _add(features, _RIVALS + min(bit_count(rivals), 7) + 8 * is_among(state.passed, seat))
-    _add(features, _FEWEST + fewest)
-    _add(features, _ABLE + min(bit_count(able), 4) + 5 * view.leading)
-    _add(features, _TABLE + set_aside + 4 * (rules.deck_size > 52))
-    _add(features, _HAS_NOT_PLAYED, len(hand) == rules.cards_each)
+    add(features, _RIVALS + min(bit_count(rivals), 7) + 8 * is_among(state.passed, seat))
+    add(features, _FEWEST + fewest)
+    add(features, _ABLE + min(bit_count(able), 4) + 5 * view.leading)
+    add(features, _TABLE + set_aside + 4 * (rules.deck_size > 52))
+    add(features, _HAS_NOT_PLAYED, len(hand) == rules.cards_each)
     _describe_rivals(view, features)
 
     split = view.split(hand)
@@ -257,16 +257,16 @@ def _describe_rivals(view: View, features: Features) -> None:
         slot = 3 if count == 1 else 2 if index == count - 1 else index
         owner = choose(seat == state.pile_owner, slot, owner)
         size, passed = len(state.seats[seat].hand), is_among(state.passed, seat)
-        _add(features, _RIVAL_SIZE + _SIZES * (2 * slot + passed) + min(size, _SIZES - 1))
-        record, first = records[seat], _RIVAL_HISTORY + 4 * _RANKS * slot
+        add(features, _RIVAL_SIZE + SIZES * (2 * slot + passed) + min(size, SIZES - 1))
+        record, first = records[seat], _RIVAL_HISTORY + 4 * RANKS * slot
         _add_rank(features, first, record.lowest_single_passed)
-        _add_rank(features, first + _RANKS, record.lowest_pair_passed)
-        _add_rank(features, first + 2 * _RANKS, record.last_single)
-        _add_rank(features, first + 3 * _RANKS, record.last_single_was_on)
+        _add_rank(features, first + RANKS, record.lowest_pair_passed)
+        _add_rank(features, first + 2 * RANKS, record.last_single)
+        _add_rank(features, first + 3 * RANKS, record.last_single_was_on)
     if not view.leading:
-        _add(features, _PILE + _pile(state))
-        _add(features, _PILE_OWNER + owner)
-        _add(features, _PILE_IS_CHOP, state.chopped_seat != codes.NOBODY)
+        add(features, _PILE + _pile(state))
+        add(features, _PILE_OWNER + owner)
+        add(features, _PILE_IS_CHOP, state.chopped_seat != codes.NOBODY)
 
 
 @inlined
@@ -299,8 +299,8 @@ def _describe_plays(
     for play in plays:
         width, ranks = play.width, play.length
         danger = threats(rules, unseen, play, width, ranks) * (width * ranks <= longest)
-        _add(features, _PLAY + _RANKS * _shape(width, ranks) + play.rank)
-        _add(features, _PLAY_THREATS + _BUCKETS * _shape(width, ranks) + _bucket(danger))
+        add(features, _PLAY + RANKS * shape_of(width, ranks) + play.rank)
+        add(features, _PLAY_THREATS + BUCKETS * shape_of(width, ranks) + bucket(danger))
         weak_plays += danger > 0
     return weak_plays
 
@@ -320,31 +320,31 @@ def describe_move(
         weak_plays -= _describe_plays(rules, gone, outlook.unseen, outlook.longest, lost)
         weak_plays += _describe_plays(rules, new, outlook.unseen, outlook.longest, added)
     else:
-        _add(added, _PASS)
-    shortest = min(_bucket(outlook.fewest), 7) - 1
-    _add(added, _PLAYS + _BUCKETS * shortest + min(len(split), _BUCKETS - 1))
-    _add(added, _WEAK_PLAYS + _BUCKETS * control + min(max(weak_plays, 0), _BUCKETS - 1))
+        add(added, _PASS)
+    shortest = min(bucket(outlook.fewest), 7) - 1
+    add(added, _PLAYS + BUCKETS * shortest + min(len(split), BUCKETS - 1))
+    add(added, _WEAK_PLAYS + BUCKETS * control + min(max(weak_plays, 0), BUCKETS - 1))
 
 
 @inlined
 def _describe_play(view: View, outlook: Outlook, play: Move, rest: Cards, added: Features) -> bool:
     """Returns whether nothing but a chop can beat it."""
     width, ranks, top = play.width, play.length, highest_bit(faces(play.cards))
-    shape, size = _shape(width, ranks) + _SHAPES * view.leading, width * ranks
+    shape, size = shape_of(width, ranks) + SHAPES * view.leading, width * ranks
     danger = threats(view._state.rules, outlook.unseen, play, width, ranks)
     danger *= outlook.able_sizes >> size != 0
     risk = -(-3 * danger * outlook.able_cards // len(outlook.unseen))  # rounded up
-    _add(added, _MOVE + _RANKS * shape + (top >> 2))
-    _add(added, _MOVE_THREATS + _BUCKETS * shape + _bucket(danger))
+    add(added, _MOVE + RANKS * shape + (top >> 2))
+    add(added, _MOVE_THREATS + BUCKETS * shape + bucket(danger))
     kind = 2 * (min(size, 3) - 1) + (outlook.able_sizes >> size & 1)
-    _add(added, _MOVE_RISK + _BUCKETS * kind + _bucket(risk))
-    _add(added, _MOVE_TOP + top - 4 * (ACE - 1), top >= 4 * (ACE - 1))
-    _add(added, _SHEDS_THREE_OF_SPADES, THREE_OF_SPADES in play.cards)
-    _add(added, _LEAVES_NOTHING_HIGHER, highest_bit(faces(rest)) < top)
+    add(added, _MOVE_RISK + BUCKETS * kind + bucket(risk))
+    add(added, _MOVE_TOP + top - 4 * (ACE - 1), top >= 4 * (ACE - 1))
+    add(added, _SHEDS_THREE_OF_SPADES, THREE_OF_SPADES in play.cards)
+    add(added, _LEAVES_NOTHING_HIGHER, highest_bit(faces(rest)) < top)
     for rank in range((top >> 2) - ranks + 1, (top >> 2) + 1):
-        _add(added, _LEAVES_IN_RANK + 4 * rank + min(rest.count(rank), 3))
+        add(added, _LEAVES_IN_RANK + 4 * rank + min(rest.count(rank), 3))
     if size > 3 and width > 1 and not view.leading:
-        _add(added, _CHOP, view.is_chop(play))
+        add(added, _CHOP, view.is_chop(play))
     return danger == 0
 
 
@@ -353,11 +353,11 @@ def describe_table(view: View, features: Features) -> int:
     """What the critic is told: hidden hands too. Returns the seat mask of those described."""
     state, seat = view._state, view.seat
     features.count = 0
-    _add(features, 0)
-    _add(features, _TABLE_STILL_IN + min(bit_count(state.still_in), _BUCKETS - 1))
+    add(features, 0)
+    add(features, _TABLE_STILL_IN + min(bit_count(state.still_in), BUCKETS - 1))
     if not view.leading:
-        _add(features, _TABLE_PILE + _pile(state))
-        _add(features, _TABLE_PILE_IS_CHOP, state.chopped_seat != codes.NOBODY)
+        add(features, _TABLE_PILE + _pile(state))
+        add(features, _TABLE_PILE_IS_CHOP, state.chopped_seat != codes.NOBODY)
     seats = described_rivals(state, seat) | 1 << seat
     for index in range(bit_count(seats)):
         _describe_hand(view, seat, _TABLE_SEATS + _SEAT_FEATURES * index, features)
@@ -383,41 +383,41 @@ def _describe_hand(view: View, seat: int, first: int, features: Features) -> Non
         while seats:
             danger += threats(state.rules, state.seats[lowest_bit(seats)].hand, play, width, ranks)
             seats &= seats - 1
-        _add(features, first + _SEAT_PLAY + _RANKS * _shape(width, ranks) + play.rank)
-        _add(features, first + _SEAT_THREATS + _BUCKETS * _shape(width, ranks) + _bucket(danger))
+        add(features, first + _SEAT_PLAY + RANKS * shape_of(width, ranks) + play.rank)
+        add(features, first + _SEAT_THREATS + BUCKETS * shape_of(width, ranks) + bucket(danger))
         plays += 1
-    size = _SIZES * is_among(state.passed, seat) + min(len(hand), _SIZES - 1)
-    _add(features, first + _SEAT_SIZE + size)
-    _add(features, first + _SEAT_PLAYS + min(plays, _BUCKETS - 1))
-    _add(features, first + _SEAT_OWNS_PILE, seat == view.pile_owner)
-    _add(features, first + _SEAT_RED_TWOS + min(len(only(hand, TWOS & RED)), 2))
-    _add(features, first + _SEAT_THREE_OF_SPADES, THREE_OF_SPADES in hand)
+    size = SIZES * is_among(state.passed, seat) + min(len(hand), SIZES - 1)
+    add(features, first + _SEAT_SIZE + size)
+    add(features, first + _SEAT_PLAYS + min(plays, BUCKETS - 1))
+    add(features, first + _SEAT_OWNS_PILE, seat == view.pile_owner)
+    add(features, first + _SEAT_RED_TWOS + min(len(only(hand, TWOS & RED)), 2))
+    add(features, first + _SEAT_THREE_OF_SPADES, THREE_OF_SPADES in hand)
 
 
 @compiled
 def describe_conduct(state: State, seat: int, features: Features) -> None:
     """What everyone has seen a seat do in this deal."""
     features.count = 0
-    _add(features, 0)
-    _add(features, _CONDUCT_SIZE + min(len(state.seats[seat].hand), _SIZES - 1))
+    add(features, 0)
+    add(features, _CONDUCT_SIZE + min(len(state.seats[seat].hand), SIZES - 1))
     pile, is_large, last_pass = 0, False, -1
     for index in range(state.turn_count):
         turn = state.turns[index]
         is_told = turn.seat == seat and features.count < _MOST_CONDUCT
         if turn.kind == codes.PASSED:
-            _add(features, _CONDUCT_PASSED_ON + pile, is_told)
+            add(features, _CONDUCT_PASSED_ON + pile, is_told)
             last_pass = pile if is_told else last_pass
             continue
         play, leads = play_of(turn.cards), turn.kind == codes.LEAD
-        _add(features, _CONDUCT_BEAT + _RANKS * is_large + pile % _RANKS, is_told and not leads)
-        pile, is_large = _RANKS * _shape(play.width, play.length) + play.rank, play.size > 1
-        _add(features, _CONDUCT_PLAYED + _SHAPES * _RANKS * leads + pile, is_told)
+        add(features, _CONDUCT_BEAT + RANKS * is_large + pile % RANKS, is_told and not leads)
+        pile, is_large = RANKS * shape_of(play.width, play.length) + play.rank, play.size > 1
+        add(features, _CONDUCT_PLAYED + SHAPES * RANKS * leads + pile, is_told)
         last_pass = -1 if is_told else last_pass
-    _add(features, _CONDUCT_PASSED_ON + _SHAPES * _RANKS + last_pass, last_pass >= 0)
+    add(features, _CONDUCT_PASSED_ON + SHAPES * RANKS + last_pass, last_pass >= 0)
 
 
 @inlined
 def describe_holding(view: View, hand: Cards, features: Features) -> None:
     features.count = 0
     for play in view.split(hand):
-        _add(features, _HOLDING_PLAY + _RANKS * _shape(play.width, play.length) + play.rank)
+        add(features, _HOLDING_PLAY + RANKS * shape_of(play.width, play.length) + play.rank)

@@ -1,4 +1,4 @@
-"""What weights were trained for, and which of those that ship fit a table best.
+"""What weights were trained for, and which of `champion@1`'s files fits a table best.
 
 This imports no compiler, so that a stored run can be described without one.
 """
@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from tienlen_sim.kit.versions import BUILTINS, NETWORKS
-from tienlen_sim.rules import Rules, rules_from_settings
+from tienlen_sim.rules import SETTINGS, Rules, rules_from_settings
 from tienlen_sim.rules.writing import rules_label
 
 SHIPPED = BUILTINS / "weights"
@@ -32,13 +32,9 @@ _IMPORTANCE = {
 }
 _LITTLE = 0.2
 _TWICE_THE_SEATS = 6.0
-# The network does not cheat, drink or watch a clock, and plays each deal alike.
-_IRRELEVANT = (
-    *("cheating", "catch_chance", "shots", "courtesy_chance", "blunder_chance"),
-    *("auto_knock_seconds", "deals_per_game", "price_instant_win", "instant_win_scores"),
-)
 _PRICES = ("black_two", "red_two", "three_pairs", "quad", "four_pairs")
-# Settings that do nothing unless one of some others is on.
+# Settings that version 1 takes to do nothing unless one of some others is on. The declarations
+# know better, but this decides which file it plays by, and so may not change.
 _NEEDS = {
     **{f"price_{name}": ("chop_payments", "rotten_payments") for name in _PRICES},
     "price_frozen": ("frozen",),
@@ -87,7 +83,8 @@ class TrainedFor:
     def _settings(self) -> dict[str, Any]:
         settings = self.rules.settings() | {"decks": self.rules.for_table(self.players).decks}
         idle = [key for key, needs in _NEEDS.items() if not any(map(settings.get, needs))]
-        return settings | dict.fromkeys([*_IRRELEVANT, *idle])
+        unlearned = [key for key, setting in SETTINGS.items() if not setting.learned]
+        return settings | dict.fromkeys([*unlearned, *idle])
 
 
 @cache

@@ -19,6 +19,7 @@ from tienlen_sim.learning.features import (
     READER_FEATURES,
     Features,
 )
+from tienlen_sim.learning.first_look import FirstLook
 
 POLICY, CRITIC, READER = range(3)
 NETWORKS = 3
@@ -37,10 +38,12 @@ class Model(Struct):
     """The policy scores moves, the critic what seats have yet to gain, and the reader hands."""
 
     networks: Array[Network] = inline(NETWORKS)
+    first_look: Array[FirstLook] = inline(1)
     par: float  # the points that 0 from the critic stands for
     unit: float  # and those of each step from there
     lead_worth: float  # what opening the next deal is worth to a winner, in points
     rules_key: int  # of the table that it was trained for
+    has_first_look: bool  # only the shipped weights do
 
 
 @primitive(lower_identity)

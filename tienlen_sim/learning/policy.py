@@ -1,5 +1,7 @@
 """Choosing a move: the policy scores each candidate, and the highest score wins."""
 
+import math
+
 from tienlen_sim.engine.cardset import FIRST_TWO, faces, single
 from tienlen_sim.engine.legality import judge_play
 from tienlen_sim.engine.move import PASS, Move, play_of
@@ -16,6 +18,13 @@ from tienlen_sim.learning.features import (
     new_features,
     threats,
 )
+from tienlen_sim.learning.first_look import (
+    FirstLook,
+    glance_at,
+    look_at_move,
+    look_at_position,
+    move_rows,
+)
 from tienlen_sim.learning.network import (
     POLICY,
     Model,
@@ -28,6 +37,7 @@ from tienlen_sim.learning.network import (
 )
 
 MOST_CANDIDATES = 120
+MARGIN = 4.0  # of the first look: a wider one is slower, and misses less
 _FEW_THREATS = 4
 
 
@@ -88,11 +98,32 @@ def score_candidates(view: View, model: Model, count: int, scores: Array[float])
     return best
 
 
-@entry
-def best_move(view: View, model: Model) -> Move:
-    count = list_candidates(view)
+@compiled
+def _keep_promising(view: View, look: FirstLook, count: int, margin: float) -> int:
+    """Keep listed only what the first look puts within the margin of its best, and count that."""
+    plays, rows, looks = view._scene.plays, new_features(), new_scores().of
+    glance = glance_at(view, rows)
+    seen, highest, kept = look_at_position(look, rows), -math.inf, 0
+    for index in range(count):
+        looks[index] = look_at_move(look, seen, move_rows(view, glance, plays[index]))
+        highest = max(highest, looks[index])
+    for index in range(count):
+        plays[kept] = plays[index]
+        kept += looks[index] >= highest - margin
+    return kept
+
+
+@inlined
+def best_candidate(view: View, model: Model, count: int, margin: float) -> Move:
+    if model.has_first_look and count > 1:
+        count = _keep_promising(view, model.first_look[0], count, margin)
     best = score_candidates(view, model, count, new_scores().of) if count > 1 else 0
     return view._scene.plays[best]
+
+
+@entry
+def best_move(view: View, model: Model) -> Move:
+    return best_candidate(view, model, list_candidates(view), MARGIN)
 
 
 @entry

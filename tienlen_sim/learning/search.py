@@ -8,17 +8,13 @@ from tienlen_sim.kit.view import View
 from tienlen_sim.learning.eager_rivals import eager_rivals
 from tienlen_sim.learning.features import describe_table, new_features
 from tienlen_sim.learning.network import CRITIC, Model, output, second_layer, sum_rows
-from tienlen_sim.learning.policy import (
-    list_candidates,
-    new_scores,
-    ranked_moves,
-    score_candidates,
-)
+from tienlen_sim.learning.policy import best_candidate, list_candidates, ranked_moves
 from tienlen_sim.learning.reading import fit_guess, new_reading, read_table
 
 TO_THE_END = 1 << 20  # a horizon that no deal reaches
 _HORIZON = 3  # the critic judges a play-out at the seat's third choice from now
 _MOST_TRIED, _MOST_BEHIND = 4, 6.0  # in the policy's score
+_PLAY_OUT_MARGIN = 1.5  # of the first look: an imagined move can be less careful than a real one
 TRADES = 36  # tried for each guess: about enough to mix three hands
 # The policy's opinion counts too: each unit of its score starts a move this far ahead, in
 # standard deviations of points. So more guesses trust it less.
@@ -54,18 +50,15 @@ def searched_move(view: View, model: Model, guesses: int) -> Move:
 @compiled
 def play_on(imagined: View, model: Model, seat: int, horizon: int, eager: int = 0) -> View:
     """Let the policy play until the seat's points are settled, or it faces so many choices."""
-    scores = new_scores().of
     while not imagined.is_settled(seat):
         if is_among(eager, imagined.seat):
             imagined = imagined.after(quick_move(imagined._state))
             continue
-        count, best = list_candidates(imagined), 0
-        if count > 1:
-            horizon -= imagined.seat == seat
-            if not horizon:
-                break
-            best = score_candidates(imagined, model, count, scores)
-        imagined = imagined.after(imagined._scene.plays[best])
+        count = list_candidates(imagined)
+        horizon -= count > 1 and imagined.seat == seat
+        if not horizon:
+            break
+        imagined = imagined.after(best_candidate(imagined, model, count, _PLAY_OUT_MARGIN))
     return imagined
 
 

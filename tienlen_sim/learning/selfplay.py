@@ -10,11 +10,12 @@ import math
 
 from tienlen_sim.engine import chance, codes
 from tienlen_sim.engine.dealing import start_deal, start_game
-from tienlen_sim.engine.move import Move
+from tienlen_sim.engine.move import PASS, Move
 from tienlen_sim.engine.native.functions import compiled, entry, inlined, long_entry
 from tienlen_sim.engine.native.machine import bit_count, on_stack
 from tienlen_sim.engine.native.structs import Array, Struct, inline
 from tienlen_sim.engine.native.vectors import Narrow, Wide, square_root, zeros_like
+from tienlen_sim.engine.places import put_out
 from tienlen_sim.engine.state import State, next_clockwise
 from tienlen_sim.engine.turns import step
 from tienlen_sim.kit.scene import Scene
@@ -28,6 +29,7 @@ from tienlen_sim.learning.features import (
     describe_position,
     describe_table,
 )
+from tienlen_sim.learning.imitation import teach_first_look
 from tienlen_sim.learning.network import (
     CRITIC,
     POLICY,
@@ -41,7 +43,13 @@ from tienlen_sim.learning.network import (
     second_layer,
     sum_rows,
 )
-from tienlen_sim.learning.policy import MOST_CANDIDATES, best_move, first_layer, list_candidates
+from tienlen_sim.learning.policy import (
+    MOST_CANDIDATES,
+    best_move,
+    first_layer,
+    list_candidates,
+    new_scores,
+)
 from tienlen_sim.rules import MAX_PLAYERS
 
 # Room for one deal. At a very large table, later decisions are played but not learnt from.
@@ -101,6 +109,8 @@ class Lesson(Struct):
     trace: float  # λ: how far a return rests on what happened, rather than on the critic
     entropy_bonus: float  # the reward for keeping the policy's choices open
     least_gradient: float
+    pride: Array[float] = inline(MAX_PLAYERS)  # by place; see `rewards`
+    forfeit_chance: float  # that a deal loses a seat at its first turn, as a faulty bot's does
     # Over the deals that a winner opened: their count, and the opener's points above par.
     later_deals: float
     opener_edge: float
@@ -116,7 +126,14 @@ def practise(lesson: Lesson, seed: int, first_game: int, games: int) -> None:
         for _ in range(state.rules.deals_per_game):
             start_deal(state)
             lesson.decision_count = lesson.option_count = 0
+            quitter = _quitter(lesson, state.rules.players)
             while state.turn != codes.NOBODY:
+                if state.turn == quitter:
+                    quitter, faces_a_pile = codes.NOBODY, state.pile_width != 0
+                    put_out(state)
+                    if faces_a_pile:
+                        step(state, PASS)
+                    continue
                 view = View(scene, state, state.turn)
                 is_learner = not lesson.has_opponent or state.turn == game % state.rules.players
                 move = decide(lesson, view) if is_learner else best_move(view, lesson.opponent)
@@ -126,6 +143,12 @@ def practise(lesson: Lesson, seed: int, first_game: int, games: int) -> None:
             if state.lowest_dealt == codes.NO_CARD and state.turn_count:
                 lesson.later_deals += 1
                 lesson.opener_edge += state.seats[state.opener].points - lesson.model.par
+
+
+@inlined
+def _quitter(lesson: Lesson, players: int) -> int:
+    quits = players > 2 and lesson.forfeit_chance > 0 and _draw(lesson) < lesson.forfeit_chance
+    return int(_draw(lesson) * players) if quits else codes.NOBODY
 
 
 @compiled
@@ -145,6 +168,11 @@ def decide(lesson: Lesson, view: View) -> Move:
     lesson.option_count += count
     _score_options(lesson, view, decision)
     _judge_table(lesson, view, decision)
+    if lesson.model.has_first_look:
+        look, wanted = lesson.model.first_look[0], new_scores().of
+        for index in range(count):
+            wanted[index] = lesson.options[decision.first_option + index].chance
+        teach_first_look(view, look, lesson.gradient.first_look[0], count, wanted)
 
     luck, decision.chosen = _draw(lesson), 0
     while decision.chosen < count - 1:
@@ -218,6 +246,7 @@ def learn(lesson: Lesson, state: State) -> None:
     for seat in range(state.rules.players):
         points = state.seats[seat].points + model.lead_worth * (seat == state.winner)
         returns[seat] = (points - model.par) / model.unit
+        returns[seat] += lesson.pride[state.seats[seat].place - 1]
     for index in range(lesson.decision_count - 1, -1, -1):
         decision = lesson.decisions[index]
         advantage = returns[decision.seat] - decision.values[0]

@@ -6,19 +6,16 @@ from io import BytesIO
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tienlen_sim.engine import codes
-from tienlen_sim.engine.dealing import start_deal, start_game
-from tienlen_sim.engine.native.functions import entry, entry_point
+from tienlen_sim.engine.native.functions import entry_point
 from tienlen_sim.engine.native.structs import Array, size_of
 from tienlen_sim.engine.native.vectors import Wide, aligned_zeros
-from tienlen_sim.engine.state import State
-from tienlen_sim.engine.turns import step
-from tienlen_sim.kit.leads import quick_move
 from tienlen_sim.kit.scene import new_scene
 from tienlen_sim.learning import selfplay
 from tienlen_sim.learning.nearest import TrainedFor
-from tienlen_sim.learning.network import NETWORKS, Model, Network
+from tienlen_sim.learning.network import NETWORKS, Network
+from tienlen_sim.learning.rewards import pride_in_places, unit_of
 from tienlen_sim.learning.weights import (
     Trained,
     arrays_of,
@@ -30,6 +27,7 @@ from tienlen_sim.learning.weights import (
 from tienlen_sim.rules import Rules
 
 _SAVED = ("model", "means", "squares")
+_LEARNED = NETWORKS * Network.size  # the bytes of a model that a training changes
 _WARM_UP_STEPS = 30
 _PRIOR_DEALS = 2_000  # for which the opener is taken to have had no edge
 
@@ -44,7 +42,6 @@ class Pace:
     last_entropy_bonus: float
     decay: float  # of the weights
     trace: float  # see `Lesson`
-    least_gradient: float = 0.01
     deals_a_step: int = 100
 
 
@@ -100,10 +97,15 @@ class Trainer:
         self._memories = {name: new_memory() for name in ("model", "gradient", "means", "squares")}
         self.games_played = 0
         if start:
-            self._memories["model"][:] = start.memory
+            self._memories["model"][:_LEARNED] = start.memory[:_LEARNED]
         else:
             _scatter(arrays_of(self._memories["model"]), seed)
-        self._lesson = self._new_lesson(opponent)
+        lesson = self._lesson = new_lesson(self._memories["model"], self._memories["gradient"])
+        lesson.scene = new_scene(purpose.rules, purpose.players)
+        set_rewards(lesson, purpose)
+        lesson.trace = self._pace.trace
+        if opponent:
+            lesson.opponent, lesson.has_opponent = model_of(opponent.memory), True
 
     @property
     def is_done(self) -> bool:
@@ -121,11 +123,11 @@ class Trainer:
 
         rate = _between(pace.first_rate, pace.last_rate, done)
         rate *= min(steps / _WARM_UP_STEPS, 1)
-        # Adam's running means start at zero, which this makes up for.
-        unbiasing = math.sqrt(1 - selfplay.SQUARE_MOMENTUM**steps) / (1 - selfplay.MOMENTUM**steps)
         weights, gradient, means, squares = (Array.over(Wide, m) for m in self._memories.values())
-        count, kept = NETWORKS * Network.size // size_of(Wide), 1 - rate * pace.decay
-        selfplay.follow_gradient(weights, gradient, means, squares, count, rate * unbiasing, kept)
+        count, kept = _LEARNED // size_of(Wide), 1 - rate * pace.decay
+        selfplay.follow_gradient(
+            weights, gradient, means, squares, count, unbiased(rate, steps), kept
+        )
         self.games_played += games
 
     def trained(self) -> Trained:
@@ -137,7 +139,7 @@ class Trainer:
     def saved(self) -> bytes:
         file, lesson = BytesIO(), self._lesson
         progress = np.array([self.games_played, lesson.later_deals, lesson.opener_edge])
-        arrays: dict[str, Any] = {name: self._memories[name] for name in _SAVED}
+        arrays: dict[str, Any] = {name: self._memories[name][:_LEARNED] for name in _SAVED}
         np.savez(file, progress=progress, **arrays)
         return file.getvalue()
 
@@ -145,28 +147,11 @@ class Trainer:
         """Go on from what `saved` gave. If that is damaged, nothing is changed."""
         with refusing_damage(), np.load(BytesIO(saved), allow_pickle=False) as stored:
             played, later_deals, opener_edge = stored["progress"]
-            arrays = {name: stored[name].reshape(Model.size) for name in _SAVED}
+            arrays = {name: stored[name][:_LEARNED].reshape(_LEARNED) for name in _SAVED}
         self.games_played = int(played)
         self._lesson.later_deals, self._lesson.opener_edge = later_deals, opener_edge
         for name, array in arrays.items():
-            self._memories[name][:] = array
-
-    def _new_lesson(self, opponent: Trained | None) -> selfplay.Lesson:
-        rules, players, lesson = self._purpose.rules, self._purpose.players, selfplay.Lesson.zeros()
-        lesson.scene = new_scene(rules, players)
-        lesson.model = model_of(self._memories["model"])
-        lesson.gradient = model_of(self._memories["gradient"])
-        if opponent:
-            lesson.opponent, lesson.has_opponent = model_of(opponent.memory), True
-        decisions = aligned_zeros(selfplay.MOST_DECISIONS * selfplay.Decision.size)
-        options = aligned_zeros(selfplay.MOST_OPTIONS * selfplay.Option.size)
-        lesson.decisions = Array.over(selfplay.Decision, decisions)
-        lesson.options = Array.over(selfplay.Option, options)
-        lesson.trace, lesson.least_gradient = self._pace.trace, self._pace.least_gradient
-        lesson.model.par = self._purpose.par
-        lesson.model.unit = _spread_of_points(lesson.scene.state, lesson.model.par) or 1.0
-        lesson.model.rules_key = self._purpose.key
-        return lesson
+            self._memories[name][:_LEARNED] = array
 
     def _lead_worth(self) -> float:
         """The opener's edge over the other seats, in the deals that have a next one."""
@@ -177,6 +162,30 @@ class Trainer:
         )
         edge = lesson.opener_edge / (lesson.later_deals + _PRIOR_DEALS)
         return edge * players / (players - 1) * (deals - 1) / deals
+
+
+def new_lesson(model: NDArray[np.uint8], gradient: NDArray[np.uint8]) -> selfplay.Lesson:
+    """One that works on these two memories, and has no table yet."""
+    lesson = selfplay.Lesson.zeros()
+    lesson.model, lesson.gradient = model_of(model), model_of(gradient)
+    decisions = aligned_zeros(selfplay.MOST_DECISIONS * selfplay.Decision.size)
+    options = aligned_zeros(selfplay.MOST_OPTIONS * selfplay.Option.size)
+    lesson.decisions = Array.over(selfplay.Decision, decisions)
+    lesson.options = Array.over(selfplay.Option, options)
+    lesson.least_gradient = 0.01
+    return lesson
+
+
+def set_rewards(lesson: selfplay.Lesson, table: TrainedFor) -> None:
+    lesson.model.par, lesson.model.unit = table.par, unit_of(table)
+    lesson.model.rules_key = table.key
+    for place, pride in enumerate(pride_in_places(table)):
+        lesson.pride[place] = pride
+
+
+def unbiased(rate: float, steps: int) -> float:
+    """Adam's running means start at zero, which this makes up for."""
+    return rate * math.sqrt(1 - selfplay.SQUARE_MOMENTUM**steps) / (1 - selfplay.MOMENTUM**steps)
 
 
 def _pace_for(start: Trained | None, deals: int) -> Pace:
@@ -198,18 +207,3 @@ def _scatter(
         if not name.endswith("bias"):
             spread = math.sqrt(2 / Wide.lanes) if name.endswith("mixing") else 0.05
             array[:] = random.normal(0, spread, array.shape)
-
-
-@entry
-def _spread_of_points(state: State, par: float) -> float:
-    """The standard deviation of a seat's points in a played deal, among greedy players."""
-    squares, count = 0.0, 0
-    for game in range(2_000):
-        start_game(state, 0, game, 0)
-        start_deal(state)
-        while state.turn != codes.NOBODY:
-            step(state, quick_move(state))
-        for seat in range(state.rules.players if state.turn_count else 0):
-            squares += (state.seats[seat].points - par) ** 2
-            count += 1
-    return math.sqrt(squares / max(count, 1))

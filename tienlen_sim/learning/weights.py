@@ -24,11 +24,14 @@ from tienlen_sim.learning.features import (
     POLICY_FEATURES,
     READER_FEATURES,
 )
+from tienlen_sim.learning.first_look import LOOK_ROWS
 from tienlen_sim.learning.nearest import TrainedFor
 from tienlen_sim.learning.network import CRITIC, POLICY, READER, Model, Network, model_in
 
+Floats = NDArray[np.float32]
+
 FORMAT, FORMAT_VERSION = "tienlen-weights", 1
-_STEPS = 128
+ROW_STEPS = 128
 _MOST_UNPACKED_BYTES = 4 * MB
 
 
@@ -61,6 +64,26 @@ def arrays_of(memory: NDArray[np.uint8]) -> dict[str, NDArray[np.float32]]:
     return arrays
 
 
+def all_arrays_of(memory: NDArray[np.uint8]) -> dict[str, Floats]:
+    """With the first look, which weights files do not hold."""
+    start = Model.fields["first_look"].offset
+    look: Floats = np.ndarray((LOOK_ROWS, Wide.lanes), np.float32, memory, start)
+    return {"first_look_rows": look} | arrays_of(memory)
+
+
+def flat(memory: NDArray[np.uint8]) -> Floats:
+    """All the weights in a row, padded to whole vectors."""
+    parts = [array.ravel() for array in all_arrays_of(memory).values()]
+    return np.concatenate([*parts, np.zeros(-sum(map(len, parts)) % Wide.lanes, np.float32)])
+
+
+def set_flat(memory: NDArray[np.uint8], weights: Floats) -> None:
+    start = 0
+    for array in all_arrays_of(memory).values():
+        array.ravel()[:] = weights[start : start + array.size]
+        start += array.size
+
+
 @dataclass(frozen=True, eq=False)
 class Trained:
     """A model, and how it came to be."""
@@ -76,7 +99,7 @@ class Trained:
         about |= {"games": self.games, "unit": model.unit, "lead_worth": model.lead_worth}
         stored: dict[str, Any] = {"about": np.frombuffer(json.dumps(about).encode(), np.uint8)}
         for name, array in arrays_of(self.memory).items():
-            in_steps = np.rint(array * _STEPS).clip(-(2**15), 2**15 - 1).astype("<i2")
+            in_steps = np.rint(array * ROW_STEPS).clip(-(2**15), 2**15 - 1).astype("<i2")
             stored[name] = in_steps if name.endswith("rows") else array.astype("<f4")
         file = BytesIO()
         np.savez_compressed(file, **stored)
@@ -116,7 +139,7 @@ def _unpacked(stored: Any) -> Trained:
         found = stored[name]
         if found.shape != array.shape or not np.isfinite(found).all():
             raise ValueError(name)
-        array[:] = found / _STEPS if name.endswith("rows") else found
+        array[:] = found / ROW_STEPS if name.endswith("rows") else found
     model, purpose = model_of(memory), TrainedFor.from_json(about)
     model.unit, model.lead_worth = float(about["unit"]), float(about["lead_worth"])
     if not (0 < model.unit < math.inf and math.isfinite(model.lead_worth)):

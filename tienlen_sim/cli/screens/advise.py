@@ -8,7 +8,7 @@ from rich.text import Text
 
 from tienlen_sim.cli.output import console, safe
 from tienlen_sim.experiments.common.wording import counted, series
-from tienlen_sim.learning.nearest import TrainedFor, nearest_shipped, shipped_purposes
+from tienlen_sim.learning.learned_range import beyond_range
 from tienlen_sim.play.advice.advice import Advised
 from tienlen_sim.play.advice.position import PositionAdvice
 from tienlen_sim.rules.writing import rules_label
@@ -83,6 +83,5 @@ def _assumptions(answer: PositionAdvice) -> Iterator[str]:
     yield f"Earlier cards seen: {len(question.seen) or 'none'}."
     yield f"Points are for this deal under {rules_label(question.rules)}, over"
     yield f"{answer.advice.guesses:,} guesses at the hidden hands (seed {answer.seed})."
-    played = TrainedFor(question.rules, view.players)
-    if (trained := shipped_purposes()[nearest_shipped(played)]).distance(played):
-        yield f"They were played out by champion, whose nearest weights are for {trained}."
+    if reason := beyond_range(question.rules, view.players):
+        yield f"They were played out by champion, and {reason}."

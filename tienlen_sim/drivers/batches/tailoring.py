@@ -8,7 +8,7 @@ from tienlen_sim.engine.setup import Setup
 from tienlen_sim.kit.compiler import native_of
 from tienlen_sim.kit.entrant import Entrant
 
-TAILORED = ("greedy@1", "planner@1")  # the built-ins that are known to gain
+TAILORED = ("greedy@1", "planner@1", "planner@2")  # the built-ins that are known to gain
 ROWS_WORTH_TAILORING = 20_000_000  # seats times deals: what one process must play to repay it
 _ROWS_WORTH_LOOKING = 2_000_000  # for one that an earlier run has built
 

@@ -2,6 +2,7 @@
 
 import traceback
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -26,28 +27,28 @@ _OWN_LAYERS = {_PACKAGE / name for name in ("drivers", "engine", "kit")}
 
 
 # Hashing a strategy is slow, and every variant of a plan seats the same entrants.
-_ready: WeakKeyDictionary[Entrant, dict[int, tuple[int, Array[float], bool]]] = WeakKeyDictionary()
+_Ready = tuple[int, Array[float], list[str]]
+_ready: WeakKeyDictionary[Entrant, dict[int, _Ready]] = WeakKeyDictionary()
+_WEIGHTS = ("tienlen_sim.learning.shipped", "tienlen_sim.learning.version_1")
 
 
-def _made_ready(entrant: Entrant, words: int) -> tuple[int, Array[float], bool]:
-    """Its address, what it is called with, and whether it plays by the shipped weights."""
+def _made_ready(entrant: Entrant, words: int) -> _Ready:
+    """Its address, what it is called with, and the modules of the shipped weights that it uses."""
     if not entrant.compiled:
-        return 0, Array.zeros(float, 1), False
+        return 0, Array.zeros(float, 1), []
     forms, strategy = _ready.setdefault(entrant, {}), entrant.strategy
     if words not in forms:
-        needs_weights = reaches(strategy._function, "tienlen_sim.learning.shipped")
-        forms[words] = entrant.prepare(words), values_for(strategy, entrant.values), needs_weights
+        weights = [module for module in _WEIGHTS if reaches(strategy._function, module)]
+        forms[words] = entrant.prepare(words), values_for(strategy, entrant.values), weights
     return forms[words]
 
 
 class SeatedEntrant:
     def __init__(self, entrant: Entrant, scene: Scene, bots: Bots | None = None) -> None:
         self.entrant, self._bots = entrant, bots or Bots()
-        self.code, self.values, needs_weights = _made_ready(entrant, scene.state.rules.words)
-        if needs_weights:
-            from tienlen_sim.learning.shipped import with_weights
-
-            with_weights(scene)
+        self.code, self.values, weights = _made_ready(entrant, scene.state.rules.words)
+        for module in weights:
+            import_module(module).with_weights(scene)
         self.in_python = (
             partial(self._bots.ask, entrant) if entrant.command else entrant.in_python()
         )

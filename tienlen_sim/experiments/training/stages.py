@@ -12,6 +12,7 @@ from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.learning.nearest import TrainedFor, is_network
 from tienlen_sim.learning.shipped import fitting
 from tienlen_sim.learning.training import Trainer
+from tienlen_sim.learning.version_1 import nearest_weights
 from tienlen_sim.learning.weights import Trained, read_weights
 from tienlen_sim.runs.plan import EntrantRecord, Plan
 from tienlen_sim.runs.rounds import Rounds
@@ -32,6 +33,8 @@ def starting_weights(plan: Plan) -> Trained | None:
         (content,) = (entrant.file.files or {}).values()
         return read_weights(content)
     if entrant.builtin and is_network(entrant.fingerprint):
+        if entrant.fingerprint.endswith("@1"):
+            return nearest_weights(TrainedFor(table.rules, table.players))
         return fitting(table.rules, table.players)
     raise BadInput(
         f"{typed} has no network to train. Start from champion, scratch or a weights file; "

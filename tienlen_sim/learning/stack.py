@@ -1,0 +1,85 @@
+"""One set of weights for every rule set: a sum of layers, each times one of the table's terms.
+
+The sum is taken once for a table, so a move costs what it would with weights of the table's own.
+It goes element by element in a fixed order, which gives the same bits on every processor.
+"""
+
+import json
+import math
+import zipfile
+from collections.abc import Mapping
+from functools import cache
+from io import BytesIO
+
+import numpy as np
+
+from tienlen_sim.learning.learned_range import beyond_range
+from tienlen_sim.learning.nearest import TrainedFor
+from tienlen_sim.learning.rewards import unit_of
+from tienlen_sim.learning.terms import terms_of
+from tienlen_sim.learning.weights import (
+    ROW_STEPS,
+    Floats,
+    Trained,
+    all_arrays_of,
+    flat,
+    model_of,
+    new_memory,
+    set_flat,
+)
+
+_MIDDLE = 128  # added to every count of steps, so that nearly all of them fit in the low byte
+
+
+@cache
+def _steps() -> Floats:
+    """For each weight, what it is stored as a whole count of."""
+    memory = new_memory()
+    for name, array in all_arrays_of(memory).items():
+        is_rows = name.endswith("rows")
+        array[:] = 1 / 32 if name == "first_look_rows" else 1 / ROW_STEPS if is_rows else 1 / 2048
+    return np.maximum(flat(memory), np.float32(1 / 2048))
+
+
+def stack_file(layers: Mapping[str, Floats], lead_worths: Mapping[str, float], games: int) -> bytes:
+    """A zip of the layers. Each has its low bytes and then its high ones, which packs well."""
+    file = BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=9) as archive:
+        archive.writestr("about", json.dumps({"games": games, "lead_worths": lead_worths}))
+        for name, layer in layers.items():
+            counts = (np.rint(layer / _steps()) + _MIDDLE).astype("<i2")
+            archive.writestr(name, counts.view(np.uint8).reshape(-1, 2).T.tobytes())
+    return file.getvalue()
+
+
+class Stack:
+    def __init__(self, content: bytes) -> None:
+        self._archive = zipfile.ZipFile(BytesIO(content))
+        about = json.loads(self._archive.read("about"))
+        self._games, self._lead_worths = about["games"], about["lead_worths"]
+
+    def weights_for(self, table: TrainedFor) -> Trained:
+        terms = {name: term for name, term in terms_of(table).items() if term}
+        counts = np.zeros_like(_steps())
+        for name, term in terms.items():
+            counts += self._layer(name) * np.float32(term)
+        memory = new_memory()
+        # Whole steps again, so that a weights file of these holds just the same.
+        set_flat(memory, np.rint(counts) * _steps())
+
+        model, rules = model_of(memory), table.rules
+        model.par, model.unit, model.has_first_look = table.par, unit_of(table), True
+        model.rules_key = 0 if beyond_range(rules, table.players) else table.key
+        edge = math.fsum(term * self._lead_worths[name] for name, term in terms.items())
+        model.lead_worth = model.unit * edge * leads_again(table)
+        return Trained(memory, table, self._games)
+
+    def _layer(self, name: str) -> Floats:
+        low, high = np.frombuffer(self._archive.read(name), np.uint8).reshape(2, -1)
+        return high.view(np.int8) * np.float32(256) + low - np.float32(_MIDDLE)
+
+
+def leads_again(table: TrainedFor) -> float:
+    """The share of deals whose winner opens another."""
+    deals = table.rules.deals_per_game
+    return (table.rules.later_leader == "winner") * (deals - 1) / deals
