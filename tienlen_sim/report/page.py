@@ -22,6 +22,23 @@ _FIGURE = re.compile(r"(?<![^\s(])([+-]?\d+\.\d+%?)( Â±[\d.]+\d| \(-?[\d.]+(?:â€
 
 
 def page_of(result: Result, sections: Sequence[Section], pictures: Mapping[str, Picture]) -> str:
+    frames = result.tables() if result.blocks else {}
+    return render(
+        result=result,
+        is_run=True,
+        colours=colours_of(result.strategies),
+        sections=sections,
+        pictures=pictures,
+        tables=[for_page(name, result.captions()[name], frame) for name, frame in frames.items()],
+        rules_label=rules_label(result.rules),
+        settings=_settings(result.rules),
+        default_preset=DEFAULT_PRESET,
+        chops=chop_rows(chop_table(result.rules.chops)),
+    )
+
+
+def render(**parts: object) -> str:
+    """Unless it `is_run`, a page needs only `result`, `sections` and `pictures`."""
     templates = Environment(
         loader=PackageLoader("tienlen_sim.report"),
         autoescape=True,
@@ -31,19 +48,7 @@ def page_of(result: Result, sections: Sequence[Section], pictures: Mapping[str, 
         lstrip_blocks=True,
     )
     templates.filters["with_figures"] = _with_figures
-    frames = result.tables() if result.blocks else {}
-    return templates.get_template("report.html").render(
-        result=result,
-        colours=colours_of(result.strategies),
-        sections=sections,
-        pictures=pictures,
-        tables=[for_page(name, result.captions()[name], frame) for name, frame in frames.items()],
-        rules_label=rules_label(result.rules),
-        settings=_settings(result.rules),
-        default_preset=DEFAULT_PRESET,
-        chops=chop_rows(chop_table(result.rules.chops)),
-        version=__version__,
-    )
+    return templates.get_template("report.html").render({"tables": []} | parts, version=__version__)
 
 
 def _as_text(value: object) -> object:
@@ -60,6 +65,6 @@ def _settings(rules: Rules) -> list[tuple[str, str, str, bool]]:
     """Each setting's key, value and sentence, and whether it departs from the default rules."""
     changed = differences(load_rules(), rules)
     return [
-        (key, short_value(value), SETTINGS[key].sentence, key in changed)
+        (key, short_value(value), SETTINGS[key].explanation, key in changed)
         for key, value in rules.settings().items()
     ]
