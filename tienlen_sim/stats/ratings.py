@@ -1,13 +1,13 @@
 """Ratings from who outscored whom, and the ranks and circles among them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations, permutations
 
 import choix
 import numpy as np
 from numpy.typing import NDArray
 
-from tienlen_sim.stats.estimate import MIN_BLOCKS, Estimate, Floats, Ratio
+from tienlen_sim.stats.estimate import ALPHA, MIN_BLOCKS, Estimate, Floats, Ratio
 from tienlen_sim.stats.intervals import estimate, tidy
 from tienlen_sim.stats.multiplicity import holm
 from tienlen_sim.stats.quantiles import students_t
@@ -18,13 +18,13 @@ _PRIOR_WINS = 0.5
 _RATING_PER_LEAD = 2  # near even, the log-odds of a meeting grow twice as fast as wins less losses
 
 
-def fit(ahead: Floats) -> Floats:
+def fit(ahead: Floats, prior_wins: float = _PRIOR_WINS) -> Floats:
     """Plackett-Luce log-strengths with mean 0, from `ahead[i, j]`: how often i outscored j.
 
     Under that model i precedes j with odds of their strengths, whoever else is at the table, so
     breaking each finishing order into all its pairs estimates the same strengths.
     """
-    wins = ahead + _PRIOR_WINS
+    wins = ahead + prior_wins
     np.fill_diagonal(wins, 0)
     return np.asarray(choix.ilsr_pairwise_dense(wins, max_iter=10_000), dtype=np.float64)
 
@@ -69,11 +69,23 @@ class Ratings:
 def tiers(strengths: Floats, gap: Callable[[int, int], Estimate]) -> list[list[int]]:
     """The sides, best first, split only where all above are surely better than all below."""
     order = [int(side) for side in np.argsort(-strengths.round(9), kind="stable")]
+    return split_into_tiers(order, surely_apart(order, gap))
+
+
+def surely_apart(
+    order: Sequence[int], gap: Callable[[int, int], Estimate], alpha: float = ALPHA
+) -> dict[tuple[int, int], bool]:
+    """Whether each pair differs, with a chance of `alpha` that any is said to and does not."""
     pairs = list(combinations(order, 2))
-    apart = dict(zip(pairs, holm([gap(a, b) for a, b in pairs]), strict=True))
+    return dict(zip(pairs, holm([gap(a, b) for a, b in pairs], alpha), strict=True))
+
+
+def split_into_tiers(
+    order: Sequence[int], apart: Mapping[tuple[int, int], bool]
+) -> list[list[int]]:
     found: list[list[int]] = []
     for cut, side in enumerate(order):
-        if all(apart[above, below] for above in order[:cut] for below in order[cut:]):
+        if all(apart[above, below] for above in order[:cut][::-1] for below in order[cut:]):
             found.append([])
         found[-1].append(side)
     return found

@@ -1,0 +1,1 @@
+"""Who is best, from a club's score sheet."""
