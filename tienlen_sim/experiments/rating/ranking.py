@@ -29,7 +29,7 @@ class RankedPlayer:
 
 
 class Ranking:
-    """`seats` are the group's rows of `Scores.seats`, with the better score the higher."""
+    """`seats` are the group's rows of `ScoreSheet.seats`, with the better score the higher."""
 
     def __init__(self, seats: pl.DataFrame, names: Sequence[str], unit: str, alpha: float) -> None:
         self._names = [names[player] for player in seats["player"].unique().sort()]

@@ -12,7 +12,7 @@ from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.common.tables import Listing, table
 from tienlen_sim.experiments.common.wording import counted, decimals_for, figure
 from tienlen_sim.experiments.rating.ranking import RankedPlayer, Ranking
-from tienlen_sim.experiments.rating.scores import Scores, read_scores
+from tienlen_sim.experiments.rating.scores import ScoreSheet, read_scores
 from tienlen_sim.stats.estimate import ALPHA, Estimate, Ratio
 from tienlen_sim.stats.intervals import estimate
 from tienlen_sim.stats.table_ratings import (
@@ -52,7 +52,7 @@ class ClubRatings:
     kind = "rate"
     title = "Who is best?"
 
-    def __init__(self, scores: Scores, lower_wins: bool) -> None:
+    def __init__(self, scores: ScoreSheet, lower_wins: bool) -> None:
         self._scores = scores
         self.has_points = not scores.are_places
         self.lower_wins = lower_wins or scores.are_places

@@ -45,7 +45,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Scores:
+class ScoreSheet:
     seats: pl.DataFrame  # game, evening, player, score; in the order of play, numbered from 0
     names: list[str]  # by `player`
     are_places: bool
@@ -53,7 +53,7 @@ class Scores:
     notes: list[str]
 
 
-def read_scores(sheet: Path | pl.DataFrame, places: bool, tabs: Sequence[str]) -> Scores:
+def read_scores(sheet: Path | pl.DataFrame, places: bool, tabs: Sequence[str]) -> ScoreSheet:
     reader = _SheetReader(places)
     if tabs and not (isinstance(sheet, Path) and sheet.suffix.lower() in WORKBOOKS):
         raise BadInput(f"Only a workbook has tabs: a file that ends in {', '.join(WORKBOOKS)}.")
@@ -147,7 +147,7 @@ class _SheetReader:
         if len(self._spellings) > MOST_PLAYERS or self._count > MOST_SCORES:
             raise BadInput(f"The limits are {MOST_PLAYERS} players and {MOST_SCORES:,} scores.")
 
-    def scores(self) -> Scores:
+    def scores(self) -> ScoreSheet:
         if not self._games:
             raise BadInput("It holds no game with scores for two or more players.")
         ((are_places, is_dated),) = self._kinds
@@ -166,7 +166,9 @@ class _SheetReader:
         schema = {"game": int, "evening": int, "player": int, "score": float}
         names = [self._spellings[who].most_common(1)[0][0] for who in people]
         notes = [*self.notes, *_alike_but_for_accents(names)]
-        return Scores(pl.DataFrame(seats, schema, orient="row"), names, are_places, is_dated, notes)
+        return ScoreSheet(
+            pl.DataFrame(seats, schema, orient="row"), names, are_places, is_dated, notes
+        )
 
 
 def _games(
