@@ -32,7 +32,7 @@ def measure(scale: float) -> Iterator[Row]:
     yield Row.at_most(label, max(map(abs, ends)), 0, "{:g}")
 
     found = _run(games, vary="chops=none", metric="won=place = 1")["variants"][0]["mixed_table"]
-    own, built_in = (found["effects"][f"{name}:planner"] for name in ("won", "first_places"))
+    own, built_in = (found["effects"][f"{name}:planner@1"] for name in ("won", "first_places"))
     label = '`--metric "won=place = 1"` against `first_places`: the largest gap, ends included'
     yield Row.at_most(label, max(abs(own[end] - built_in[end]) for end in own), 0, "{:g}")
 
@@ -59,4 +59,5 @@ def _same_rules(runs: int) -> Iterator[Row]:
 
 
 def _run(games: int, **asked: Any) -> dict[str, Any]:
-    return tl.effects(games=games, seed=SEED, keep="totals", **asked).summary()
+    """With a player that ignores what is paid, so that arithmetic gives the answers."""
+    return tl.effects("planner@1", games=games, seed=SEED, keep="totals", **asked).summary()

@@ -1,9 +1,12 @@
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 
 import tienlen_sim as tl
+from tests.stored.samples import assert_still_says
+from tienlen_sim.experiments.effects.adapting import trainings_of
 from tienlen_sim.learning.shipped import fitting
 from tienlen_sim.learning.training import train_weights
 from tienlen_sim.learning.weights import read_weights
@@ -17,13 +20,44 @@ def adapted(tmp_path_factory):
     return tl.effects(vary="scoring=winner", metric="paid=points > 0", out=out, **TINY)
 
 
-def test_every_rule_set_trains_from_the_same_weights_as_long_and_with_its_own_seed(adapted):
+def test_every_rule_set_trains_as_long_and_with_its_own_seed(adapted):
     files = {path.stem: path.read_bytes() for path in (adapted.folder / "trained").iterdir()}
     assert sorted(files) == ["0-1", "0-2", "1-1", "1-2"]
     assert len(set(files.values())) == 4
     trained = {name: read_weights(content) for name, content in files.items()}
     assert {each.games for each in trained.values()} == {fitting(adapted.rules, 4).games + 400}
     assert [trained[name].purpose.rules.scoring for name in ("0-1", "1-1")] == ["places", "winner"]
+
+
+def test_each_rule_set_starts_from_champions_weights_for_its_own_rules(adapted):
+    variant = tl.load_rules(scoring="winner")
+    job = trainings_of(adapted._plan)[1][0]
+    again = train_weights(variant, 4, start=fitting(variant, 4).content(), games=400, seed=job.seed)
+    assert (adapted.folder / "trained/1-1.npz").read_bytes() == again
+
+
+def test_champion_trains_unasked_for_just_the_rule_sets_that_it_has_not_learned(tienlen):
+    asked = ["--vary", "hand_size=2,5", "--trainings", 2, "--train-games", 40, "--games", 120]
+    done = tienlen("effects", *asked, "--workers", 1, "--out", "run", "--json")
+    assert "has not learned hand_size=2" in done.err
+    assert "will take about" in done.err
+    assert sorted(path.stem for path in Path("run/trained").iterdir()) == ["1-1", "1-2"]
+    found = done.json()
+    assert found["trained"] == {"trainings": 2, "train_games": 40, "variants": ["hand_size=2"]}
+    assert all(each["effects"]["turns_per_deal"]["high"] < 0 for each in found["variants"])
+    assert "by_itself" not in found["variants"][0]
+    result = tl.open_run("run")
+    assert tienlen(*result.command.split()[1:], "--workers", 1, "--json").json() == found
+    shutil.rmtree("run/rounds/0002")
+    assert tienlen("resume", "run", "--workers", 1, "--json").json() == found
+
+
+def test_a_stored_run_of_the_first_champion_resumes_to_the_figures_that_it_had(tienlen):
+    stored = Path(__file__).parents[1] / "stored/champion_1"
+    shutil.copytree(stored / "adapt", "run")
+    then = json.loads((stored / "adapt.json").read_bytes())
+    assert_still_says(tienlen("resume", "run", "--workers", 1, "--json").json(), then)
+    assert "the base has a head start" in " ".join(tl.open_run("run").method())
 
 
 def test_an_effect_is_the_rule_itself_plus_what_players_do_about_it(adapted):
@@ -61,7 +95,7 @@ def test_the_report_says_what_players_did_and_gives_no_warning(adapted):
     page = tl.write_report(adapted).read_text(encoding="utf-8")
     assert "What players do about it" in page
     assert "could overturn" not in page
-    assert "the base has a head start" in page
+    assert "head start" not in page
     assert "--adapt --trainings 2 --train-games 400" in adapted.command
 
 

@@ -8,16 +8,17 @@ import pytest
 
 import tienlen_sim as tl
 from tests.experiments import by_hand
+from tests.test_shell import pasted
 from tienlen_sim.experiments.common.planning import Conditions
-from tienlen_sim.experiments.effects.adapting import Adapt
 from tienlen_sim.experiments.effects.ask import plan_effects
 from tienlen_sim.experiments.effects.changes import Request, as_requests, changes_asked
 from tienlen_sim.experiments.effects.contrasts import Contrast
 from tienlen_sim.experiments.effects.duration import forecast
-from tienlen_sim.experiments.effects.explaining import own_weights_unused
+from tienlen_sim.experiments.effects.listings import listings
 from tienlen_sim.experiments.effects.measures import Measure, measure_names
 from tienlen_sim.experiments.effects.sentences import claim
 from tienlen_sim.experiments.effects.significance import agreement, mark_real
+from tienlen_sim.report.kinds.effects import sections
 from tienlen_sim.runs.machine import Machine
 from tienlen_sim.stats.estimate import Estimate
 
@@ -320,10 +321,10 @@ def test_only_skill_compares_the_better_player_across_table_sizes():
     found = by_name(result)["players=2"]["effects"]
     assert "skill" in found
     assert "better_player_wins" not in found
-    assert "planner, against greedy; luck alone would give it 50%" in result.who_plays()
+    assert "champion, against greedy; luck alone would give it 50%" in result.who_plays()
 
 
-def test_a_small_change_is_called_slight_and_a_reversed_one_is_not_told():
+def test_a_small_change_is_called_slight():
     story = measure(vary="deal_ends").story
     key = "deal_ends=first_out", "turns_per_deal"
     large = story.effects[key]
@@ -331,16 +332,6 @@ def test_a_small_change_is_called_slight_and_a_reversed_one_is_not_told():
     assert claim(story, large).endswith("makes deals shorter")
     assert claim(story, small).endswith("makes deals slightly shorter")
     assert story.rank(large) < story.rank(small)
-    assert large in story.facts
-    assert large not in replace(story, reversed_when_mixed={key}).facts
-
-
-def test_adapting_says_which_rule_sets_have_shipped_weights_that_it_does_not_start_from():
-    request = Request(["deals_per_game=3"], ["northern"])
-    plan = plan_effects([], request, Conditions("playpendium"), (), Adapt(), mixed=False)
-    (note,) = own_weights_unused(plan)
-    assert "weights for Northern" in note
-    assert "deals_per_game" not in note
 
 
 def test_a_title_names_presets_as_people_write_them():
@@ -357,9 +348,9 @@ def test_an_impossible_variant_is_skipped_with_its_reason():
     assert "leave out" in result.skipped["players=2"]
 
 
-def test_the_default_table_is_planner_and_the_mixed_table_shows_skill():
+def test_the_default_table_is_champion_and_the_mixed_table_shows_skill():
     result = measure((), vary="chops=none", mixed=True)
-    assert result.summary()["lineup"] == ["planner"] * 4
+    assert result.summary()["lineup"] == ["champion"] * 4
     assert result.tables()["levels"].filter(table="mixed", metric="skill")["low"].min() > 0
     (variant,) = result.summary()["variants"]
     for name in ("skill", "better_player_wins"):
@@ -377,16 +368,112 @@ def test_a_stored_run_opens_to_the_same_result_and_its_command_repeats_it(tienle
 def test_findings_warn_first_and_then_put_the_large_before_the_slight():
     result = measure(vary="deal_ends", games=4000)
     caution, *told = result.findings()
-    assert caution.endswith("tienlen effects --vary deal_ends --adapt")
+    assert caution.endswith("To seat champion instead: tienlen effects --vary deal_ends --no-mixed")
     assert 1 < len(told) < 5
-    assert told[0].startswith("Ending at the first player out ")
+    assert told[0].startswith("With greedy playing, ending at the first player out ")
+    assert all(line.startswith("With greedy playing, ") for line in told)
     shorter = next(n for n, line in enumerate(told) if "makes deals shorter" in line)
     assert any("slightly more to decide" in line for line in told[shorter + 1 :])
     assert not any("=" in line or "_" in line for line in told)
 
 
 def test_a_change_that_nobody_could_adapt_to_gets_no_warning():
-    assert "--adapt" not in " ".join(measure(vary="deals_per_game=3").findings())
+    said = " ".join(measure(vary="deals_per_game=3").findings())
+    assert "tienlen" not in said
+    assert "With greedy" not in said
+
+
+def test_players_who_know_the_rule_have_less_to_decide_and_chop_more_at_the_first_out():
+    result = measure((), vary="deal_ends", games=8000)
+    (variant,) = result.summary()["variants"]
+    assert variant["effects"]["choices_share"]["high"] < 0
+    assert variant["effects"]["chops_per_deal"]["mean"] > 0
+    assert result.caution() is None
+    assert result.findings()[0].startswith("Ending at the first player out ")
+
+
+def test_champions_own_error_widens_only_what_its_play_could_change():
+    result = measure((), vary=["hand_size=12", "deals_per_game=4"], games=1200)
+    found = {(each.variant, each.measure.name): each.change for each in result.contrasts}
+
+    def errors_wide(*key):
+        return (found[key].high - found[key].low) / 2 / found[key].error
+
+    assert errors_wide("hand_size=12", "turns_per_deal") > 3
+    assert errors_wide("hand_size=12", "bombs_per_deal") == pytest.approx(1.96, abs=0.02)
+    assert errors_wide("deals_per_game=4", "turns_per_deal") == pytest.approx(1.96, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("named", "pair"),
+    [("random", "champion"), ("planner", "planner"), (["planner", "champion@1"], "champion@1")],
+)
+def test_at_the_mixed_table_a_named_champion_or_planner_keeps_its_seats(named, pair):
+    result = measure(named, vary="frozen", mixed=True, games=1)
+    assert result.tables_played["mixed"] == f"{pair} and greedy in alternate seats"
+
+
+def test_the_better_player_is_the_one_that_scores_more_under_those_rules():
+    result = measure(["greedy", "random"], vary="scoring=0+1+2+3", games=800)
+    leads = result.tables()["levels"].filter(metric="skill")["mean"]
+    assert leads[1] == pytest.approx(leads[0])  # the same cards, with the places turned round
+    assert leads[0] > 0
+    assert "is greedy, against random" in result.who_plays()
+    assert "Under scoring=0+1+2+3, it is random instead." in result.who_plays()
+    # Three seats of random would win more games than one of greedy, skill or no.
+    assert "better_player_wins" not in result.summary()["variants"][0]["effects"]
+
+
+def test_the_suggested_check_seats_the_same_players(tienlen):
+    table = ["champion@1", "champion@1", "planner", "greedy"]
+    small = ["--games", 1, "--workers", 1]
+    screen = tienlen("effects", *table, "--vary", "frozen", "--no-mixed", *small).out
+    trained = "--trainings", 2, "--train-games", 20
+    checked = pasted(tienlen, screen, "effects", *small, *trained, "--json").json()
+    assert checked["lineup"] == table
+    assert checked["adapt"] == {"trainings": 2, "train_games": 20}
+
+
+@pytest.mark.parametrize(
+    ("rules", "vary", "is_ours"),
+    [("playpendium", "deal_ends", True), ("nhat-an-tat", "deal_ends", False)],
+)
+def test_ranking_losers_by_cards_is_called_our_choice_where_their_places_pay(rules, vary, is_ours):
+    notes = " ".join(measure(rules=rules, vary=vary, games=20).notes())
+    assert ("rests on ranking losers by cards left" in notes) == is_ours
+
+
+def test_a_price_that_nothing_uses_is_said_not_to_matter():
+    (note,) = measure(vary="price_quad=9", games=20).notes()
+    assert "cannot matter" in note
+
+
+def test_the_spread_is_not_called_typical():
+    assert "standard deviation" in " ".join(measure(vary="scoring=9+6+3+0").findings())
+
+
+def charts_of(result):
+    return {chart.name: chart for section in sections(result) for chart in section.charts}
+
+
+def test_the_chart_of_one_change_has_the_clear_changes_of_the_screen_and_a_finding_for_a_title():
+    result = measure(vary="deal_ends", games=2000)
+    chart, (listing,) = charts_of(result)["effects"], listings(result.story)
+    lines = [row[0].strip() for row in listing.rows] + ["No clear change"]
+    on_screen = lines[1 : lines.index("No clear change")]
+    assert [row.label for row in chart.groups[0].rows] == on_screen
+    assert chart.caption.startswith(f"The {len(on_screen)} clear changes")
+    assert result.findings()[1].startswith(chart.title)
+
+
+@pytest.mark.parametrize(
+    "vary", [["frozen", "deal_ends", "follow_suit"], ["scoring=6+4+2+0", "players=2,3"]]
+)
+def test_with_several_variants_the_bad_night_is_on_the_screen_and_on_a_chart(vary):
+    result = measure(["greedy", "random"], vary=vary, games=4000)
+    shown = [cell for each in listings(result.story) for row in each.rows for cell in row]
+    assert "Points lost on a bad night" in shown
+    assert "bad_night_loss" in charts_of(result)
 
 
 def test_a_sweep_is_shown_in_order_with_the_base_among_its_values(tienlen):
@@ -399,7 +486,7 @@ def test_a_sweep_is_shown_in_order_with_the_base_among_its_values(tienlen):
 def test_whole_rule_sets_stand_side_by_side_and_the_extremes_are_named(tienlen):
     asked = ["--against", "fayetteville", "--against", "southern", "--whole", "--games", 2000]
     screen = tienlen("effects", "greedy", "--no-mixed", *asked, "--seed", 1).out
-    assert "Deals are shortest under Fayetteville" in screen
+    assert "deals are shortest under Fayetteville" in screen
     header = next(line for line in screen.splitlines() if line.startswith("Side by side"))
     assert header.split()[3:] == ["Playpendium", "Fayetteville", "Southern", "±"]
 
@@ -431,6 +518,12 @@ def test_an_effect_that_stands_alone_may_be_luck_among_many():
     assert mark_real([contrast(2.5)])[0].real
     assert not mark_real([contrast(2.5), *[contrast(0.1)] * 19])[0].real
     assert mark_real([contrast(2.5), *[contrast(0.0, 0.0)] * 19])[0].real
+
+
+def test_an_effect_beyond_luck_is_not_clear_while_its_interval_holds_zero():
+    lucky = contrast(9.0)
+    assert mark_real([lucky])[0].real
+    assert not mark_real([replace(lucky, change=replace(lucky.change, low=-1.0))])[0].real
 
 
 @pytest.mark.parametrize(

@@ -102,12 +102,12 @@ def test_a_strategy_has_one_colour_in_every_chart():
 def test_an_effects_chart_is_titled_by_its_finding_and_drawn_to_an_honest_scale():
     result = tl.effects("greedy", vary="scoring=9+6+3+0", mixed=False, games=600, seed=1, workers=1)
     charts = charts_of(result)
-    assert charts["score_spread"].title == "Scoring the places 9, 6, 3, 0 makes scores swing more"
+    finding = "With greedy playing, scoring the places 9, 6, 3, 0 makes scores swing more"
+    assert charts["score_spread"].title == charts["effects"].title == finding
     before, after = (row.found.mean for row in charts["score_spread"].groups[0].rows)
     assert after == pytest.approx(3 * before)
-    (tripled,) = charts["effects"].groups[0].rows
-    assert tripled.label.startswith("scoring the places")
-    assert tripled.found.mean == pytest.approx(2)  # +200%
+    tripled = {row.label: row.found.mean for row in charts["effects"].groups[0].rows}
+    assert tripled["Spread of a game's scores"] == pytest.approx(2)  # +200%
 
 
 def test_a_sweep_is_a_curve_with_a_band_and_is_not_drawn_again_as_bars():

@@ -19,7 +19,7 @@ def effects(
         list[str] | None,
         Argument(
             metavar="[STRATEGY]...",
-            help="Who plays; the last fills the table.  [default: planner; to adapt, champion]",
+            help="Who plays; the last fills the table.  [default: champion]",
             show_default=False,
         ),
     ] = None,
@@ -42,18 +42,18 @@ def effects(
     ] = False,
     metric: options.Metrics = None,
     adapt: Annotated[
-        bool, Option("--adapt", help="Let the players train for each rule set before they play it.")
+        bool, Option("--adapt", help="Train further for each rule set, and part rule from habit.")
     ] = False,
     trainings: Annotated[
         int | None,
-        Option(metavar="N", help="With --adapt: trainings for each rule set.  [default: 4]"),
+        Option(metavar="N", help="Trainings for a rule set, if champion trains.  [default: 4]"),
     ] = None,
     train_games: Annotated[
         int | None,
         Option(
             metavar="N",
             parser=options.parse_count,
-            help="With --adapt: games in each training.  [default: 20k]",
+            help="Games in each of those trainings.  [default: 20k]",
         ),
     ] = None,
     mixed: Annotated[

@@ -30,22 +30,25 @@ class TrainingJob(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Trainings(Plan):
-    start: bytes  # the weights file that they all start from
+    # The weights file that they all start from; None for champion's own under each one's rules.
+    start: bytes | None
     trainings: tuple[TrainingJob, ...]
 
     @classmethod
-    def of(cls, start: bytes, trainings: list[TrainingJob]) -> "Trainings":
+    def of(cls, start: bytes | None, trainings: list[TrainingJob]) -> "Trainings":
         count = len(trainings)
         return cls("train", 0, (), (), count, shard_blocks=1, start=start, trainings=(*trainings,))
 
     def train(self, blocks: range, on_progress: Callable[[int], None]) -> Shard:
         """A shard that holds a weights file in place of totals."""
         from tienlen_sim.learning.nearest import TrainedFor  # these import the compiler
+        from tienlen_sim.learning.shipped import fitting
         from tienlen_sim.learning.training import Trainer
         from tienlen_sim.learning.weights import read_weights
 
         _, rules, players, games, seed = self.trainings[blocks.start]
-        trainer = Trainer(TrainedFor(rules, players), read_weights(self.start), games, seed)
+        start = read_weights(self.start) if self.start else fitting(rules, players)
+        trainer = Trainer(TrainedFor(rules, players), start, games, seed)
         while not trainer.is_done:
             trainer.step()
             on_progress(trainer.games_played)

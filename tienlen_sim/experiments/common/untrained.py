@@ -2,9 +2,18 @@
 
 from tienlen_sim.learning.learned_range import beyond_range
 from tienlen_sim.learning.nearest import TrainedFor, is_network, nearest_shipped, shipped_purposes
-from tienlen_sim.rules.writing import rules_options
 from tienlen_sim.runs.plan import EntrantRecord, Plan
-from tienlen_sim.runs.storage.commands import shell_line
+from tienlen_sim.shell import command
+
+
+def knows_the_rules(entry: EntrantRecord) -> bool:
+    """Whether it is a built-in network whose weights follow from each table's own rules."""
+    return entry.builtin and is_network(entry.fingerprint) and not takes_nearest_file(entry)
+
+
+def takes_nearest_file(entry: EntrantRecord) -> bool:
+    """Whether it plays by the first version of a network, which has a file for each preset."""
+    return any(each.endswith("@1") for each in _networks(entry))
 
 
 def untrained(plan: Plan) -> list[str]:
@@ -13,27 +22,27 @@ def untrained(plan: Plan) -> list[str]:
     for variant in plan.variants:
         played = TrainedFor(variant.rules, variant.players)
         for entry in (plan.entrants[index] for index in variant.entrants):
-            if entry.name not in notes and (misfit := _misfit(entry, played)):
+            if entry.name not in notes and (why := _misfit(entry, played)):
                 start = entry.path if entry.trained_for else None
-                options = [*rules_options(played.rules), "--players", played.players]
-                command = shell_line(
-                    "tienlen", "train", *(["--from", start] if start else []), *options
-                )
+                train = command("train", rules=played.rules, players=played.players, from_=start)
                 notes[entry.name] = (
-                    f"{entry.name} was not trained for {played}: {misfit}. To adapt it: {command}"
+                    f"{entry.name} was not trained for {played}: {why}. To adapt it: {train}"
                 )
     return list(notes.values())
 
 
 def _misfit(entry: EntrantRecord, played: TrainedFor) -> str | None:
-    """Why the entrant's weights do not fit; None if they do, or if it has none."""
-    networks = list(filter(is_network, [entry.fingerprint] if entry.builtin else entry.builtins))
     if entry.trained_for:
         trained = TrainedFor.from_json(dict(entry.trained_for))
-    elif not networks or any(name.endswith(".npz") for name in entry.files or ()):
-        return None
-    elif any(version.endswith("@1") for version in networks):
+    elif takes_nearest_file(entry):
         trained = shipped_purposes()[nearest_shipped(played)]
     else:
-        return beyond_range(played.rules, played.players)
+        return beyond_range(played.rules, played.players) if _networks(entry) else None
     return f"its weights are for {trained}" if trained.distance(played) else None
+
+
+def _networks(entry: EntrantRecord) -> list[str]:
+    """The built-in networks whose shipped weights it plays by, as `champion@2`."""
+    if any(name.endswith(".npz") for name in entry.files or ()):
+        return []
+    return list(filter(is_network, [entry.fingerprint] if entry.builtin else entry.builtins))

@@ -1,8 +1,8 @@
-"""`--adapt`: the trainings, and then a round of games for each rule set.
+"""A run whose players train: the trainings, and then a round of games for each rule set.
 
 The plan of the whole has the variants of a plain run, and no blocks. Every round plays the same
-shuffles. In it, each training for that rule set takes the learner's seats in turn, and so does
-each training for the base.
+shuffles. In it, each training for that rule set takes the learner's seats in turn. With `--adapt`,
+so does each training for the base.
 """
 
 import hashlib
@@ -14,7 +14,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.common.planning import choose_games, enter, whole
+from tienlen_sim.experiments.common.untrained import knows_the_rules
 from tienlen_sim.experiments.effects.contrasts import Pairing
+from tienlen_sim.experiments.effects.seating import LEARNER, can_train
+from tienlen_sim.learning.learned_range import beyond_range
+from tienlen_sim.learning.nearest import SHIPPED, TrainedFor, nearest_shipped
 from tienlen_sim.runs.plan import MOST_ENTRANTS, MOST_GAMES, EntrantRecord, Plan, Variant
 from tienlen_sim.runs.run import Run
 from tienlen_sim.runs.seating import Lineup, Listed
@@ -23,7 +27,6 @@ from tienlen_sim.runs.trainings import TrainingJob
 if TYPE_CHECKING:
     from tienlen_sim.runs.rounds import Rounds
 
-LEARNER = "champion"
 MOST_TRAININGS = 20
 MOST_TRAIN_GAMES = 10**9
 _BUCKETS = 256  # a round has many variants, and each has totals for every bucket
@@ -33,6 +36,16 @@ _BUCKETS = 256  # a round has many variants, and each has totals for every bucke
 class Adapt:
     trainings: int = 4  # for each rule set
     train_games: int = 20_000  # in each
+    # Without `--adapt`, the rule sets that are beyond what the learner knows. No others train.
+    only: Sequence[int] | None = None
+
+    @property
+    def is_asked(self) -> bool:
+        """Whether this is `--adapt`, which also parts the rule from the habit."""
+        return self.only is None
+
+    def trains_for(self, rule_set: int) -> bool:
+        return self.only is None or rule_set in self.only
 
 
 class RoundVariant(NamedTuple):
@@ -40,17 +53,15 @@ class RoundVariant(NamedTuple):
 
     table: int  # 0 is the main table
     pairing: Pairing
-    training: int
+    training: int | None  # None where the learner plays as it is
 
 
 def asked_for(adapt: bool, trainings: int | None, train_games: int | None) -> Adapt | None:
     given = {"trainings": trainings, "train_games": train_games}
     sizes = {name: whole(name, size) for name, size in given.items() if size is not None}
-    if not adapt:
-        if sizes:
-            raise BadInput("--trainings and --train-games belong to --adapt. Add that too.")
+    if not (adapt or sizes):
         return None
-    asked = Adapt(**sizes)
+    asked = Adapt(**sizes, only=None if adapt else ())
     if not 2 <= asked.trainings <= MOST_TRAININGS:
         raise BadInput(
             f"--trainings must be 2 to {MOST_TRAININGS}, not {asked.trainings}: it takes two to "
@@ -59,6 +70,21 @@ def asked_for(adapt: bool, trainings: int | None, train_games: int | None) -> Ad
     if not 1 <= asked.train_games <= MOST_TRAIN_GAMES:
         raise BadInput(f"--train-games must be 1 to {MOST_TRAIN_GAMES:,}, not {asked.train_games}.")
     return asked
+
+
+def needed(
+    asked: Adapt | None, entrants: Sequence[EntrantRecord], played: Sequence[Variant]
+) -> Adapt | None:
+    """The training for this main table: all that was asked for, or else what its learner lacks."""
+    if asked and asked.is_asked:
+        learner_among(entrants)
+        return asked
+    beyond = [n for n, each in enumerate(played) if beyond_range(each.rules, each.players)]
+    if beyond and [knows_the_rules(each) for each in entrants if can_train(each)] == [True]:
+        return replace(asked or Adapt(), only=beyond)
+    if asked:
+        raise BadInput("--trainings and --train-games belong to --adapt. Add that too.")
+    return None
 
 
 def adapt_of(plan: Plan) -> Adapt | None:
@@ -110,81 +136,87 @@ def all_variants(plan: Plan) -> Iterator[Variant]:
 
 def round_variants(plan: Plan, number: int) -> list[RoundVariant]:
     """The variants of the round for this rule set, in order."""
-    pairings = dict.fromkeys([Pairing(number, number), Pairing(number, 0)])
-    trainings = range(plan.options["adapt"]["trainings"])
+    adapt = Adapt(**plan.options["adapt"])
+    players = dict.fromkeys([number, 0] if adapt.is_asked else [number])
+    trainings = range(adapt.trainings) if adapt.trains_for(number) else [None]
     return [
-        RoundVariant(t, pairing, n)
-        for t in range(_tables(plan))
-        for pairing in pairings
-        for n in trainings
+        RoundVariant(table, Pairing(number, trained_for), training)
+        for table in range(_tables(plan))
+        for trained_for in players
+        for training in trainings
     ]
 
 
 def stand_ins(plan: Plan, round_variant: RoundVariant) -> dict[int, int]:
     """For each entrant of the whole at this table, the round's entrant that plays for it."""
-    learner, trainings = learner_among(plan.entrants), plan.options["adapt"]["trainings"]
-    trained = (
-        len(plan.entrants)
-        + bool(round_variant.pairing.players) * trainings
-        + round_variant.training
-    )
+    seated = {each: each for each in _variant_of(plan, round_variant).entrants}
+    if round_variant.training is not None:
+        adapt = Adapt(**plan.options["adapt"])
+        rules, players = round_variant.pairing
+        earlier = _trained_in(adapt, rules).index(players)
+        trained = len(plan.entrants) + earlier * adapt.trainings + round_variant.training
+        seated[learner_among(plan.entrants)] = trained
+    return seated
+
+
+def trainings_of(plan: Plan) -> dict[int, list[TrainingJob]]:
+    """By the number of the rule set."""
+    adapt = Adapt(**plan.options["adapt"])
     return {
-        each: trained if each == learner else each
-        for each in _variant_of(plan, round_variant).entrants
+        number: [
+            TrainingJob(f"{number}-{n + 1}", each.rules, each.players, adapt.train_games, seed)
+            for n in range(adapt.trainings)
+            for seed in [_training_seed(plan.seed, number, n)]
+        ]
+        for number, each in enumerate(rule_sets(plan))
+        if adapt.trains_for(number)
     }
 
 
-def trainings_of(plan: Plan) -> list[TrainingJob]:
-    adapt = Adapt(**plan.options["adapt"])
-    return [
-        TrainingJob(f"{number}-{n + 1}", each.rules, each.players, adapt.train_games, seed)
-        for number, each in enumerate(rule_sets(plan))
-        for n in range(adapt.trainings)
-        for seed in [_training_seed(plan.seed, number, n)]
-    ]
-
-
-def play(rounds: "Rounds") -> Run:
-
-    plan = rounds.plan
+def play(rounds: "Rounds", plan: Plan) -> list[Run]:
+    """Train for the plan of a whole, and play its rounds."""
     adapt, played = Adapt(**plan.options["adapt"]), rule_sets(plan)
     learner = plan.entrants[learner_among(plan.entrants)]
     trainings, blocks = trainings_of(plan), plan.options["blocks"]
-    rounds.expect(len(trainings) * adapt.train_games + blocks * games_per_block(plan))
+    jobs = [job for each in trainings.values() for job in each]
+    runs = []
     with TemporaryDirectory(prefix="tienlen-") as scratch:
-        files = rounds.train(_weights_of(learner, played[0]), trainings, Path(scratch))
+        paths = rounds.train(_start_of(learner, played[0]), jobs, Path(scratch))
+        files = dict(zip(jobs, paths, strict=True))
         for number in range(len(played)):
-            of = (files[n * adapt.trainings :][: adapt.trainings] for n in sorted({0, number}))
-            trained = [_named(entry, learner.name) for each in of for entry in enter(each)]
-            variants = tuple(
-                _with_stand_ins(plan, round_variant)
-                for round_variant in round_variants(plan, number)
-            )
+            seated = [files[job] for n in _trained_in(adapt, number) for job in trainings[n]]
+            entrants = *plan.entrants, *(_named(each, learner.name) for each in enter(seated))
+            variants = tuple(_with_stand_ins(plan, each) for each in round_variants(plan, number))
             games = {"variants": variants, "blocks": blocks, "shard_blocks": None}
-            rounds.play(
-                replace(plan, kind="effects round", entrants=(*plan.entrants, *trained), **games)
-            )
-    return rounds.finish({})
+            its_round = replace(plan, kind="effects round", entrants=entrants, **games)
+            runs.append(rounds.play(its_round))
+    return runs
+
+
+def all_games(plan: Plan) -> int:
+    """Those of the trainings, and those that are measured."""
+    practice = sum(job.games for each in trainings_of(plan).values() for job in each)
+    return practice + int(plan.options["blocks"]) * games_per_block(plan)
+
+
+def _trained_in(adapt: Adapt, rule_set: int) -> list[int]:
+    """The rule sets whose trainings are entrants of this one's round, in order."""
+    wanted = {0, rule_set} if adapt.is_asked else {rule_set}
+    return sorted(filter(adapt.trains_for, wanted))
 
 
 def _tables(plan: Plan) -> int:
     return 2 if plan.options["mixed"] else 1
 
 
-def can_train(entry: EntrantRecord) -> bool:
-    if entry.builtin:
-        return entry.function_name == LEARNER
-    return (entry.path or "").lower().endswith(".npz")
-
-
-def _weights_of(learner: EntrantRecord, base: Variant) -> bytes:
-    """Those with which it would play the base rules."""
-    from tienlen_sim.learning.shipped import fitting
-
+def _start_of(learner: EntrantRecord, base: Variant) -> bytes | None:
+    """The weights with which it plays the base rules; None if it has its own for every rule set."""
+    if knows_the_rules(learner):
+        return None
+    if learner.builtin:
+        return (SHIPPED / nearest_shipped(TrainedFor(base.rules, base.players))).read_bytes()
     assert learner.loaded
     assert learner.loaded.file
-    if learner.builtin:
-        return fitting(base.rules, base.players).content()
     (content,) = (learner.loaded.file.files or {}).values()
     return content
 
@@ -195,6 +227,8 @@ def _variant_of(plan: Plan, round_variant: RoundVariant) -> Variant:
 
 def _with_stand_ins(plan: Plan, round_variant: RoundVariant) -> Variant:
     variant, seated = _variant_of(plan, round_variant), stand_ins(plan, round_variant)
+    if round_variant.training is None:
+        return variant
     seating: Lineup | Listed
     if isinstance(variant.seating, Lineup):
         seating = Lineup(tuple(seated[each] for each in variant.seating.seats))

@@ -17,6 +17,7 @@ from tienlen_sim.rules import (
     SETTINGS,
     Role,
     Rules,
+    Seated,
     find_setting,
     load_rules,
     parse_override,
@@ -200,6 +201,27 @@ def _crossed(base: Rules, players: int, singles: Sequence[Change]) -> list[Chang
         )
         for parts in changed
     ]
+
+
+def calls_for_other_play(one: Seated, other: Seated) -> bool:
+    """Whether a player who knew the rules might play differently at these two tables."""
+    return one.players != other.players or any(each.learned for each in in_force(one, other))
+
+
+def in_force(one: Seated, other: Seated) -> list[Setting]:
+    """The settings that differ between two tables, and matter at either."""
+    changed = (SETTINGS[key] for key in differences(one.rules, other.rules))
+    return [each for each in changed if each.in_force(one) or each.in_force(other)]
+
+
+def rulings_behind(one: Seated, other: Seated) -> list[str]:
+    """Our own choices that a changed setting rests on, or that hold at only one of the tables."""
+    found, changed = [], differences(one.rules, other.rules)
+    # Assumed chances have a note of their own.
+    for each in (each for each in SETTINGS.values() if each.role is not Role.ASSUMPTION):
+        ours, theirs = ({*each.rulings(t)} if each.in_force(t) else set() for t in (one, other))
+        found += sorted(ours | theirs if each.key in changed else ours ^ theirs)
+    return list(dict.fromkeys(found))
 
 
 def setting_in_words(key: str) -> str | None:

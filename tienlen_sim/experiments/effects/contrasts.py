@@ -1,5 +1,6 @@
 """Each variant against the base, at one table."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,13 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tienlen_sim.experiments.common.metrics import POINTS, Metric
+from tienlen_sim.experiments.common.metrics import Metric
+from tienlen_sim.experiments.effects.changes import calls_for_other_play
 from tienlen_sim.experiments.effects.measures import (
     Measure,
     Topic,
     strategy_measures,
     table_measures,
 )
+from tienlen_sim.experiments.effects.own_error import with_own_error
 from tienlen_sim.experiments.effects.ratios import VariantSums
 from tienlen_sim.rules import SETTINGS, Affects, Role, Seated
 from tienlen_sim.rules.writing import differences
@@ -23,11 +26,12 @@ from tienlen_sim.stats.estimate import Estimate, Ratio
 from tienlen_sim.stats.intervals import bounded, difference, estimate
 
 BASE = "base"
+MAIN, MIXED = "main", "mixed"  # the tables
 
 # Turns are left out: a rule that only adds forced passes has not come into play.
 _OUTCOMES = ("place", "points", "shots", "courtesy_shots", "cheats", "frozen", "paid")
 # These built-ins never read the settings that say only what is paid.
-BLIND_TO_PAY = ("random", "greedy", "planner")
+BLIND_TO_PAY = ("random@1", "greedy@1", "planner@1")
 _OF_PLAY = (Topic.LENGTH, Topic.CHOICES, Topic.CHOPS, Topic.HABITS)
 _SLIGHT, _SLIGHT_POINTS, _SLIGHT_OF_A_SHARE = 0.1, 0.035, 0.25
 
@@ -65,7 +69,7 @@ class Contrast:
     @property
     def noticeable(self) -> float:
         """The least change that a player would notice."""
-        return self.measure.noticeable * (1 if self.measure.is_share else self.scale)
+        return self.measure.noticeable_between(self.base, self.value)
 
     @property
     def size(self) -> float:
@@ -97,12 +101,14 @@ class TableEffects:
         strategies: Sequence[str],
         own: Sequence[Metric],
         counters: Collection[str],
-        blind_to_pay: Collection[int],
+        *,
+        blind_to_pay: bool,
+        has_own_error: bool,
     ) -> None:
         self.name = name
         self._sums, self._variants, self._strategies = pairings, variants, strategies
         self._metrics, self._counters = own, counters
-        self._blind_to_pay = all(each in blind_to_pay for each in pairings[Pairing(0)][0].entrants)
+        self._blind_to_pay, self._has_own_error = blind_to_pay, has_own_error
         self._ratios: dict[tuple[Pairing, str], list[Ratio]] = {}
 
     @cached_property
@@ -112,7 +118,7 @@ class TableEffects:
         follow = all(table.points_follow_places for table in tables)
         by_places = follow or "opener_outscored" not in self._counters
         measures = table_measures(by_places, self._metrics)
-        if len(ranked := self.ranked()) > 1:
+        if len(ranked := self.ranked(0)) > 1:
             names = {entrant: self._strategies[entrant] for entrant in ranked}
             measures = [*strategy_measures(names, by_places, self._metrics), *measures]
         counted = (each for each in measures if each.counter in self._counters)
@@ -123,7 +129,7 @@ class TableEffects:
         return all(played[0].table.knows_who_outscored for played in self._sums.values())
 
     def seated(self, number: int) -> Seated:
-        return self._sums[Pairing(number)][0].table.table
+        return self._sums[self._adapted(number)][0].table.table
 
     def paired(self, number: int) -> bool:
         return self.seated(number).players == self.seated(0).players
@@ -156,7 +162,10 @@ class TableEffects:
         return self._contrasts(number, [self._adapted(number)], [*map(self._adapted, parts)], bases)
 
     def gap(self, measure: Measure, number: int, other: int) -> Estimate:
-        return self._difference(measure, [self._adapted(number)], [self._adapted(other)], span=1.0)
+        plus, minus = self._adapted(number), self._adapted(other)
+        found = self._difference(measure, [plus], [minus], span=1.0)
+        before = pooled(self._read(minus, measure)).mean
+        return self._with_own_error(found, before, measure, [number, other])
 
     def levels(self, *, adapted: bool = True) -> Iterator[tuple[str, Measure, Estimate]]:
         for number, name in enumerate(self._variants):
@@ -169,6 +178,9 @@ class TableEffects:
 
     def _adapted(self, number: int) -> Pairing:
         return Pairing(number, number) if Pairing(number, number) in self._sums else Pairing(number)
+
+    def _unadapted(self, number: int) -> Pairing:
+        return Pairing(number) if Pairing(number) in self._sums else Pairing(number, number)
 
     def _contrasts(
         self,
@@ -204,8 +216,20 @@ class TableEffects:
                     for pairing in (*before, *counted_twice)
                 ]
                 base = sum(means[: len(before)]) - sum(means[len(before) :])
+                change = self._with_own_error(change, base, measure, [*rule_sets])
                 name = self._variants[number]
                 yield Contrast(self.name, name, measure, paired, base, change, not all(exists))
+
+    def _with_own_error(
+        self, change: Estimate, before: float, measure: Measure, rule_sets: Sequence[int]
+    ) -> Estimate:
+        if not self._has_own_error or measure.settled_by_the_deal:
+            return change
+        first, *others = map(self.seated, rule_sets)
+        if not any(calls_for_other_play(first, each) for each in others):
+            return change
+        after = before + (change.mean or 0)
+        return with_own_error(change, measure.noticeable_between(before, after))
 
     def _changed(self, number: int) -> set[str]:
         """The settings that differ from the base's in a way that a simulation could meet."""
@@ -249,14 +273,9 @@ class TableEffects:
             ]
         return self._ratios[pairing, measure.name]
 
-    def ranked(self) -> list[int]:
-        """Strongest first, over all the rule sets: the base's luck would bias every difference."""
-        played = [each for pairing in self._sums.values() for each in pairing]
-
-        def strength(entrant: int) -> float:
-            return sum(POINTS.ratio(each.entrants[entrant]).mean for each in played)
-
-        return sorted(played[0].entrants, key=strength, reverse=True)
+    def ranked(self, number: int) -> list[int]:
+        """The strategies under this rule set, the best first."""
+        return self._sums[self._adapted(number)][0].ranked
 
     def _same_hands(self, number: int) -> bool:
         """Whether the same shuffle deals the same hands, with the same bombs, as under the base."""
@@ -266,19 +285,24 @@ class TableEffects:
             sizes = seated.players, seated.decks, seated.hand_size, rules.deals_per_game
             return *sizes, rules.twos_in_pair_runs
 
-        pocketed = any(self._sums[Pairing(n)][0].table.sum("cheats").any() for n in (0, number))
+        tables = (self._sums[self._unadapted(each)][0].table for each in (0, number))
+        pocketed = any(table.sum("cheats").any() for table in tables)
         return not pocketed and dealing(self.seated(0)) == dealing(self.seated(number))
 
     def _comparable(self, number: int, measure: Measure) -> bool:
         if measure.needs_same == "scoring":
             return points_comparable(self.seated(0), self.seated(number))
+        if measure.needs_same == "seats":
+            ours, theirs = (self._sums[self._adapted(n)][0].best_seats for n in (0, number))
+            return self.paired(number) and math.isclose(ours, theirs)
         return measure.needs_same is None or self.paired(number)
 
     def _same(self, number: int, counter: str) -> bool:
         """Whether each of the base's players has the base's count in every bucket."""
+        played = self._sums[self._unadapted(number)]
         counts = (
             (base.entrants[entrant].by_key(counter), other.entrants[entrant].by_key(counter))
-            for base, other in zip(self._sums[Pairing(0)], self._sums[Pairing(number)], strict=True)
+            for base, other in zip(self._sums[Pairing(0)], played, strict=False)
             for entrant in base.entrants
         )
         return all(

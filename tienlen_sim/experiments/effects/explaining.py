@@ -1,14 +1,17 @@
 """What an effects run says about itself: its title, its notes and its method."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from tienlen_sim.experiments.common.untrained import knows_the_rules, takes_nearest_file
 from tienlen_sim.experiments.common.wording import counted, series
 from tienlen_sim.experiments.effects import adapting
 from tienlen_sim.experiments.effects.changes import Departure, rules_in_words, setting_in_words
-from tienlen_sim.experiments.effects.contrasts import TableEffects
+from tienlen_sim.experiments.effects.contrasts import BASE, TableEffects
+from tienlen_sim.experiments.effects.seating import LEARNER
 from tienlen_sim.experiments.effects.significance import Outcome
-from tienlen_sim.learning.nearest import TrainedFor, is_network, nearest_shipped, shipped_purposes
-from tienlen_sim.rules import SETTINGS
+from tienlen_sim.learning.learned_range import beyond_range
+from tienlen_sim.learning.nearest import TrainedFor, nearest_shipped
 from tienlen_sim.rules.writing import rules_label
 from tienlen_sim.runs.plan import Plan
 
@@ -47,33 +50,57 @@ def title(plan: Plan) -> str:
     return f"The effects of {len(departures)} rule changes"
 
 
-def can_adapt_to(outcome: Outcome) -> bool:
-    return any(key not in SETTINGS or SETTINGS[key].learned for key in outcome.changes)
-
-
 def notes(outcomes: Sequence[Outcome], mixed: TableEffects | None, games: int) -> Iterator[str]:
+    def which(some: Sequence[Outcome]) -> str:
+        return series([e.words for e in some]) if len(some) < len(outcomes) else "what you changed"
+
     numbered = enumerate(outcomes, 1)
-    if idle := {n: e.words for n, e in numbered if not (e.came_into_play or e.is_the_base)}:
-        which = series([*idle.values()]) if len(idle) < len(outcomes) else "what you changed"
+    idle = {n: e for n, e in numbered if not (e.came_into_play or e.is_the_base)}
+    if moot := [each for each in idle.values() if not each.is_in_force]:
+        yield f"Under these rules, {which(moot)} cannot matter: other settings keep it out of play."
+    if unmet := [each for each in idle.values() if each.is_in_force]:
         yield (
-            f"In {counted(games, 'game')} each way, {which} altered no card, place or point. That "
-            "is not the same as having no effect: other players or rarer hands may meet the rule."
+            f"In {counted(games, 'game')} each way, {which(unmet)} altered no card, place or "
+            "point. That is not the same as having no effect: other players or rarer hands may "
+            "meet the rule."
         )
-    if only_mixed := [idle[number] for number in idle if mixed and mixed.came_into_play(number)]:
+    if only_mixed := [idle[n].words for n in idle if mixed and mixed.came_into_play(n)]:
         yield f"At the mixed table, {series(only_mixed)} did come into play."
     if disputed := [each for each in outcomes if each.disputed]:
         first, others = disputed[0], len(disputed) - 1
         yield (
-            f"It matters who plays: with greedy at the table, {first.words} has the opposite "
+            f"It matters who plays: at the mixed table, {first.words} has the opposite "
             f"effect on {series([f'“{label}”' for label in first.disputed])}."
             + f" The tables disagree on {counted(others, 'other variant')} too."
             * bool(others)
         )
+    rulings: dict[str, list[str]] = defaultdict(list)
+    for each in outcomes:
+        for ruling in each.rulings if each.came_into_play else ():
+            rulings[ruling].append(each.name)
+    if rulings:
+        listed = (f"{k} ({'; '.join(v)})" if outcomes[1:] else k for k, v in rulings.items())
+        yield (
+            "Where published rules are silent or disagree, the choice is ours. This result rests "
+            f"on {'; and on '.join(listed)}."
+        )
+
+
+def unlearned(plan: Plan) -> str | None:
+    """Why a run trains without --adapt."""
+    adapt = adapting.adapt_of(plan)
+    if not (adapt and adapt.only):
+        return None
+    beyond = [adapting.rule_sets(plan)[number] for number in adapt.only]
+    names = [rules_label(each.rules) if each.name == BASE else each.name for each in beyond]
+    which = series(names) if len(names) <= _MOST_IN_A_TITLE else counted(len(names), "rule set")
+    why = dict.fromkeys(beyond_range(each.rules, each.players) or "" for each in beyond)
+    return f"{LEARNER} has not learned {which} ({'; '.join(list(why)[:_MOST_IN_A_TITLE])})"
 
 
 def other_weights(plan: Plan) -> Iterator[str]:
-    """A built-in network takes the shipped weights that fit each table, so it can change."""
-    if networks := [each.name for each in plan.entrants if is_network(each.fingerprint)]:
+    """The first version of a network takes the file that is nearest to each table's rules."""
+    if networks := [each.name for each in plan.entrants if takes_nearest_file(each)]:
         base, *variants = adapting.rule_sets(plan)
         usual = nearest_shipped(TrainedFor(base.rules, base.players))
         other = [
@@ -88,23 +115,22 @@ def other_weights(plan: Plan) -> Iterator[str]:
             )
 
 
-def own_weights_unused(plan: Plan) -> Iterator[str]:
-    """Under --adapt, the rule sets whose own shipped weights no training started from."""
-    if not plan.entrants[adapting.learner_among(plan.entrants)].builtin:
-        return
-    base, *variants = adapting.rule_sets(plan)
-    start = nearest_shipped(TrainedFor(base.rules, base.players))
-    others = [table for name, table in shipped_purposes().items() if name != start]
-    if served := [
-        rules_in_words(each.name)
-        for each in variants
-        if any(not table.distance(TrainedFor(each.rules, each.players)) for table in others)
-    ]:
-        yield (
-            f"{adapting.LEARNER} ships with weights for {series(served)}, but every training here "
-            "began from those for the base, so it may play below its best there. To see it with "
-            f"those weights, name {adapting.LEARNER} and leave out --adapt."
-        )
+def _training(plan: Plan, adapt: adapting.Adapt) -> str:
+    learner = plan.entrants[adapting.learner_among(plan.entrants)]
+    start = (
+        "from its own weights for those rules"
+        if knows_the_rules(learner)
+        else "from the weights with which it plays the base rules, so the base has a head start"
+    )
+    trained = "each rule set, the base too" if adapt.is_asked else "each rule set that it lacked"
+    return (
+        f"First {learner.name} trained {adapt.trainings} times for {trained}. Each training was "
+        f"{counted(adapt.train_games, 'game')} against itself, {start}. A figure is the mean over "
+        "those trainings, and its interval covers their luck as well as that of the cards. "
+        + "What a rule does by itself is measured with the players that trained for the base. "
+        * adapt.is_asked
+        + "A longer training might change their play further."
+    )
 
 
 def method(plan: Plan, tables: Mapping[str, str], outcomes: Sequence[Outcome]) -> Iterator[str]:
@@ -115,22 +141,23 @@ def method(plan: Plan, tables: Mapping[str, str], outcomes: Sequence[Outcome]) -
         "block by block, unless the table's size differs."
     )
     if adapt := adapting.adapt_of(plan):
+        yield _training(plan, adapt)
+    if any(map(knows_the_rules, plan.entrants)) and not (adapt and adapt.is_asked):
         yield (
-            f"First {adapting.LEARNER} trained {adapt.trainings} times for each rule set, the base "
-            f"too: always from the same weights, for {counted(adapt.train_games, 'game')} against "
-            "itself. Those are the weights with which it plays the base rules, so the base has a "
-            "head start: shipped weights have had up to millions of games of practice. "
-            "Each figure is the mean over those trainings, and its interval covers their "
-            "luck as well as that of the cards. What a rule does by itself is measured with the "
-            "players that trained for the base. A longer training might change their play further."
+            f"{LEARNER} plays each rule set with weights that it learned for such rules, and they "
+            "are not perfect. Where it plays, the interval of a difference therefore also covers "
+            "how far its answers were found to lie from those of long trainings. More games do "
+            "not narrow that part; --adapt checks it. The intervals of the values themselves "
+            "cover only luck."
         )
     yield (
         "Each interval is a 95% interval on its own. An effect is called real, or clear, only if "
-        "it passes Holm's method over every variant, measure and table, which keeps the chance "
-        "of even one false finding at 5%. The change in a percentage is given in points."
+        "its interval excludes zero and it passes Holm's method over every variant, measure and "
+        "table, which keeps the chance that luck makes even one finding at 5%. The change in "
+        "a percentage is given in points."
     )
     yield (
-        "The better player is the strategy that scores most over all the rule sets; with half of "
+        "Under each rule set, the better player is the strategy that scores most; with half of "
         "the seats, luck alone would give it half of the games. The spread of scores is their "
         "standard deviation. A loss is how far a game ends below the table's average, and a bad "
         "night is the mean loss in a seat's worst twentieth of games. The usual swing is a "

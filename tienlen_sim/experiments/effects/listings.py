@@ -61,8 +61,11 @@ def _one_variant(story: Story) -> Listing:
     (variant,) = story.outcomes
     moved = [each for each in story.ranked if each.measure.words and not each.change.within(0)]
     groups = (
-        (heading, [_before_and_after(e.measure.label, e) for e in moved if e.real == real])
-        for heading, real in (("Clear changes", True), ("No clear change", False))
+        (heading, [_before_and_after(each.measure.label, each) for each in effects])
+        for heading, effects in (
+            ("Clear changes", story.clear),
+            ("No clear change", [each for each in moved if not each.real]),
+        )
     )
     return Listing(story.words(variant), ["Before", "After", "Change"], _headed(groups))
 

@@ -60,16 +60,21 @@ class Measure:
     # The least change that a player would notice: of a share itself, or else relative to the value.
     noticeable: float = 0.05
     is_share: bool = False
+    in_points: bool = False  # so that it grows with the stakes
     strategy: str | None = None
     counter: str = "deals"  # one that it needs, and that a run of an earlier release may lack
     # What two variants must have in common for their values to be compared.
-    needs_same: Literal["scoring", "players"] | None = None
+    needs_same: Literal["scoring", "players", "seats"] | None = None
     applies: Callable[[Rules], object] = lambda rules: True
     settled_by_the_deal: bool = False  # whatever is played afterwards
 
     @property
     def needs_unlike_players(self) -> bool:
         return self.strategy is not None or self.topic is Topic.SKILL
+
+    def noticeable_between(self, before: float, after: float) -> float:
+        """The least change that a player would notice, in the measure's own unit."""
+        return self.noticeable * (1 if self.is_share else max(abs(before), abs(after)) or 1.0)
 
 
 def _counted(name: str, label: str, topic: Topic, words: Words, noticeable: float) -> Measure:
@@ -107,8 +112,9 @@ _SWINGS = (
         Words(
             "makes scores swing more",
             "makes scores swing less",
-            "a game's score typically lands {} points from the table's average",
+            "the standard deviation of a game's scores is {} points",
         ),
+        in_points=True,
         counter="score_squares",
     ),
     Measure(
@@ -119,8 +125,9 @@ _SWINGS = (
         Words(
             "makes a bad night dearer",
             "makes a bad night cheaper",
-            "your worst game in twenty ends {} points below the average",
+            "your worst 5% of games average {} points below the table's mean",
         ),
+        in_points=True,
         counter="loss_games",
     ),
     Measure(
@@ -268,7 +275,12 @@ _EXTRAS = (
         "{} seats freeze in 100 deals",
         100,
     ),
-    _extra("paid_per_deal", "Points paid per deal", "payments", "{} points change hands in a deal"),
+    replace(
+        _extra(
+            "paid_per_deal", "Points paid per deal", "payments", "{} points change hands in a deal"
+        ),
+        in_points=True,
+    ),
     _extra("shots_per_game", "Shots per game", "shots", "the table drinks {} shots in a game"),
     _extra(
         "courtesy_shots_per_game",
@@ -301,29 +313,27 @@ def measure_names() -> set[str]:
 
 
 def strategy_measures(
-    ranked: Mapping[int, str], by_places: bool, own: Sequence[Metric]
+    names: Mapping[int, str], by_places: bool, own: Sequence[Metric]
 ) -> Iterator[Measure]:
-    """For a table of two or more entrants, given with their names from strongest to weakest."""
-    strongest, *_, weakest = ranked
+    """For a table of two or more entrants, given with their names."""
     yield Measure(
         "better_player_wins",
         "Better player wins the game",
-        partial(ratios.games_won, entrant=strongest),
+        ratios.better_player_wins,
         Topic.SKILL,
         Words(*_SKILL_COUNTS, "the game goes to the better player {} of the time"),
         noticeable=0.015,
         is_share=True,
         counter="game_wins",
-        needs_same="players",  # the best of several seats wins more often than one does
+        needs_same="seats",  # the best of several seats wins more often than one does
     )
-    lead = partial(ratios.skill, strongest=strongest, weakest=weakest)
     words = Words(
         *_SKILL_COUNTS, "seat against seat, the better player leads by {} deals in 100", 100
     )
     yield Measure(
-        "skill", "Better player's lead per deal", lead, Topic.SKILL, words, noticeable=0.1
+        "skill", "Better player's lead per deal", ratios.skill, Topic.SKILL, words, noticeable=0.1
     )
-    for entrant, name in ranked.items():
+    for entrant, name in names.items():
         yield from _of_entrant(entrant, name, by_places, own)
 
 
@@ -361,6 +371,8 @@ def _of_entrant(
         is_share=True,
         needs_same="players",
     )
-    yield replace(measure(POINTS.name, "Points", POINTS.ratio), needs_same="scoring")
+    yield replace(
+        measure(POINTS.name, "Points", POINTS.ratio), in_points=True, needs_same="scoring"
+    )
     for metric in own:
         yield replace(measure(metric.name, metric.name, metric.ratio), is_share=metric.is_share)

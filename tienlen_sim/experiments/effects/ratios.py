@@ -3,10 +3,12 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from tienlen_sim.drivers.counting.counters import BOMB_FATES, BOMB_KINDS
+from tienlen_sim.experiments.common.metrics import POINTS
 from tienlen_sim.experiments.common.totals import Sums
 from tienlen_sim.stats.combining import derived
 from tienlen_sim.stats.estimate import Floats, Ratio
@@ -23,6 +25,19 @@ class VariantSums:
 
     table: Sums
     entrants: Mapping[int, Sums]
+
+    @cached_property
+    def ranked(self) -> list[int]:
+        """The strategies by their points under these rules, the best first."""
+        points = {entrant: POINTS.ratio(sums).mean for entrant, sums in self.entrants.items()}
+        return sorted(points, key=points.__getitem__, reverse=True)
+
+    @property
+    def best_seats(self) -> float:
+        """The share of the seats that the better player holds."""
+        return float(
+            self.entrants[self.ranked[0]].sum("deals").sum() / self.table.sum("deals").sum()
+        )
 
     def per(self, amounts: Floats, base: str = "deals", *, signed: bool = False) -> Ratio:
         """For each deal or game that the table played. The totals count one for every seat."""
@@ -68,15 +83,15 @@ def _is_known(sums: Sums, by_places: bool) -> bool:
     return sums.points_follow_places or not by_places
 
 
-def skill(played: VariantSums, strongest: int, weakest: int) -> Ratio:
+def skill(played: VariantSums) -> Ratio:
     """Seat against seat: a gap in mean places would shrink as the table grew, skill or no."""
-    strong, weak = played.entrants[strongest], played.entrants[weakest]
+    strong, weak = played.entrants[played.ranked[0]], played.entrants[played.ranked[-1]]
     ahead, behind = strong.outscored(weak.entrants[0]), weak.outscored(strong.entrants[0])
     return played.table.ratio(ahead - behind, ahead + behind, signed=True)
 
 
-def games_won(played: VariantSums, entrant: int) -> Ratio:
-    return played.per(played.entrants[entrant].sum("game_wins"), "games")
+def better_player_wins(played: VariantSums) -> Ratio:
+    return played.per(played.entrants[played.ranked[0]].sum("game_wins"), "games")
 
 
 def score_spread(played: VariantSums) -> Ratio:

@@ -12,13 +12,20 @@ from tienlen_sim.experiments.common.own_metrics import metric_options, own_metri
 from tienlen_sim.experiments.common.result import Caution, Result
 from tienlen_sim.experiments.common.tables import table
 from tienlen_sim.experiments.common.totals import Totals
-from tienlen_sim.experiments.common.untrained import untrained
+from tienlen_sim.experiments.common.untrained import knows_the_rules, untrained
 from tienlen_sim.experiments.common.wording import counted, series
 from tienlen_sim.experiments.effects import adapting, explaining, sentences
-from tienlen_sim.experiments.effects.changes import Departure
+from tienlen_sim.experiments.effects.changes import (
+    Departure,
+    calls_for_other_play,
+    in_force,
+    rulings_behind,
+)
 from tienlen_sim.experiments.effects.contrasts import (
     BASE,
     BLIND_TO_PAY,
+    MAIN,
+    MIXED,
     Contrast,
     Pairing,
     TableEffects,
@@ -27,20 +34,20 @@ from tienlen_sim.experiments.effects.contrasts import (
 from tienlen_sim.experiments.effects.duration import forecast
 from tienlen_sim.experiments.effects.measures import COUNTERS, Measure
 from tienlen_sim.experiments.effects.ratios import VariantSums
-from tienlen_sim.experiments.effects.significance import Outcome, agreement, are_opposed, mark_real
+from tienlen_sim.experiments.effects.seating import LEARNER, can_train
+from tienlen_sim.experiments.effects.significance import Outcome, agreement, mark_real
 from tienlen_sim.experiments.effects.story import Key, Story, combinations
 from tienlen_sim.rules.writing import rules_label, rules_options
 from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.run import Folder, Run
 from tienlen_sim.runs.seating import Listed
-from tienlen_sim.runs.storage.commands import shell_line
+from tienlen_sim.shell import shell_line
 from tienlen_sim.stats.estimate import Estimate
 
 if TYPE_CHECKING:
     from tienlen_sim.runs.rounds import Rounds
 
-MAIN, MIXED = "main", "mixed"
 MOST_SENTENCES = 5
 
 
@@ -57,6 +64,7 @@ class Effects(Result):
         self._names = [MAIN, MIXED] if self._options["mixed"] else [MAIN]
         self._rule_sets = adapting.rule_sets(run.plan)
         self._adapt = adapting.adapt_of(run.plan)
+        self._is_split = bool(self._adapt and self._adapt.is_asked)  # into the rule and the habit
         # Each variant that cannot be played at this table, with the reason.
         self.skipped: dict[str, str] = dict(self._options["skipped"])
         if self._adapt:
@@ -75,7 +83,9 @@ class Effects(Result):
 
     @classmethod
     def play_rounds(cls, rounds: "Rounds") -> Run:
-        return adapting.play(rounds)
+        rounds.expect(adapting.all_games(rounds.plan))
+        adapting.play(rounds, rounds.plan)
+        return rounds.finish({})
 
     @property
     def deals(self) -> pl.LazyFrame:
@@ -91,7 +101,7 @@ class Effects(Result):
 
     @property
     def subtitle(self) -> str:
-        trained = ", trained for each rule set" if self._adapt else ""
+        trained = ", trained for each rule set" if self._is_split else ""
         opening = super().subtitle
         if self._options.get("whole"):
             compared = counted(len(adapting.rule_sets(self._plan)), "rule set")
@@ -103,8 +113,8 @@ class Effects(Result):
         """Who sits at the main table and, if there is one, at the mixed table."""
         seats = Counter(self.strategies[entrant] for entrant in self._lineup)
         played = {MAIN: series([f"{count} {name}" for name, count in seats.items()])}
-        if isinstance(mixed := self._plan.variants[-1].seating, Listed):
-            pair = [self.strategies[entrant] for entrant in mixed.tables[0][:2]]
+        if MIXED in self._names:
+            pair = [self.strategies[entrant] for entrant in self._seated_at(MIXED)]
             played[MIXED] = f"{series(pair)} in alternate seats"
         return played
 
@@ -125,31 +135,39 @@ class Effects(Result):
         measures = (
             m for at in self._at.values() for m in at.measures if at.name == self._table_for(m)
         )
-        mixed = {(e.variant, e.measure.name): e for e in self._effects if e.table == MIXED}
-        effects = keyed(self._effects)
         return Story(
             rules_label(self.rules),
             {each.name: each for each in self._outcomes},
             sorted(measures, key=lambda each: not each.needs_unlike_players),
             levels(adapted=True),
-            effects,
+            keyed(self.contrasts),
             keyed(self._interactions),
-            levels(adapted=False) if self._adapt else {},
+            levels(adapted=False) if self._is_split else {},
             keyed(self._by_itself),
             keyed(self._adaptation),
             self._options.get("whole", False),
             gap,
-            {key for key in effects.keys() & mixed if are_opposed(effects[key], mixed[key])},
+            {
+                at: series([self.strategies[each] for each in self._seated_at(at)])
+                for at in self._names
+                # At the mixed table greedy is only the yardstick.
+                if not all(map(self._adapts, self._seated_at(at)[: 1 if at == MIXED else None]))
+            },
         )
 
     def caution(self) -> Caution | None:
-        if self._adapt or not self.blocks or not any(map(explaining.can_adapt_to, self._outcomes)):
+        """Where nobody at the main table takes notice of a change that good players would."""
+        seated = self._seated_at(MAIN)
+        if not self.blocks or any(map(self._adapts, seated)) or not self.story.whose(MAIN):
             return None
         seats = ["--players", self.players] * (self.players != 4)
-        asked = [*self._changes_as_typed(), *metric_options(self._plan)]
-        asked += [*rules_options(self.rules), *map(str, seats), "--adapt"]
+        asked = [*self._changes_as_typed(), *metric_options(self._plan), *rules_options(self.rules)]
+        asked += [*map(str, seats), *["--no-mixed"] * (MIXED not in self._names)]
+        check = f"To seat {LEARNER} instead:"
+        if sum(can_train(self._plan.entrants[each]) for each in seated) == 1:
+            check, asked = "To train first:", [*self._lineup_as_typed(), *asked, "--adapt"]
         return Caution(
-            "Players who adapt could overturn these findings; check with:",
+            f"Players who adapt to a rule could overturn these findings. {check}",
             shell_line("tienlen", "effects", *asked),
         )
 
@@ -164,13 +182,22 @@ class Effects(Result):
         at = self._at.get(MIXED if len(set(self._lineup)) == 1 else MAIN)
         if not at:
             return ""
-        best, *others = at.ranked()
+        under = defaultdict(list)
+        for number, variant in enumerate(self._rule_sets):
+            under[at.ranked(number)[0]].append(variant.name)
+        best, *others = at.ranked(0)
         share = 1 / 2 if at.name == MIXED else self._lineup.count(best) / self.players
-        return (
+        usual = (
             f"The better player is {self.strategies[best]}, against "
             f"{series([self.strategies[each] for each in others])}; luck alone would give it "
             f"{share:.0%} of games."
         )
+        exceptions = (
+            f"Under {series(names)}, it is {self.strategies[entrant]} instead."
+            for entrant, names in under.items()
+            if entrant != best
+        )
+        return " ".join([usual, *exceptions])
 
     @cached_property
     def _totals(self) -> Totals:
@@ -184,14 +211,20 @@ class Effects(Result):
         for at, pairing, totals, variant, seated in self._played() if self.blocks else ():
             sides = {entrant: totals.of([each], [variant]) for entrant, each in seated.items()}
             pairings[at][pairing].append(VariantSums(totals.of(None, [variant]), sides))
-        names = [each.name for each in self._rule_sets]
-        entrants = enumerate(self._plan.entrants)
-        blind = [n for n, each in entrants if each.builtin and each.function_name in BLIND_TO_PAY]
-        facts = names, self.strategies, own_metrics(self._plan), self._plan.counters or (), blind
-        return {
-            self._names[at]: TableEffects(self._names[at], dict(pairings[at]), *facts)
-            for at in pairings
-        }
+        return {self._names[at]: self._table(self._names[at], pairings[at]) for at in pairings}
+
+    def _table(self, name: str, pairings: Mapping[Pairing, list[VariantSums]]) -> TableEffects:
+        seated = [self._plan.entrants[each] for each in self._seated_at(name)]
+        return TableEffects(
+            name,
+            dict(pairings),
+            [each.name for each in self._rule_sets],
+            self.strategies,
+            own_metrics(self._plan),
+            self._plan.counters or (),
+            blind_to_pay=all(each.builtin and each.fingerprint in BLIND_TO_PAY for each in seated),
+            has_own_error=any(map(knows_the_rules, seated)) and not self._is_split,
+        )
 
     def _played(self) -> Iterator[tuple[int, Pairing, Totals, int, Mapping[int, int]]]:
         """Each table and pairing, with the totals, variant and entrants that hold its games."""
@@ -211,16 +244,17 @@ class Effects(Result):
                 )
 
     @cached_property
-    def _effects(self) -> list[Contrast]:
+    def contrasts(self) -> list[Contrast]:
+        """Each variant against the base, on every measure and at both tables."""
         return mark_real([each for at in self._at.values() for each in at.effects()])
 
     @cached_property
     def _by_itself(self) -> list[Contrast]:
-        return mark_real([e for at in self._at.values() if self._adapt for e in at.by_itself()])
+        return mark_real([e for at in self._at.values() if self._is_split for e in at.by_itself()])
 
     @cached_property
     def _adaptation(self) -> list[Contrast]:
-        return mark_real([e for at in self._at.values() if self._adapt for e in at.adaptation()])
+        return mark_real([e for at in self._at.values() if self._is_split for e in at.adaptation()])
 
     @cached_property
     def _interactions(self) -> list[Contrast]:
@@ -245,21 +279,35 @@ class Effects(Result):
     def _outcomes(self) -> list[Outcome]:
         """In the order of the `variant` column."""
         found: dict[tuple[str, str], list[Contrast]] = defaultdict(list)
-        for each in self._effects:
+        for each in self.contrasts:
             found[each.variant, each.table].append(each)
-        tests = max(sum(each.table == MAIN for each in self._effects), 1)
+        tests = max(sum(each.table == MAIN for each in self.contrasts), 1)
         return [
             Outcome(
                 *Departure.of(self._rule_sets[0], variant),
                 main.seated(number) == main.seated(0),
                 main.paired(number),
                 main.came_into_play(number),
-                points_comparable(main.seated(0), main.seated(number)),
+                points_comparable(*tables),
+                not main.paired(number) or bool(in_force(*tables)),
+                calls_for_other_play(*tables),
+                rulings_behind(*tables),
                 *agreement(found[variant.name, MAIN], found[variant.name, MIXED], tests),
             )
             for main in list(self._at.values())[:1]
             for number, variant in enumerate(self._rule_sets[1:], 1)
+            for tables in [(main.seated(0), main.seated(number))]
         ]
+
+    def _seated_at(self, table: str) -> list[int]:
+        """The distinct entrants, in the order of their seats."""
+        seating = self._plan.variants[-1 if table == MIXED else 0].seating
+        seats = seating.tables[0] if isinstance(seating, Listed) else self._lineup
+        return list(dict.fromkeys(seats))
+
+    def _adapts(self, entrant: int) -> bool:
+        entry = self._plan.entrants[entrant]
+        return knows_the_rules(entry) or (self._is_split and can_train(entry))
 
     def _number(self, variant: str) -> int:
         return [each.name for each in self._rule_sets].index(variant)
@@ -279,7 +327,7 @@ class Effects(Result):
         words = [*self._lineup_as_typed(), *self._changes_as_typed(), *metric_options(self._plan)]
         if adapt := self._adapt:
             sizes = "--trainings", str(adapt.trainings), "--train-games", str(adapt.train_games)
-            words += ["--adapt", *sizes]
+            words += [*["--adapt"] * self._is_split, *sizes]
         return words + ["--no-mixed"] * (not self._options["mixed"])
 
     def _make_tables(self) -> dict[str, pl.DataFrame]:
@@ -299,10 +347,10 @@ class Effects(Result):
             return table(rows, **names, strategy=str, **flags, base=float, scale=float)
 
         levels = ((at, v, m.name, m.label, m.is_share, level) for at, v, m, level in self._levels)
-        made = {"effects": frame(self._effects), "levels": table(levels, **names, is_share=bool)}
+        made = {"effects": frame(self.contrasts), "levels": table(levels, **names, is_share=bool)}
         if self._options.get("cross"):
             made["interactions"] = frame(self._interactions)
-        if self._adapt:
+        if self._is_split:
             made |= {"by_itself": frame(self._by_itself), "adaptation": frame(self._adaptation)}
         return made
 
@@ -319,7 +367,11 @@ class Effects(Result):
             summary["interactions"] = [
                 {"name": name, **self._measured(self._interactions, name)} for name in crossed
             ]
-        return summary | ({"adapt": dict(self._options["adapt"])} if self._adapt else {})
+        if adapt := self._adapt:
+            sizes = {"trainings": adapt.trainings, "train_games": adapt.train_games}
+            beyond = [adapting.rule_sets(self._plan)[number].name for number in adapt.only or ()]
+            summary |= {"trained": {**sizes, "variants": beyond}} if beyond else {"adapt": sizes}
+        return summary
 
     def _is_main(self, at: str, measure: Measure) -> bool:
         """Skill stands with the main table's figures even where only the mixed table has it."""
@@ -341,9 +393,9 @@ class Effects(Result):
         def measured(at: str) -> dict[str, Any]:
             parts = {"by_itself": self._by_itself, "adaptation": self._adaptation}
             split = {
-                k: self._measured(v, outcome.name, at) for k, v in parts.items() if self._adapt
+                k: self._measured(v, outcome.name, at) for k, v in parts.items() if self._is_split
             }
-            return self._measured(self._effects, outcome.name, at) | split
+            return self._measured(self.contrasts, outcome.name, at) | split
 
         mixed = measured(MIXED) | {"agreement": outcome.agreement}
         return {
@@ -359,11 +411,14 @@ class Effects(Result):
         return sentences.findings(self.story, MOST_SENTENCES - bool(self.caution()))
 
     def _untrained(self) -> list[str]:
-        """The caution already says that nobody learned the variants."""
+        if why := explaining.unlearned(self._plan):
+            return [f"{why}, so it trained first. A longer training might change its play further."]
         if self._adapt:
-            return [*explaining.own_weights_unused(self._plan)]
-        base = replace(self._plan, variants=self._plan.variants[:1])
-        return [*untrained(base), *explaining.other_weights(self._plan)]
+            return []
+        # Where the players know no variant, the findings already say so.
+        are_blind = not any(map(knows_the_rules, self._plan.entrants))
+        plan = replace(self._plan, variants=self._plan.variants[: 1 if are_blind else None])
+        return [*untrained(plan), *explaining.other_weights(self._plan)]
 
     def _notes(self) -> list[str]:
         notes = [f"Skipped {name}: {why}" for name, why in self.skipped.items()]
@@ -379,7 +434,7 @@ class Effects(Result):
                 "It counted by place, so it cannot say how much skill counts, or give the opener's "
                 "edge or scaled places, where points do not follow places."
             )
-        trainings = self._adapt.trainings if self._adapt else 1
+        trainings = self._adapt.trainings if self._adapt and self._is_split else 1
         games = self.blocks * self._rule_sets[0].games_per_block * trainings
         return [*notes, *explaining.notes(self._outcomes, self._at.get(MIXED), games)]
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tienlen_sim.experiments.common.wording import series
-from tienlen_sim.experiments.effects.contrasts import BASE, Contrast
+from tienlen_sim.experiments.effects.contrasts import BASE, MAIN, Contrast
 from tienlen_sim.experiments.effects.measures import Measure, Topic
 from tienlen_sim.experiments.effects.significance import Outcome
 from tienlen_sim.experiments.effects.story import QUESTIONS, Story
@@ -16,10 +16,10 @@ _MOST_NAMED = 3
 _TELLING = (Topic.SKILL, Topic.SWINGS, Topic.LENGTH)  # that these stay put is news too
 # Whether the answer is the largest value, and what it is then called.
 _SUPERLATIVES = {
-    "better_player_wins": (True, "Skill counts most"),
-    "wildness": (True, "The game is wildest"),
-    "turns_per_deal": (False, "Deals are shortest"),
-    "opener_wins_share": (False, "The game is fairest, in that opening helps least,"),
+    "better_player_wins": (True, "skill counts most"),
+    "wildness": (True, "the game is wildest"),
+    "turns_per_deal": (False, "deals are shortest"),
+    "opener_wins_share": (False, "the game is fairest, in that opening helps least,"),
 }
 # Where "slightly" goes: before one of these verbs, or else before the comparative.
 _DEGREE = re.compile(r"^(?=helps|hurts|raises|lowers)|\b(?=(?:more|less|[a-z]+er)\b)")
@@ -35,30 +35,38 @@ def findings(story: Story, most: int) -> list[str]:
     opening = crossed * surprises
     closing = [*crossed * (not surprises), *_habits(story), *_no_effect(story)]
     room, unmoved = most - len(opening) - len(closing), _unmoved(story)
-    facts = story.best_facts(room)
-    if unmoved:  # it says more than a slight effect would
-        facts = [each for each in facts if each.size >= 1 or each.measure.topic is Topic.OWN]
-    told = [
-        _fact(story, fact, again=bool(n) and facts[n - 1].variant == fact.variant)
-        for n, fact in enumerate(facts)
-    ]
+    facts = facts_told(story, room)
+    told = [_fact(story, fact, before) for fact, before in zip(facts, [None, *facts], strict=False)]
     if unmoved and len(told) < room:
         (outcome,) = story.outcomes.values()
-        told.append(f"{'It' if told else _subject(outcome)} hardly changes {unmoved}.")
+        still = f"{'it' if told else outcome.words} hardly changes {unmoved}."
+        told.append(attributed(story.whose(MAIN), still))
     return [*opening, *told, *closing] or [_nothing_to_tell(story)]
 
 
+def facts_told(story: Story, most: int) -> list[Contrast]:
+    facts = story.best_facts(most)
+    if _unmoved(story):  # that says more than a slight effect would
+        return [each for each in facts if each.size >= 1 or each.measure.topic is Topic.OWN]
+    return facts
+
+
 def _nothing_to_tell(story: Story) -> str:
-    if story.reversed_when_mixed:
-        return "What changes depends on who plays."
     if any(each.real for each in story.effects.values()):
-        return "Little changes beyond what follows directly from the rules."
-    return "No change can be told from luck in this many games."
+        return attributed(story.whose(MAIN), "little changes beyond what follows from the rules.")
+    return attributed(story.whose(MAIN), "no change is clear.")
+
+
+def attributed(whose: str, clause: str) -> str:
+    """The clause as a sentence, which first names the players if it is only their result."""
+    return f"With {whose} playing, {clause}" if whose else clause[:1].upper() + clause[1:]
 
 
 def claim(story: Story, effect: Contrast) -> str:
     """`Ending at the first player out makes deals shorter`"""
-    return f"{_subject(story.outcomes[effect.variant])} {_direction(effect)}"
+    makes = "makes players " * (effect.measure.topic is Topic.HABITS)
+    clause = f"{story.outcomes[effect.variant].words} {makes}{direction(effect)}"
+    return attributed(story.whose(effect.table, effect.variant), clause)
 
 
 def learning_claim(story: Story, change: Contrast) -> str:
@@ -67,15 +75,16 @@ def learning_claim(story: Story, change: Contrast) -> str:
         return f"Learning makes no clear difference to “{change.measure.label}”"
     rule = "" if len(story.outcomes) == 1 else f" to {story.words(change.variant)}"
     if change.measure.topic is Topic.HABITS:
-        return f"Players who adapt{rule} {_direction(change)}"
-    return f"Adapting{rule} {_direction(change)}"
+        return f"Players who adapt{rule} {direction(change)}"
+    return f"Adapting{rule} {direction(change)}"
 
 
 def leaders(story: Story, measure: Measure) -> list[str]:
     """The rule set that wins on this, with those that cannot be told from it; none if all tie."""
     best, *rest = _best_first(story, measure) or [""]
     strict = ALPHA / max(math.comb(len(rest) + 1, 2), 1)  # any pair might have come out on top
-    level = [each for each in rest if p_value(story.gap(measure, best, each)) >= strict]
+    gaps = {each: story.gap(measure, best, each) for each in rest}
+    level = [each for each, gap in gaps.items() if p_value(gap) >= strict or not gap.sign]
     return [best, *level] if rest and rest[-1] not in level else []
 
 
@@ -83,9 +92,10 @@ def superlative(story: Story, measure: Measure, *, figures: bool = True) -> str 
     if not (measure.name in _SUPERLATIVES and measure.words and (best := leaders(story, measure))):
         return None
     line = f"{_SUPERLATIVES[measure.name][1]} under {series([*map(story.words, best)])}"
+    line = attributed(story.whose(story.table_of(measure)), line)
     last = _best_first(story, measure)[-1]
     means = (story.levels[each, measure.name].mean or 0 for each in (last, best[0]))
-    worst, top = _values(measure, *means)
+    worst, top = values_written(measure, *means)
     value = measure.words.value.format(f"about {top}" if best[1:] else top)
     return f"{line}: {value}, against {worst} under {story.words(last)}." if figures else line
 
@@ -95,7 +105,8 @@ def interaction_claim(story: Story, found: Contrast) -> str:
     expected = found.base - (story.levels[BASE, found.measure.name].mean or 0)
     more = "more" if expected * (found.change.mean or 0) >= 0 else "less"
     parts = series([story.words(part) for part in story.combinations[found.variant]])
-    return f"Together, {parts} do {more} than the sum of their parts"
+    clause = f"{parts} together do {more} than the sum of their parts"
+    return attributed(story.whose(found.table, found.variant), clause)
 
 
 def _best_first(story: Story, measure: Measure) -> list[str]:
@@ -105,17 +116,13 @@ def _best_first(story: Story, measure: Measure) -> list[str]:
     return sorted(means, key=means.__getitem__, reverse=_SUPERLATIVES[measure.name][0])
 
 
-def _subject(outcome: Outcome) -> str:
-    return outcome.words[:1].upper() + outcome.words[1:]
-
-
-def _direction(effect: Contrast) -> str:
+def direction(effect: Contrast) -> str:
     assert effect.measure.words
     words = effect.measure.words.more if effect.value > effect.base else effect.measure.words.less
     return _DEGREE.sub("slightly ", words, count=1) if effect.is_slight else words
 
 
-def _values(measure: Measure, *values: float) -> list[str]:
+def values_written(measure: Measure, *values: float) -> list[str]:
     """With two digits, or as many as it takes to tell them apart."""
     times = 100 if measure.is_share else measure.words.times if measure.words else 1
     scaled = [value * times for value in values]
@@ -127,29 +134,33 @@ def _values(measure: Measure, *values: float) -> list[str]:
     return [each + "%" * measure.is_share for each in written]
 
 
-def _before_and_after(effect: Contrast) -> str:
+def before_and_after(effect: Contrast) -> str:
     assert effect.measure.words
-    before, after = _values(effect.measure, effect.base, effect.value)
+    before, after = values_written(effect.measure, effect.base, effect.value)
     way = "up" if effect.value > effect.base else "down"
     return f"{effect.measure.words.value.format(after)}, {way} from {before}"
 
 
-def _fact(story: Story, effect: Contrast, *, again: bool) -> str:
-    opening = f"It {_direction(effect)}" if again else claim(story, effect)
+def _fact(story: Story, effect: Contrast, before: Contrast | None) -> str:
+    opening = claim(story, effect)
+    if before and before.variant == effect.variant:
+        whose, theirs = (story.whose(each.table, each.variant) for each in (effect, before))
+        if whose or not theirs:  # after "With planner playing", a bare "It" would seem planner's
+            opening = attributed(whose, f"it {direction(effect)}")
     response = story.adaptation.get((effect.variant, effect.measure.name))
     if response and response.real:
-        _, after = _values(effect.measure, effect.base, effect.value)
-        unadapted, _ = _values(effect.measure, response.base, effect.value)
+        _, after = values_written(effect.measure, effect.base, effect.value)
+        unadapted, _ = values_written(effect.measure, response.base, effect.value)
         otherwise = f"if nobody adapted, that {after} would be {unadapted}"
-        return f"{opening}: {_before_and_after(effect)}; {otherwise}."
-    return f"{opening}: {_before_and_after(effect)}."
+        return f"{opening}: {before_and_after(effect)}; {otherwise}."
+    return f"{opening}: {before_and_after(effect)}."
 
 
 def _interaction(story: Story) -> Iterator[str]:
     if story.real_interactions:
         found = story.real_interactions[0]
         assert found.measure.words
-        added, together = _values(found.measure, found.base, found.value)
+        added, together = values_written(found.measure, found.base, found.value)
         value = found.measure.words.value.format(together)
         parts = (
             f"where the parts add up to {added}"
@@ -168,7 +179,7 @@ def _habits(story: Story) -> Iterator[str]:
     if real := [each for each in changes if each.real]:
         change = max(real, key=lambda each: each.size)
         assert change.measure.words
-        before, after = _values(change.measure, change.base, change.value)
+        before, after = values_written(change.measure, change.base, change.value)
         value = change.measure.words.value.format(after)
         yield f"{learning_claim(story, change)}: {value}, against {before} with the old habits."
     elif changes:
@@ -179,7 +190,8 @@ def _unmoved(story: Story) -> str:
     """For a lone variant, the big questions on which every measure surely moves too little."""
     if len(story.outcomes) != 1 or not next(iter(story.outcomes.values())).came_into_play:
         return ""
-    worded = [each for each in story.effects.values() if story.has_words(each)]
+    theirs = (e for e in story.effects.values() if story.whose(e.table) == story.whose(MAIN))
+    worded = [each for each in theirs if story.has_words(each)]
     still = [
         topic.value
         for topic in _TELLING
@@ -202,7 +214,8 @@ def _no_effect(story: Story) -> Iterator[str]:
     elif not any(each.came_into_play for each in quiet):
         yield f"In these games, {_some(quiet)} never came into play."
     else:
-        yield f"No effect of {_some(quiet)} can be told from luck in this many games."
+        whose = story.whose(MAIN, *(each.name for each in quiet))
+        yield attributed(whose, f"no effect of {_some(quiet)} is clear.")
 
 
 def _some(outcomes: Sequence[Outcome]) -> str:

@@ -24,16 +24,26 @@ class Outcome:
     paired: bool
     came_into_play: bool
     points_comparable: bool
+    is_in_force: bool  # whether any change could matter under these rules
+    calls_for_other_play: bool
+    rulings: Sequence[str]  # our own choices that it rests on
     # Of the mixed table with the main one; None without a mixed table or without intervals.
     agreement: Agreement | None = None
     disputed: tuple[str, ...] = ()  # the labels of the noticeable effects that are reversed
 
 
 def mark_real(contrasts: Sequence[Contrast]) -> list[Contrast]:
-    """The same, with the real ones marked. A difference that never left zero is no test."""
+    """The same, with the real ones marked. A difference that never left zero is no test.
+
+    Holm's method allows for luck. The interval must exclude zero too, as it allows for the
+    players' own error.
+    """
     tested = [n for n, each in enumerate(contrasts) if each.change.mean or each.change.error]
     real = dict(zip(tested, holm([contrasts[n].change for n in tested]), strict=True))
-    return [replace(each, real=real.get(n, False)) for n, each in enumerate(contrasts)]
+    return [
+        replace(each, real=real.get(n, False) and bool(each.change.sign))
+        for n, each in enumerate(contrasts)
+    ]
 
 
 def agreement(
@@ -51,16 +61,12 @@ def agreement(
         for ours in shared
         if ours.change.error is not None and theirs[ours.measure.name].change.error is not None
     ]
-    opposed = [a for a, b in pairs if are_opposed(a, b)]
+    opposed = [a for a, b in pairs if a.real and b.real and a.change.sign != b.change.sign]
     missing = [a for a, b in pairs if a.real != b.real and _apart(a, b, ALPHA / comparisons)]
     labels = tuple(each.measure.label for each in opposed if each.measure.words and each.size >= 1)
     if not pairs:
         return None, labels
     return "disagrees" if opposed else "partly" if missing else "agrees", labels
-
-
-def are_opposed(a: Contrast, b: Contrast) -> bool:
-    return a.real and b.real and a.change.sign != b.change.sign
 
 
 def _apart(a: Contrast, b: Contrast, alpha: float) -> bool:

@@ -1,13 +1,13 @@
 """Which of a run's many figures are worth showing, and in what order."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from tienlen_sim.experiments.effects.changes import PLAYERS, name_of, rules_in_words
-from tienlen_sim.experiments.effects.contrasts import BASE, Contrast
+from tienlen_sim.experiments.effects.contrasts import BASE, MAIN, Contrast
 from tienlen_sim.experiments.effects.measures import Measure, Topic
 from tienlen_sim.experiments.effects.significance import Outcome
 from tienlen_sim.rules import SETTINGS
@@ -36,7 +36,7 @@ class Story:
     adaptation: Mapping[Key, Contrast]
     side_by_side: bool
     gap: Callable[[Measure, str, str], Estimate]  # one variant minus another
-    reversed_when_mixed: Collection[Key]
+    blind: Mapping[str, str]  # who sits at each table whose players do not all know the rules
 
     def words(self, variant: str) -> str:
         """A name for a row or a column."""
@@ -57,8 +57,10 @@ class Story:
         is_gone = self._is_zero(effect.variant, effect.measure) and self.is_expected(effect)
         return is_gone or effect.measure.name == "paid_per_deal"
 
-    def is_reversed(self, effect: Contrast) -> bool:
-        return (effect.variant, effect.measure.name) in self.reversed_when_mixed
+    def whose(self, table: str, *variants: str) -> str:
+        """Who played, if they took no notice of one of these changes; otherwise nothing."""
+        is_missed = any(self.outcomes[e].calls_for_other_play for e in variants or self.outcomes)
+        return self.blind.get(table, "") * is_missed
 
     def has_words(self, effect: Contrast) -> bool:
         """`skill` needs its own only between table sizes."""
@@ -84,6 +86,14 @@ class Story:
     def ranked(self) -> list[Contrast]:
         return sorted(self.effects.values(), key=self.rank)
 
+    @cached_property
+    def clear(self) -> list[Contrast]:
+        """What the screen and the charts count as the clear changes."""
+        return [each for each in self.ranked if each.real and each.measure.words]
+
+    def table_of(self, measure: Measure) -> str:
+        return next((each.table for each in self.of_measure(measure)), MAIN)
+
     def of_measure(self, measure: Measure) -> list[Contrast]:
         return [each for each in self.ranked if each.measure.name == measure.name]
 
@@ -100,7 +110,7 @@ class Story:
                 each.real
                 and self.has_words(each)
                 and measure.topic is not Topic.HABITS
-                and not (is_combined or self.is_truism(each) or self.is_reversed(each))
+                and not (is_combined or self.is_truism(each))
             ):
                 topic = measure.name if measure.topic is Topic.OWN else measure.topic
                 best.setdefault((self._subject(each), topic), each)
@@ -122,10 +132,13 @@ class Story:
         return chosen
 
     def best_measures(self, count: int, subject: str | None = None) -> list[Measure]:
-        """One on each topic, beginning with those of the findings, or of one swept setting."""
+        """One on each topic, beginning with those of the findings, or of one swept setting.
+
+        The loss on a bad night comes on top of those, wherever it clearly moves.
+        """
         worded = [each for each in self.measures if each.words and each.topic is not Topic.HABITS]
         if not all(each.paired for each in self.outcomes.values()):
-            worded = [each for each in worded if each.needs_same != "players"]
+            worded = [each for each in worded if each.needs_same not in ("players", "seats")]
         asked = [m for name in QUESTIONS * self.side_by_side for m in worded if m.name == name]
         own = [each for each in worded if each.topic is Topic.OWN]
         facts = *self.best_facts(count), *self.facts
@@ -137,7 +150,10 @@ class Story:
         for each in (*own, *asked, *found, *worded):
             if (BASE, each.name) in self.levels and self.of_measure(each) and each in worded:
                 by_topic.setdefault(each.name if each in own else each.topic, each)
-        return list(by_topic.values())[:count]
+        chosen = list(by_topic.values())[:count]
+        moved = (e.measure for e in self.clear if subject in (None, self._subject(e)))
+        bad_night = [each for each in moved if each.name == "bad_night_loss" and each not in chosen]
+        return chosen + bad_night[:1]
 
     @cached_property
     def real_interactions(self) -> list[Contrast]:

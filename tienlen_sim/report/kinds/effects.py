@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from tienlen_sim.experiments.common.wording import counted, figure
+from tienlen_sim.experiments.common.wording import counted, figure, series
 from tienlen_sim.experiments.effects import sentences
 from tienlen_sim.experiments.effects.changes import name_of, setting_in_words
 from tienlen_sim.experiments.effects.contrasts import BASE, Contrast
@@ -37,7 +37,7 @@ def sections(result: Effects) -> list[Section]:
     if story.combinations:
         opening = [Section("In combination", list(_grids(story)))]
     else:
-        bars = [*_before_and_after(result, measures), *[_overview(story)] * (not story.sweeps)]
+        bars = [*_before_and_after(result, measures), *(() if story.sweeps else _overview(story))]
         opening = [Section("Step by step", list(_curves(story))), Section("What changes", bars)]
     return [*opening, adapting, Section("The figures", [], tables)]
 
@@ -112,12 +112,10 @@ def _adaptation(story: Story) -> Iterator[Rows]:
 
 
 def _finding(story: Story, effects: Sequence[Contrast]) -> str:
-    real = [each for each in effects if each.real]
-    if firm := [each for each in real if not story.is_reversed(each)]:
-        return sentences.claim(story, min(firm, key=story.rank))
-    if real:
-        return f"The change in “{real[0].measure.label}” depends on who plays"
-    return f"No clear change in “{effects[0].measure.label}”"
+    if real := [each for each in effects if each.real]:
+        return sentences.claim(story, min(real, key=story.rank))
+    whose = story.whose(effects[0].table, *(each.variant for each in effects))
+    return sentences.attributed(whose, f"no change in “{effects[0].measure.label}” is clear")
 
 
 def _name(story: Story, measure: Measure) -> str:
@@ -127,24 +125,30 @@ def _name(story: Story, measure: Measure) -> str:
     return f"measure_{names.index(measure.name)}" if is_users else measure.name
 
 
-def _overview(story: Story) -> Rows:
+def _overview(story: Story) -> Iterator[Rows]:
     """Every kind of change on one axis, as a percentage of the base's value."""
-    facts = (each for each in story.best_facts(_MOST_ROWS) if each.base > 0 and each.value >= 0)
+    is_alone = len(story.outcomes) == 1
+    chosen = story.clear if is_alone else story.best_facts(_MOST_ROWS)
+    drawn = [each for each in chosen if each.base > 0 and each.value >= 0]
     rows = [
-        Row(f"{story.words(each.variant)}: {each.measure.label}", relative, _CHANGED, text)
-        for each in facts
+        Row(f"{rule}{each.measure.label}", relative, _CHANGED, text)
+        for each in drawn
+        for rule in [f"{story.words(each.variant)}: " * (not is_alone)]
         for relative in [_relative(each)]
         for text in [figure(relative, percent=True, signed=True)]
     ]
-    moved = {each.variant for each in story.facts if each.size >= 1}
-    title = f"{len(moved)} of the {len(story.outcomes)} changes would be felt at the table"
-    if len(story.outcomes) == 1:
-        felt = sum(each.size >= 1 for each in story.facts)
-        clear = counted(len(story.facts), "clear change")
-        title = f"Of {clear}, a player would notice {felt or 'none'}"
-    caption = "The clear changes, the surprising first. Each is relative: halving is −50%."
+    if not rows:
+        return
+    which = "The most surprising of the clear changes"
+    if is_alone:
+        some = f"{len(drawn)} of the" if len(drawn) < len(chosen) else "The"
+        which = f"{some} {counted(len(chosen), 'clear change')}"
+    lead = next((each for each in story.best_facts(_MOST_ROWS) if each in drawn), drawn[0])
+    whose = {story.whose(each.table, each.variant) for each in drawn} - {story.whose(lead.table)}
+    others = f" Some are with {series(sorted(whose - {''}))} playing." * any(whose)
+    caption = f"{which}, each relative to the base's value: halving is −50%.{others}"
     scale = Scale("Change from the base rules", percent=True, signed=True, mark=0)
-    return Rows("effects", title, caption, [Group(rows, scale)])
+    yield Rows("effects", sentences.claim(story, lead), caption, [Group(rows, scale)])
 
 
 def _relative(effect: Contrast) -> Estimate:
@@ -188,7 +192,7 @@ def _grids(story: Story) -> Iterator[Chart]:
         found = of_measure(story.interactions, measure)
         if not found:
             continue
-        series = [
+        curves = [
             Series(name_of(lines, line), points, colour)
             for line, colour in zip(story.axes[lines][:_MOST_LINES], STRATEGY_COLOURS, strict=False)
             for cells in [[story.cell({across: x, lines: line}) for x in story.axes[across]]]
@@ -203,7 +207,7 @@ def _grids(story: Story) -> Iterator[Chart]:
             _finding(story, singles or found),
             "Lines that run parallel mean that the changes add up."
             + " The other settings are the base's." * bool(others),
-            series,
+            curves,
             categories([short_value(each) for each in story.axes[across]], _axis_name(across)),
             Scale(measure.label, measure.is_share),
         )
