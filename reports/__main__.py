@@ -20,6 +20,7 @@ def main(
     scale: Annotated[float, Option(min=1e-4, max=100, help="Multiplies every run's games.")] = 1,
     workers: Annotated[int | None, Option(min=1, help="Default: one a core.")] = None,
     out: Annotated[Path, Option(help="Where the pages go.")] = Path(__file__).parent,
+    cache: Annotated[Path | None, Option(help="Keeps the runs, and reuses those there.")] = None,
 ) -> None:
     """Play the studies, by default all, and write their pages and charts."""
     chosen = list(dict.fromkeys(names or STUDIES))
@@ -29,10 +30,11 @@ def main(
     started = time.monotonic()
     print(f"Playing {', '.join(chosen)}.", file=sys.stderr)
     # Each study waits for its games in a thread, so that all of them keep the cores busy.
-    with ThreadPoolExecutor(len(chosen)) as threads, open_lab(scale, workers) as lab:
+    with ThreadPoolExecutor(len(chosen)) as threads, open_lab(scale, workers, cache) as lab:
         studies = {threads.submit(STUDIES[name], lab): name for name in chosen}
         for done in as_completed(studies):
             page = publish(studies[done], done.result(), out, scale)
+            print(done.result().headline)
             print(f"{page} after {time.monotonic() - started:.0f} s", file=sys.stderr)
     update_summaries(out, list(STUDIES))
 

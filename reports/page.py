@@ -28,6 +28,7 @@ class Page:
     body: Sequence[str | Figure]  # Markdown and charts
     commands: Sequence[str]
     cover: Figure | None = None  # for the top of the project's README
+    command: str | None = None  # the one that prints the headline's figures, if one does
 
 
 def from_report(result: tl.Result, name: str) -> Figure:

@@ -9,12 +9,13 @@ from tienlen_sim.report.drawing.pictures import png_of
 
 IN_THE_README = ("house-rules", "presets", "tips")
 _FINDINGS = re.compile(r"(?<=<!-- findings -->).*?(?=<!-- /findings -->)", re.DOTALL)
-_TOP_OF_A_PAGE = re.compile(r"# (.+)\n\n\*\*(.+)\*\*\n")
+_TOP_OF_A_PAGE = re.compile(r"# (.+)\n\n\*\*(.+)\*\*\n\n(`.+`)\n")
 
 
 def publish(name: str, page: Page, out: Path, scale: float) -> Path:
     (out / "charts").mkdir(parents=True, exist_ok=True)
-    parts = [f"# {page.title}", f"**{page.headline}**"]
+    again = f"python -m reports {name}" + f" --scale {scale:g}" * (scale != 1)
+    parts = [f"# {page.title}", f"**{page.headline}**", f"`{page.command or again}`"]
     if scale < 1:
         parts.append(f"> A draft, from {scale:g} of the usual games.")
     for part in page.body:
@@ -27,7 +28,6 @@ def publish(name: str, page: Page, out: Path, scale: float) -> Path:
     if page.cover:
         (out / "charts/readme.png").write_bytes(png_of(*page.cover))
     commands = "\n".join(page.commands)
-    again = f"python -m reports {name}" + f" --scale {scale:g}" * (scale != 1)
     parts += [
         "## Repeat it",
         f"`{again}` writes this page, with every figure in it. ± and (low–high) are 95% intervals.",
@@ -47,12 +47,16 @@ def update_summaries(out: Path, names: Sequence[str]) -> None:
 
     def listing(chosen: Sequence[str], folder: str) -> str:
         found = ((name, *tops[name]) for name in chosen if name in tops)
-        return "".join(f"- **[{title}]({folder}{n}.md)** {line}\n" for n, title, line in found)
+        return "".join(
+            f"- **[{title}]({folder}{name}.md)** {line}<br>{command}\n"
+            for name, title, line, command in found
+        )
 
     making = (
-        "`make reports` plays them all again and rewrites these pages. `python -m reports NAME` "
-        "makes one, and `--scale 0.1 --out DIR` a quick draft elsewhere. "
-        "Their code is in `studies/`."
+        "The command under a finding prints its figures. `make reports` plays all the studies "
+        "again and rewrites these pages. `python -m reports NAME` makes one, and `--scale 0.1 "
+        "--out DIR` a quick draft elsewhere. `--cache DIR` keeps the runs and reuses them, so "
+        "empty that folder when a strategy changes. The studies' code is in `studies/`."
     )
     _write(out / "README.md", f"# Studies\n\n{listing(names, '')}\n{making}\n")
     readme = out.absolute().parent / "README.md"

@@ -1,11 +1,12 @@
 """A module for each study. Its `study(lab)` plays the games and returns the page."""
 
-from reports.studies import bombs, house_rules, ladder, new_orleans, odds, presets, tips
+from reports.studies import bombs, house_rules, ladder, new_orleans, odds, own_error, presets, tips
 
 STUDIES = {
     "ladder": ladder.study,
     "tips": tips.study,
     "house-rules": house_rules.study,
+    "own-error": own_error.study,
     "presets": presets.study,
     "bombs": bombs.study,
     "odds": odds.study,

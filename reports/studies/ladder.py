@@ -64,6 +64,7 @@ def study(lab: Lab) -> Page:
             _chart(duels),
         ],
         [run.command for run in (tournament, *duels.values())],
+        command=tournament.command,
     )
 
 

@@ -4,8 +4,8 @@ import tienlen_sim as tl
 from reports.lab import Lab
 from reports.page import Page, bullets, from_report, table
 from tienlen_sim.experiments.common.wording import series
+from tienlen_sim.experiments.effects.contrasts import MAIN
 from tienlen_sim.experiments.effects.listings import listings
-from tienlen_sim.experiments.effects.result import MAIN
 from tienlen_sim.experiments.effects.sentences import findings, leaders
 from tienlen_sim.experiments.effects.story import QUESTIONS, Story
 from tienlen_sim.rules import DEFAULT_PRESET, PRESETS
@@ -26,9 +26,9 @@ def study(lab: Lab) -> Page:
             bullets(findings(result.story, most=len(QUESTIONS))),
             f"Every preset is played on the same shuffles at a table of "
             f"{result.tables_played[MAIN]}, and skill is measured with `champion` and `greedy` in "
-            "alternate seats. `champion` plays each preset with the weights that it ships for it, "
-            "so the intervals cover the luck of the cards, and not that of those trainings. It "
-            "does not cheat.",
+            "alternate seats. `champion` knows each preset's rules, but does not cheat. The "
+            "table's ± is the luck of the cards; who gets a title also allows for "
+            "[`champion`'s own error](own-error.md).",
             "The fairest gives the opener the least advantage. The wildest has the worst bad "
             "nights, measured in its own usual swings so that the stakes do not matter. Presets "
             "that these games cannot tell apart share a title.",
@@ -37,6 +37,7 @@ def study(lab: Lab) -> Page:
             "[Effects](../docs/effects.md#measures) defines each measure.",
         ],
         [result.command],
+        command=result.command,
     )
 
 

@@ -5,11 +5,14 @@ import re
 import pytest
 import typer
 
+import tienlen_sim as tl
 from reports.__main__ import main
 from reports.page import Page
 from reports.publishing import publish, update_summaries
+from reports.rule_changes import BASES, each_alone
 from reports.studies.new_orleans import break_even, first_zero
 from reports.studies.tips import Tip
+from tienlen_sim.rules import SETTINGS
 from tienlen_sim.stats.estimate import Estimate
 
 
@@ -54,8 +57,8 @@ def test_making_one_study_keeps_the_others_findings_and_the_rest_of_the_readme(t
     assert readme.read_text(encoding="utf-8").splitlines() == [
         "Top",
         "<!-- findings -->",
-        r"- **[presets?](reports/presets.md)** Rare \1.",
-        "- **[tips?](reports/tips.md)** Few.",
+        r"- **[presets?](reports/presets.md)** Rare \1.<br>`python -m reports presets`",
+        "- **[tips?](reports/tips.md)** Few.<br>`python -m reports tips`",
         "<!-- /findings -->",
         "End",
     ]
@@ -70,6 +73,21 @@ def test_a_draft_has_its_charts_commands_and_the_known_odds(tmp_path):
     assert "tienlen simulate planner --players 4 --games 600 --seed" in bombs
     shown = {*re.findall(r'src="charts/(.+?)"', odds + bombs), "readme.png"}
     assert shown == {chart.name for chart in (out / "charts").iterdir()}
+
+
+def test_every_setting_is_changed_somewhere_that_it_is_in_force():
+    tables = ((tl.load_rules(base.rules).for_table(4), base) for base in BASES)
+    changed = (
+        (change.partition("=")[0], table) for table, base in tables for change in base.changes
+    )
+    tried = {key for key, table in changed if key in SETTINGS and SETTINGS[key].in_force(table)}
+    assert tried == set(SETTINGS)
+
+
+def test_a_change_read_out_of_a_long_run_is_what_its_command_prints(tienlen):
+    asked = {"vary": ["frozen", "deal_ends"], "games": 900, "seed": 1, "workers": 1, "out": "run"}
+    alone = each_alone(tl.effects("planner", **asked))["deal_ends=first_out"]
+    assert tienlen(*alone.command.split()[1:], "--json").json() == alone.summary()
 
 
 def test_an_unknown_study_is_refused_with_the_nearest(tmp_path):
