@@ -144,9 +144,9 @@ def test_a_cheat_that_plays_no_card_is_not_given_as_a_pass(advise):
 
 
 def test_the_manuals_examples_run(advise, request):
-    manual = (request.config.rootpath / "docs" / "play.md").read_text(encoding="utf-8")
-    examples = re.findall(r"^tienlen advise ([^#\n]+)", manual, re.MULTILINE)
-    assert [advise(options).status for options in examples] == [0] * 3
+    manual = (request.config.rootpath / "docs" / "advice.md").read_text(encoding="utf-8")
+    examples = re.findall(r"^tienlen advise (--hand[^#\n]+)", manual, re.MULTILINE)
+    assert [advise(options).status for options in examples] == [0] * 4
 
 
 def test_one_opponent_is_counted_in_the_singular(tienlen):

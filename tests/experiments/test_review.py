@@ -1,3 +1,4 @@
+import re
 import shlex
 from pathlib import Path
 
@@ -31,7 +32,7 @@ def test_a_flaw_planted_in_champion_is_the_first_finding_and_champion_loses_litt
     sound = tl.review("run", "champion", deals=100).summary()
 
     first, second, *_ = flawed["situations"]
-    assert first["name"] == "passing on pairs"
+    assert first["name"] == "should have played on pairs"
     assert first["points_lost_per_deal"]["low"] > second["points_lost_per_deal"]["high"]
     parts = [each["points_lost_per_deal"]["mean"] for each in flawed["situations"]]
     assert sum(parts) == pytest.approx(flawed["points_lost_per_deal"]["mean"])
@@ -49,7 +50,7 @@ def test_where_all_moves_are_worth_the_same_nothing_is_lost(monkeypatch):
 
     monkeypatch.setattr(judging, "appraise", noise)
     lost = tl.review(tl.simulate("random", games=60, seed=1), "random", deals=300).lost
-    assert lost.low < 0 < lost.high < 0.2
+    assert abs(lost.mean) < 4 * lost.error < 0.2
 
 
 def test_the_screen_and_the_chart_show_the_situations(tienlen):
@@ -58,7 +59,7 @@ def test_the_screen_and_the_chart_show_the_situations(tienlen):
     assert "random loses" in done.out
     assert "█" in done.out
     assert "tienlen advise --hand" in done.out
-    assert "Passing on singles" in Path("r.svg").read_text(encoding="utf-8")
+    assert "Should have played on singles" in Path("r.svg").read_text(encoding="utf-8")
     again = tienlen("review", "run", "--strategy", "random", "--chart", "r.svg")
     assert "already exists" in again.refusal()
     assert "Did you mean 'greedy'" in tienlen("review", "run", "--strategy", "gredy").refusal()
@@ -69,14 +70,16 @@ def test_minor_situations_are_one_row_on_the_screen_and_the_chart_but_not_in_the
     screen = tienlen("review", "run", "--strategy", "greedy", "--deals", 50, "--chart", "r.svg").out
     review = tl.review("run", "greedy", deals=50)
     *kept, other = review.shown
-    minor = [each for each in review.situations if each not in kept]
+    minor = [each for each in review.situations if each not in kept and each.lost.mean]
+    (sound,) = (each for each in review.situations if each.name == "had no better move")
+    assert sound.decisions + sum(each.decisions for each in review.shown) == review.decisions
     assert len(minor) > 1
     assert other.decisions == sum(each.decisions for each in minor)
     assert other.lost.mean == pytest.approx(sum(each.lost.mean for each in minor))
     for shown in (screen, Path("r.svg").read_text(encoding="utf-8")):
         assert "Other" in shown
-        assert not any(each.name.capitalize() in shown for each in minor)
-    assert len(review.summary()["situations"]) == len(kept) + len(minor)
+        assert not any(re.search(rf"{each.name.capitalize()}(  |<)", shown) for each in minor)
+    assert len(review.summary()["situations"]) == len(kept) + len(minor) + 1
 
 
 def test_a_review_counts_the_deals_that_its_strategy_forfeited():
@@ -89,20 +92,36 @@ def test_a_review_counts_the_deals_that_its_strategy_forfeited():
 
 
 @pytest.mark.parametrize(
-    ("hand", "pile", "left", "play", "name"),
+    ("hand", "pile", "left", "made", "better", "name"),
     [
-        ("9S 9H KD", "5S 5C", 9, "", "passing on pairs"),
-        ("9S 9C 9D 9H KD", "2S", 9, "", "passing up a chop"),
-        ("9S 9C 9D 9H KD", "5S", 9, "9S", "breaking up a bomb"),
-        ("4S KD", "", 1, "4S", "leading at a one-card hand"),
-        ("3S 4S 6S 7S 9S JS 2H", "5C", 9, "2H", "spending a 2 early"),
-        ("4S 6S 7S 9S JS 2H", "5C", 9, "2H", "spending a 2 late"),
-        ("4S 5S 6S KD", "", 9, "4S 5S 6S", "leading sequences"),
+        ("9S 9H KD", "5S 5C", 9, "", "9S 9H", "should have played on pairs"),
+        ("9S 9H KD", "5S", 9, "9S", "", "should have passed"),
+        ("9S 9C 9D 9H KD", "2S", 9, "", "9S 9C 9D 9H", "should have chopped"),
+        ("9S 9C 9D 9H KD", "2S", 9, "9S 9C 9D 9H", "", "spent a bomb"),
+        ("9S 9C 9D 9H KD", "5S", 9, "9S", "KD", "broke a bomb"),
+        ("4S JS 2H", "5C", 9, "2H", "", "spent a 2"),
+        ("4S JS 2H", "5C", 9, "2H", "JS", "spent a 2"),
+        ("4S 5S 6S KD", "", 9, "4S", "4S 5S 6S", "led the wrong shape"),
+        ("4S 4H KD", "", 1, "KD", "4S 4H", "led the wrong shape at a one-card hand"),
+        ("6S 7S 8S KD", "5C", 9, "6S", "KD", "broke a run or a pair"),
+        ("6S 6H KD", "5C", 9, "6S", "KD", "broke a run or a pair"),
+        ("6S 9H KD", "5C", 9, "KD", "6S", "went too high"),
+        ("6S 9H KD", "5C", 9, "6S", "9H", "went too low"),
+        ("4S KD", "", 1, "4S", "KD", "went too low at a one-card hand"),
     ],
 )
-def test_a_decision_is_named_in_a_players_words(hand, pile, left, play, name):
+def test_a_mistake_is_named_by_how_the_better_move_differs(hand, pile, left, made, better, name):
     view = position(tl.load_rules(), parse_cards(hand), [left, 9, 9], pile=parse_cards(pile))
-    assert situation_of(view, view.move(play) if play else tl.PASS) == name
+    moves = (view.move(cards) if cards else tl.PASS for cards in (made, better))
+    assert situation_of(view, *moves) == name
+
+
+def test_no_play_out_is_spent_where_the_judge_is_sure_of_the_move_made(monkeypatch):
+    view = position(tl.load_rules(), parse_cards("4S 5S 6S"), [9, 9, 9])
+    run, single = view.move("4S 5S 6S"), view.move("4S")
+    monkeypatch.setattr(judging, "ranked_moves", lambda *_: [(run, 50.0), (single, 0.0)])
+    monkeypatch.setattr(judging, "appraise", None)
+    assert judging.MistakeFinder(1, judging.GLANCE).judge(view, run).losses is None
 
 
 @pytest.mark.parametrize("preset", ["playpendium", "southern", "northern"])

@@ -17,11 +17,12 @@ _FIRST_LINE_SECONDS, _LONGEST_LINE_SECONDS = 2.0, 60.0
 
 
 @contextmanager
-def show_progress() -> Iterator[Progress]:
+def show_progress(unit: str = "games") -> Iterator[Progress]:
     """A display for a run. Meanwhile, what strategies print goes to standard error too."""
     display = (
         _Bar() if sys.stderr.isatty() and not console(stderr=True).is_dumb_terminal else _Lines()
     )
+    display.unit = unit
     with redirect_stdout(sys.stderr):
         try:
             yield display
@@ -30,6 +31,8 @@ def show_progress() -> Iterator[Progress]:
 
 
 class _Display(Progress):
+    unit = "games"
+
     def __init__(self) -> None:
         self._done = self._total = 0
         self._samples: deque[tuple[float, int]] = deque()
@@ -63,12 +66,12 @@ class _Display(Progress):
 
     def _status(self) -> str:
         share = 100 * self._done // max(self._total, 1)
-        status = f"{self._done:,} of {self._total:,} games ({share}%)"
+        status = f"{self._done:,} of {self._total:,} {self.unit} ({share}%)"
         (then, done_then), (now, _) = self._samples[0], self._samples[-1]
         if now <= then or self._done <= done_then:
             return status
         rate = (self._done - done_then) / (now - then)
-        status += f", {rate:,.{0 if rate >= 10 else 1}f} games/s"
+        status += f", {rate:,.{0 if rate >= 10 else 1}f} {self.unit}/s"
         left = self._total - self._done
         return f"{status}, {_duration(left / rate)} left" if left else status
 

@@ -31,7 +31,7 @@ class Step(NamedTuple):
 class Reenactment:
     """A table for the deals of one file. A move that cannot have been made is a `BadLine`."""
 
-    def __init__(self, rules: Rules, players: int) -> None:
+    def __init__(self, rules: Rules, players: int, seed: int = 0) -> None:
         scene = new_scene(rules, players)
         self._state = scene.state
         self.views = [View(scene, scene.state, seat) for seat in range(players)]
@@ -40,8 +40,8 @@ class Reenactment:
         self.doubtful: list[WrittenMove] = []
         self._names: tuple[str, ...] = ()
         self._passes: dict[int, str] = {}  # where each seat passed on the latest pile
-        self._ended = ""
-        start_game(self._state, 0, 0, 0)
+        self.ended = ""  # when, as in "at line 12"
+        start_game(self._state, seed, 0, 0)
 
     @property
     def turn(self) -> int:
@@ -95,14 +95,14 @@ class Reenactment:
             if deal.hands[seat] and (wins := held & state.rules.instant_wins):
                 win_instantly(state, seat, lowest_bit(wins))
                 kind = INSTANT_WINS[lowest_bit(wins)].replace("_", " ")
-                self._ended = f"at once, as {deal.names[seat]}'s hand is an instant win ({kind})"
+                self.ended = f"at once, as {deal.names[seat]}'s hand is an instant win ({kind})"
                 return
 
     def make(self, move: WrittenMove) -> None:
         """With whatever passes must come before it."""
         name, place = self._names[move.seat], self.views[0].place(move.seat)
         if self.is_over:
-            raise BadLine(move.line, f"{name} cannot move: the deal ended {self._ended}.")
+            raise BadLine(move.line, f"{name} cannot move: the deal ended {self.ended}.")
         if place:
             raise BadLine(move.line, f"{name} cannot move, being already out of the deal.")
         if move.cards:
@@ -168,4 +168,4 @@ class Reenactment:
         if not (move or self._has_passed(seat)):
             self._passes[seat] = f"{'at' if is_written else 'by not playing before'} line {line}"
         step(self._state, move)
-        self._ended = f"at line {line}"
+        self.ended = f"at line {line}"

@@ -56,6 +56,8 @@ class Series:
     label: str
     points: Mapping[float, Estimate]
     colour: str = NEUTRAL
+    # At some points of a line: the level of a hollow mark to compare with, and its label.
+    others: Mapping[float, tuple[float, str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

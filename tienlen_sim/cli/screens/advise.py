@@ -6,11 +6,13 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from tienlen_sim.cli.output import console, safe
+from tienlen_sim.cards import format_cards
+from tienlen_sim.cli.output import console, safe, say
 from tienlen_sim.experiments.common.wording import counted, series
+from tienlen_sim.experiments.review.hand_worth import HandWorth
 from tienlen_sim.learning.learned_range import beyond_range
 from tienlen_sim.play.advice.advice import Advised
-from tienlen_sim.play.advice.position import PositionAdvice
+from tienlen_sim.play.advice.position import DescribedPosition, PositionAdvice
 from tienlen_sim.rules.writing import rules_label
 
 _SHOWN = 12
@@ -34,6 +36,24 @@ def show_answer(answer: PositionAdvice, *, everything: bool) -> None:
         out.print(Text(f"and {counted(len(moves) - len(shown), 'more move')}: add --all", "dim"))
     out.print()
     out.print(Text(safe(" ".join(_assumptions(answer))), "dim"))
+
+
+def show_worth(worth: HandWorth) -> None:
+    out, (headline, *others) = console(), worth.findings()
+    say(out, headline, "bold")
+    for finding in others:
+        say(out, finding)
+    out.line()
+    say(
+        out,
+        f"You hold {format_cards(worth.hand)}, in a first deal of {worth.players} players under "
+        f"{rules_label(worth.rules)}. champion played every seat in {worth.deals:,} deals of the "
+        f"other cards, and the hand was compared with {worth.rivals:,} random ones "
+        f"(seed {worth.seed}). ± is a 95% interval.",
+        "dim",
+    )
+    if reason := beyond_range(worth.rules, worth.players):
+        say(out, f"champion is a weaker judge at this table: {reason}.", "yellow")
 
 
 def _verdict(moves: list[Advised]) -> str:
@@ -67,21 +87,22 @@ def _ranking(shown: list[tuple[int, Advised]]) -> Table:
 
 def _assumptions(answer: PositionAdvice) -> Iterator[str]:
     view, question = answer.view, answer.question
-    yield f"You hold {view.hand},"
+    described = question if isinstance(question, DescribedPosition) else None
+    names = question.names or [f"seat {seat}" for seat in range(view.players)]
+    yield f"{'You hold' if described else f'{names[view.seat]} holds'} {view.hand},"
     if view.pile:
-        yield f"against {view.pile} from seat {view.pile_owner}."
-        passed = [str(seat) for seat in answer.passed]
-        yield (
-            f"Passed: seat{'s' * (len(passed) > 1)} {series(passed)}."
-            if passed
-            else "Nobody has passed."
-        )
+        yield f"against {view.pile} from {names[view.pile_owner]}."
+        passed = [name for seat, name in enumerate(names) if view.has_passed(seat)]
+        yield f"Passed: {series(passed)}." if passed else "Nobody has passed."
+    elif described and described.opening:
+        yield "and open the deal."
     else:
-        yield "and open the deal." if question.opening else "and may lead anything."
-    guessed = " (a guess: set --left)" if question.cards_left is None else ""
+        yield "and may lead anything." if described or view.played else "and opens the deal."
+    guessed = " (a guess: set --left)" if described and described.cards_left is None else ""
     yield f"The others hold {', '.join(map(str, answer.cards_left))}{guessed}."
-    yield f"Earlier cards seen: {len(question.seen) or 'none'}."
-    yield f"Points are for this deal under {rules_label(question.rules)}, over"
+    if described:
+        yield f"Earlier cards seen: {len(described.seen) or 'none'}."
+    yield f"Points are for this deal under {rules_label(view.rules)}, over"
     yield f"{answer.advice.guesses:,} guesses at the hidden hands (seed {answer.seed})."
-    if reason := beyond_range(question.rules, view.players):
+    if reason := beyond_range(view.rules, view.players):
         yield f"They were played out by champion, and {reason}."

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tienlen_sim.engine import chance
+from tienlen_sim.engine.dealing import open_deal
 from tienlen_sim.engine.move import Move
 from tienlen_sim.engine.native.functions import entry_point, long_entry
 from tienlen_sim.engine.native.structs import Array
@@ -19,9 +20,14 @@ from tienlen_sim.learning.shipped import fitting_model
 _FEWEST_GUESSES, _MOST_GUESSES = 8, 4_000
 
 
+def play_out_cost(players: int) -> float:
+    """Compared with one at a table of four."""
+    return float(max(1, players / 4) ** 1.5)
+
+
 def guesses_for(view: View, moves: int, play_outs: int) -> int:
     """How many guesses cost as much as so many play-outs at a table of four."""
-    cost = moves * max(1, view.players / 4) ** 1.5
+    cost = moves * play_out_cost(view.players)
     return min(max(int(play_outs / cost), _FEWEST_GUESSES), _MOST_GUESSES)
 
 
@@ -43,6 +49,34 @@ def outcomes(
     play_out = entry_point(_play_out, view._state.rules.words)
     play_out(view, fitting_model(view), listed, len(moves), guesses, seed, Array.over(float, found))
     return found[..., 0], found[..., 1]
+
+
+def dealt_outcomes(
+    view: View, last_winner: int, guesses: int, seed: int
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """As `outcomes`, for the seat's hand before any move, against hands that are dealt afresh.
+
+    The view must show no card played and no opening. `last_winner` is -1 in a first deal.
+    """
+    found = np.zeros((guesses, 2))
+    play_dealt = entry_point(_play_dealt, view._state.rules.words)
+    play_dealt(view, fitting_model(view), last_winner, guesses, seed, Array.over(float, found))
+    return found[:, 0], found[:, 1]
+
+
+@long_entry
+def _play_dealt(
+    view: View, model: Model, last_winner: int, guesses: int, seed: int, found: Array[float]
+) -> None:
+    for number in range(guesses):
+        key = chance.branch(seed, number)
+        imagined = view.imagine(guess_for(view._scene, view.seat, key))
+        state = imagined._state
+        state.winner, state.shuffle_key = last_winner, key
+        open_deal(state)
+        opener = View(imagined._scene, state, max(state.turn, 0))  # none after an instant win
+        end = play_on(opener, model, view.seat, TO_THE_END)
+        found[2 * number], found[2 * number + 1] = end.points(view.seat), end.place(view.seat) == 1
 
 
 @long_entry

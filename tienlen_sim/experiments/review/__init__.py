@@ -1,1 +1,1 @@
-"""Why a strategy loses: its decisions in a stored run, judged and summed by situation."""
+"""What decisions cost: a strategy's in a stored run, and a player's in a written deal."""

@@ -5,20 +5,27 @@ from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 from itertools import count, islice
+from pathlib import Path
+from typing import overload
 
 import numpy as np
 
+from tienlen_sim.deals.reading import read_deals
 from tienlen_sim.engine.move import Move
 from tienlen_sim.errors import BadInput, unknown
 from tienlen_sim.experiments.common.planning import choose_seed, whole
 from tienlen_sim.experiments.common.result import Result
+from tienlen_sim.experiments.review.deal_result import DealReview
+from tienlen_sim.experiments.review.deal_review import is_deal_file, review_deals
 from tienlen_sim.experiments.review.judging import GLANCE, MistakeFinder
 from tienlen_sim.experiments.review.result import Situation, StrategyReview
+from tienlen_sim.experiments.review.situations import NO_BETTER_MOVE
 from tienlen_sim.kit.view import View
+from tienlen_sim.rules import Rules
 from tienlen_sim.runs.plan import GameAddress, Plan
 from tienlen_sim.runs.progress import Progress
 from tienlen_sim.runs.replay import Replay
-from tienlen_sim.runs.run import Folder
+from tienlen_sim.runs.run import Folder, folder_path
 from tienlen_sim.stats.estimate import Estimate, Ratio
 from tienlen_sim.stats.intervals import estimate
 from tienlen_sim.text import well_formed
@@ -29,34 +36,63 @@ WORST = 5
 _RARE, _SLIGHT = 0.05, 0.02  # shares of all the decisions, and of all the losses
 
 
+@overload
 def review(
     run: Result | Folder,
     strategy: str,
     *,
-    deals: int = DEFAULT_DEALS,
+    deals: int = ...,
+    variant: str | None = ...,
+    seed: int | None = ...,
+    stored_source: bool = ...,
+) -> StrategyReview: ...
+@overload
+def review(
+    run: Folder,
+    *,
+    player: str | None = ...,
+    rules: Rules | str | Path | None = ...,
+    seed: int | None = ...,
+) -> DealReview: ...
+def review(
+    run: Result | Folder,
+    strategy: str | None = None,
+    *,
+    deals: int | None = None,
     variant: str | None = None,
     seed: int | None = None,
     stored_source: bool = False,
-) -> StrategyReview:
-    """Judge the decisions of one of a run's strategies, in about so many of its deals."""
+    player: str | None = None,
+    rules: Rules | str | Path | None = None,
+) -> StrategyReview | DealReview:
+    """Judge a strategy's decisions in about so many deals of a run, or the players' in a file."""
+    for_runs = {"strategy": strategy, "deals": deals, "variant": variant}
+    path = None if isinstance(run, Result) else folder_path(run)
+    for_files = {"player": player, "rules": rules}
+    if is_deal_file(path, for_runs | {"stored-source": stored_source}, for_files):
+        assert path is not None
+        return review_deals(read_deals(path, rules), path.name, player, seed, Progress())
     stored = Replay(run._run.store if isinstance(run, Result) else run, stored_source)
     return review_replay(stored, strategy, deals, variant, seed, Progress())
 
 
 def review_replay(
     stored: Replay,
-    strategy: str,
-    deals: int,
+    strategy: str | None,
+    deals: int | None,
     variant: str | None,
     seed: int | None,
     progress: Progress,
 ) -> StrategyReview:
-    plan, strategy = stored.plan, well_formed(str(strategy))
+    plan, deals = stored.plan, DEFAULT_DEALS if deals is None else deals
+    names = dict.fromkeys(entry.name for entry in plan.entrants)
+    if strategy is None:
+        raise BadInput(f"Choose one of the run's strategies with --strategy: {', '.join(names)}.")
+    strategy = well_formed(str(strategy))
     if not 1 <= whole("deals", deals) <= MOST_DEALS:
         raise BadInput(f"A review takes 1 to {MOST_DEALS:,} deals, not {deals:,}.")
     entrants = {index for index, entry in enumerate(plan.entrants) if entry.name == strategy}
     if not entrants:
-        names = dict.fromkeys(entry.name for entry in plan.entrants)
         raise unknown("strategy in this run", strategy, names)
     named = None if variant is None else stored.variant_named(str(variant))
     variants = _variants(plan, entrants, named)
@@ -67,7 +103,7 @@ def review_replay(
         raise BadInput(f"No stored game seats {strategy!r} yet.")
 
     seed = choose_seed(plan.seed if seed is None else seed)
-    finder = MistakeFinder(seed, GLANCE, suspects=3 * WORST)
+    finder = MistakeFinder(seed, GLANCE)
     ledger, forfeits = _Ledger(finder), 0
     progress.start(0, len(chosen), None)
     with closing(stored):
@@ -140,9 +176,9 @@ class _Ledger:
 
     def judge(self, game: int, seat: int, view: View, move: Move) -> None:
         if view.seat == seat and (judged := self._finder.judge(view, move, game)):
-            situation, lost = judged
-            self._decisions[situation] += 1
-            self._lost[situation][self._block] += lost
+            self._decisions[judged.situation] += 1
+            if judged.losses is not None:
+                self._lost[judged.situation][self._block] += float(judged.losses.mean())
 
     def lost(self, *situations: str) -> Estimate:
         """Per deal, in these situations or in all."""
@@ -158,8 +194,8 @@ class _Ledger:
         return sorted(found, key=lambda each: (-(each.lost.mean or 0), each.name))
 
     def shown(self) -> list[Situation]:
-        """The situations, with those that are both rare and cheap as one at the end."""
-        every = self.situations()
+        """The kinds of mistake, with those that are both rare and cheap as one at the end."""
+        every = [each for each in self.situations() if each.name != NO_BETTER_MOVE]
         rare = _RARE * self._decisions.total()
         slight = _SLIGHT * sum(abs(each.lost.mean or 0) for each in every)
         minor = [s.name for s in every if s.decisions < rare and abs(s.lost.mean or 0) <= slight]

@@ -1,4 +1,4 @@
-"""What a review found."""
+"""What the review of a run found."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,9 +6,20 @@ from typing import Any
 from tienlen_sim.cards import card_code
 from tienlen_sim.experiments.common.wording import counted, figure
 from tienlen_sim.experiments.review.judging import JUDGE, Mistake
+from tienlen_sim.learning.learned_range import beyond_range
 from tienlen_sim.rules import Rules
 from tienlen_sim.rules.writing import rules_label
 from tienlen_sim.stats.estimate import MIN_BLOCKS, Estimate
+
+
+def notes_on_the_judge(rules: Rules, players: int) -> list[str]:
+    notes = [
+        f"Each move is judged as if {JUDGE} then played every seat. A move that exploits weaker "
+        "opponents can count as a loss."
+    ]
+    if reason := beyond_range(rules, players):
+        notes.append(f"{JUDGE} is a weaker judge at this table: {reason}.")
+    return notes
 
 
 @dataclass(frozen=True)
@@ -18,7 +29,7 @@ class Situation:
     decisions: int
 
 
-def _as_json(mistake: Mistake) -> dict[str, Any]:
+def mistake_as_json(mistake: Mistake) -> dict[str, Any]:
     plain = ("game", "seat", "turn", "situation", "cards_left", "advise")
     moves = {"pile": mistake.pile, "play": mistake.made, "better": mistake.better}
     return {
@@ -69,7 +80,7 @@ class StrategyReview:
             **{key: getattr(self, key) for key in ("strategy", "seed", "deals", "decisions")},
             "points_lost_per_deal": self.lost.as_json(),
             "situations": situations,
-            "worst": list(map(_as_json, self.worst)),
+            "worst": list(map(mistake_as_json, self.worst)),
             "notes": self.notes(),
         }
 
@@ -80,15 +91,12 @@ class StrategyReview:
         lost, first = f"{figure(self.lost)} points a deal", self.situations[0]
         if self.lost.sign <= 0:
             return [f"No clear loss was found in the decisions of {self.strategy}: {lost}."]
-        most = f", most of all by {first.name}: {figure(first.lost)}" * (first.lost.sign > 0)
+        most = f", most of all where it {first.name}: {figure(first.lost)}" * (first.lost.sign > 0)
         return [f"{self.strategy} loses {lost}{most}."]
 
     def notes(self) -> list[str]:
         """What a reader must know before trusting the figures."""
-        notes = [
-            f"Each move is judged as if {JUDGE} then played every seat. A move that exploits "
-            "weaker opponents can count as a loss."
-        ]
+        notes = notes_on_the_judge(self.rules, self.players)
         if self.forfeits:
             notes.append(
                 f"{self.strategy} forfeited {self.forfeits:,} of the {counted(self.deals, 'deal')} "

@@ -1,4 +1,4 @@
-"""A decision in a player's words, and as a question for `advise`."""
+"""A mistake in a player's words, and as a question for `advise`."""
 
 from collections.abc import Iterable
 
@@ -6,25 +6,36 @@ from tienlen_sim.cards import TWO, card_code
 from tienlen_sim.engine.codes import NO_CARD, NOBODY
 from tienlen_sim.engine.move import Move
 from tienlen_sim.kit.view import View
-from tienlen_sim.rules.writing import rules_options
-from tienlen_sim.runs.storage.commands import shell_line
+from tienlen_sim.shell import command
+
+NO_BETTER_MOVE = "had no better move"
 
 
-def situation_of(view: View, made: Move) -> str:
-    """The first name that fits. It depends on the move that was made, and not on the better one."""
+def situation_of(view: View, made: Move, better: Move) -> str:
+    """How the better move differs: the first name that fits. It reads on from a player's name."""
+    if view.is_chop(better) and not view.is_chop(made):
+        return "should have chopped"
     if not made:
-        can_chop = any(map(view.is_chop, view.cheapest_moves()))
-        return "passing up a chop" if can_chop else f"passing on {_family(view, view.pile)}"
-    if view.is_chop(made):
-        return "chopping"
-    if view.fewest_cards == 1:
-        return "leading at a one-card hand" if view.leading else "answering at a one-card hand"
-    if made.rank == TWO:
-        is_early = 2 * len(view.hand) > view._state.rules.cards_each
-        return "spending a 2 early" if is_early else "spending a 2 late"
-    if view.breaks_bomb(made):
-        return "breaking up a bomb"
-    return f"{'leading' if view.leading else 'answering'} {_family(view, made)}"
+        return f"should have played on {_family(view, view.pile)}"
+    if view.is_bomb(made) and not view.is_bomb(better):
+        return "spent a bomb"
+    if view.breaks_bomb(made) and not (better and view.breaks_bomb(better)):
+        return "broke a bomb"
+    if made.rank == TWO and better.rank != TWO:
+        return "spent a 2"
+    if not better:
+        return "should have passed"
+    at_one_card = " at a one-card hand" * (view.fewest_cards == 1)
+    if view.leading and (made.width, made.length) != (better.width, better.length):
+        return f"led the wrong shape{at_one_card}"
+    if _plays_left(view, made) > _plays_left(view, better):
+        return "broke a run or a pair"
+    is_higher = list(made.cards)[::-1] > list(better.cards)[::-1]
+    return "went too high" if is_higher else f"went too low{at_one_card}"
+
+
+def _plays_left(view: View, move: Move) -> int:
+    return len(view.split(view.hand - move.cards))
 
 
 def _family(view: View, play: Move) -> str:
@@ -47,18 +58,18 @@ def advise_command(view: View) -> str:
     """`advise` counts seats from the one to move."""
     state, seats = view._state, range(view.players)
     passed = [step for step in seats if view.has_passed((view.seat + step) % view.players)]
-    options = {
-        "--hand": _typed(view.hand),
-        "--pile": _typed(view.pile.cards),
-        "--seen": _typed(view.played - view.pile.cards),
-        "--left": ",".join(map(str, opponents_cards(view))),
-        "--passed": ",".join(map(str, passed)),
-        "--owner": str((view.pile_owner - view.seat) % view.players) if view.pile else "",
-    }
-    words = [word for option in options.items() if option[1] for word in option]
-    words += ["--chopped"] * (state.chopped_seat != NOBODY)
-    words += ["--opening"] * (state.lowest_dealt != NO_CARD and not state.turn_count)
-    return shell_line("tienlen", "advise", *words, *rules_options(view.rules))
+    return command(
+        "advise",
+        rules=view.rules,
+        hand=_typed(view.hand),
+        pile=_typed(view.pile.cards) or None,
+        seen=_typed(view.played - view.pile.cards) or None,
+        left=",".join(map(str, opponents_cards(view))),
+        passed=",".join(map(str, passed)) or None,
+        owner=(view.pile_owner - view.seat) % view.players if view.pile else None,
+        chopped=state.chopped_seat != NOBODY,
+        opening=state.lowest_dealt != NO_CARD and not state.turn_count,
+    )
 
 
 def _typed(cards: Iterable[int]) -> str:

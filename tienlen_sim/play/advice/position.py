@@ -5,14 +5,15 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 from tienlen_sim.cards import card_code, card_symbol
 from tienlen_sim.drivers.positions.position import position
 from tienlen_sim.drivers.seats.seated_entrant import seated_at
 from tienlen_sim.engine.move import Move
 from tienlen_sim.errors import BadInput
-from tienlen_sim.experiments.common.wording import counted
+from tienlen_sim.experiments.common.wording import counted, figure
+from tienlen_sim.experiments.review.situations import opponents_cards
 from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.kit.view import View
@@ -21,6 +22,15 @@ from tienlen_sim.play.game.notation import write_move
 from tienlen_sim.play.game.table import DEFAULT_PLAYERS, seed_or_random
 from tienlen_sim.play.game.time_limit import decide_in_time
 from tienlen_sim.rules import Rules
+
+
+class Position(Protocol):
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The players' by seat, if they have any."""
+
+    def view(self, seed: int) -> View:
+        """Of the seat to move, at a new table each time."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +47,7 @@ class DescribedPosition:
     chopped: bool = False
     opening: bool = False
     players: int | None = None
+    names: tuple[str, ...] = ()
 
     def view(self, seed: int) -> View:
         """The position on the engine. It is bad input if no deal could reach it."""
@@ -84,9 +95,11 @@ class DescribedPosition:
         return tuple(left.values())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class PositionAdvice:
-    question: DescribedPosition
+    """Seats are counted from the one to move, which is 0."""
+
+    question: Position
     view: View  # the position, with the defaults filled in
     seed: int
     advice: Advice
@@ -94,11 +107,18 @@ class PositionAdvice:
 
     @property
     def cards_left(self) -> list[int]:
-        return [self.view.cards_left(seat) for seat in range(1, self.view.players)]
+        return opponents_cards(self.view)
 
     @property
     def passed(self) -> list[int]:
-        return [seat for seat in range(self.view.players) if self.view.has_passed(seat)]
+        seats = range(self.view.players)
+        return sorted(self._counted(seat) for seat in seats if self.view.has_passed(seat))
+
+    def _counted(self, seat: int) -> int:
+        return (seat - self.view.seat) % self.view.players
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{each.move}: {figure(each.points)}" for each in self.advice.moves)
 
     def summary(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -111,19 +131,21 @@ class PositionAdvice:
             {"name": name, "play": _codes(move), "move": write_move(move)}
             for name, move in self.choices.items()
         ]
+        names = self.question.names
         return {
+            **({"player": names[self.view.seat]} if names else {}),
             "seed": self.seed,
             "guesses": self.advice.guesses,
             "cards_left": self.cards_left,
             "passed": self.passed,
-            "owner": self.view.pile_owner if self.view.pile else None,
+            "owner": self._counted(self.view.pile_owner) if self.view.pile else None,
             "moves": moves,
             "strategies": choices,
         }
 
 
 def answer(
-    question: DescribedPosition, strategies: Sequence[str] = (), seed: int | None = None
+    question: Position, strategies: Sequence[str] = (), seed: int | None = None
 ) -> PositionAdvice:
     seed = seed_or_random(seed)
     view = question.view(seed)

@@ -15,7 +15,7 @@ def review(
     session: Session, wanted: Callable[[], bool] = lambda: True, seat: int = YOU
 ) -> list[Mistake]:
     """Costliest first. It gives up as soon as it is no longer `wanted`."""
-    finder = MistakeFinder(session.seed, CLOSE_LOOK, suspects=2 * SHOWN)
+    finder = MistakeFinder(session.seed, CLOSE_LOOK)
     game = Game(session.table.rules, [None] * session.table.players, session.seed)
     for moves in session.moves:
         game.start_deal()

@@ -20,6 +20,7 @@ from tienlen_sim.report.drawing.ticks import (
     value_ticks,
 )
 from tienlen_sim.report.palette import INK, MUTED, PAPER, RULE
+from tienlen_sim.stats.estimate import Estimate
 
 _MARKERS = "osD^v"  # one for each line that may share a panel
 _MOST_POINTS_WITH_WHISKERS = 16  # more get a band
@@ -61,8 +62,10 @@ class _Grid:
         places = sorted({*self.xs, *chart.across.names})
         self.step = min((b - a for a, b in pairwise(places)), default=1)
         self._x_limits = self._across_limits()
-        low, high = limits_for(chart.estimates, chart.scale, from_zero=chart.bars)
-        self._y_limits = low, high + 0.12 * (high - low) * chart.bars  # room for their figures
+        others = [Estimate(y) for series in chart.series for y, _ in series.others.values()]
+        low, high = limits_for([*chart.estimates, *others], chart.scale, from_zero=chart.bars)
+        has_figures = chart.bars or bool(others)  # above the marks
+        self._y_limits = low, high + 0.12 * (high - low) * has_figures
         self._y_ticks = value_ticks(self._y_limits, chart.scale, most=5 if panels > 1 else 6)
         self.left = sheet.left + max(map(SMALL.width, self._y_ticks.values())) + 6
         self.columns = self._columns(panels)
@@ -200,3 +203,11 @@ def _lines(axes: Axes, panel: Sequence[Series], grid: _Grid, *, band: bool) -> N
         axes.plot(
             xs, ys, color=series.colour, marker=marker, markevery=marked, zorder=5, clip_on=False
         )
+        _others(axes, series)
+
+
+def _others(axes: Axes, series: Series) -> None:
+    for x, (y, label) in series.others.items():
+        strokes(axes, [(x, x, series.points[x].mean or 0, y)], INK, linestyle="dotted", zorder=4)
+        axes.scatter([x], [y], s=24, c=PAPER, edgecolors=INK, linewidths=0.9, zorder=6)
+        axes.annotate(label, (x, y), (0, 6), textcoords="offset points", ha="center", zorder=6)
