@@ -22,7 +22,7 @@ def note_last_play(state: State, seat: int, cards: Cards) -> None:
     card, owner = highest_bit(faces(cards)), state.pile_owner
     state.won_on_three_spades = card == THREE_OF_SPADES
     if state.rules.must_block and is_single(state.pile):
-        is_just_before = next_clockwise(state.still_in, owner) == seat
+        is_just_before = next_clockwise(state.still_in | state.forfeited, owner) == seat
         if is_just_before and state.seats[owner].hand.above(card):
             state.failed_to_block = owner
 

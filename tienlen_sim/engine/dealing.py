@@ -125,7 +125,7 @@ def clear_deal(state: State) -> None:
     state.best_free_place, state.worst_free_place = 1, players
     state.pile, state.pile_width, state.pile_choppers, state.must_include = NO_CARDS, 0, 0, 0
     state.chopped_seat, state.chop_debt = codes.NOBODY, 0.0
-    state.frozen, state.stuck = 0, 0
+    state.frozen, state.stuck, state.forfeited = 0, 0, 0
     state.won_on_three_spades, state.failed_to_block = False, codes.NOBODY
 
 

@@ -70,9 +70,14 @@ def price_of_rotten(rules: Setup, hand: Cards) -> float:
 @compiled
 def rotten_payee(state: State, seat: int) -> int:
     """The seat placed just above one that played to the end; for any other, the winner."""
-    if not state.rules.ends_at_first_out and is_among(state.still_in, seat):
+    above = 0
+    if is_among(state.still_in, seat):
+        above = state.seats[seat].place - 1
+    elif state.still_in and is_among(state.forfeited & ~state.frozen, seat):
+        above = state.best_free_place  # the last seat in would have gone out before it
+    if above and not state.rules.ends_at_first_out:
         for other in range(state.rules.players):
-            if state.seats[other].place == state.seats[seat].place - 1:
+            if state.seats[other].place == above:
                 return other
     return state.winner
 

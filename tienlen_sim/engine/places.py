@@ -1,5 +1,6 @@
 """Going out, places and the end of a deal."""
 
+from tienlen_sim.cards import THREE_OF_SPADES
 from tienlen_sim.engine import codes
 from tienlen_sim.engine.bills import settle_bills
 from tienlen_sim.engine.cardset import TWOS, faces, is_single
@@ -7,7 +8,7 @@ from tienlen_sim.engine.native.functions import compiled, entry, inlined
 from tienlen_sim.engine.native.machine import bit_count, lowest_bit
 from tienlen_sim.engine.payments import pay, pay_for_chops, pay_for_rotten_cards
 from tienlen_sim.engine.shots import drink_to_the_deal
-from tienlen_sim.engine.state import State, next_clockwise, note
+from tienlen_sim.engine.state import State, is_among, next_clockwise, note
 
 
 @inlined
@@ -43,7 +44,7 @@ def go_out(state: State, seat: int) -> None:
         _place_one(state, seat, state.best_free_place)
         state.best_free_place += 1
         if rules.frozen and state.best_free_place == 2:
-            _freeze(state)
+            _freeze(state, state.still_in | state.forfeited)
     first_is_taken = state.best_free_place > 1
     if bit_count(state.still_in) <= 1 or (rules.ends_at_first_out and first_is_taken):
         _finish_played_deal(state)
@@ -84,15 +85,17 @@ def put_out(state: State) -> None:
 
 
 @compiled
-def _freeze(state: State) -> None:
+def _freeze(state: State, seats: int) -> None:
+    """Those of these seats that have not played. One that has forfeited keeps its place."""
     frozen = 0
     for index in range(state.rules.players):
         player = state.seats[index]
         frozen |= (len(player.hand) + len(player.hidden) == len(player.dealt)) << index
-    frozen = state.frozen = frozen & state.still_in
-    state.still_in ^= frozen
-    state.worst_free_place -= bit_count(frozen)
-    _place_tied(state, frozen, state.worst_free_place + 1)
+    frozen = state.frozen = frozen & seats
+    unplaced = frozen & state.still_in
+    state.still_in ^= unplaced
+    state.worst_free_place -= bit_count(unplaced)
+    _place_tied(state, unplaced, state.worst_free_place + 1)
     while frozen:
         seat = lowest_bit(frozen)
         note(state, codes.FROZEN, seat)
@@ -106,6 +109,8 @@ def _finish_played_deal(state: State) -> None:
         _place_one(state, lowest_bit(state.still_in), state.best_free_place)
     else:
         _place_by_fewest_cards(state)
+    if state.forfeited:
+        _charge_forfeits(state)
     if state.chopped_seat != codes.NOBODY:
         pay_for_chops(state)
     if state.rules.rotten_payments:
@@ -113,6 +118,23 @@ def _finish_played_deal(state: State) -> None:
     if state.rules.adjusts_bills:
         settle_bills(state)
     _finish(state, state.rules.pays_cards_left)
+
+
+@compiled
+def _charge_forfeits(state: State) -> None:
+    """A fault never pays: not by ending the deal early, nor where a low place scores well."""
+    rules, winner = state.rules, state.seats[state.winner]
+    if state.best_free_place == 1:  # the winner did not have to go out
+        state.won_on_three_spades = THREE_OF_SPADES in winner.hand
+        if rules.frozen:
+            _freeze(state, state.forfeited)
+    for seat in range(rules.players):
+        if is_among(state.forfeited, seat):
+            place, gain = state.seats[seat].place, 0.0
+            for better in range(place - 1):
+                gain = max(gain, rules.place_points[place - 1] - rules.place_points[better])
+            state.seats[seat].points -= gain
+            winner.points += gain
 
 
 @compiled

@@ -83,6 +83,7 @@ class State(Struct):
     waiting: int  # yet to be offered the turn since the last play
     frozen: int
     stuck: int
+    forfeited: int  # put out for a fault, and still to pay as if they had stayed in and passed
     won_on_three_spades: bool
     failed_to_block: int  # the seat that pays every bill, or NOBODY
     best_free_place: int
