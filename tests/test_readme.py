@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -23,8 +24,10 @@ def python_in(text):
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_each_command_of_the_readme_answers(tienlen, command):
+def test_each_command_of_the_readme_answers(tienlen, tmp_path, command):
     words = shlex.split(command)
+    shutil.copy(ROOT / "tests/stored/deals_1/friday.txt", tmp_path)
+    (tmp_path / "scores.csv").write_text("An,Chi\n3,-3\n-1,1\n2,-2\n")
     if words[0] in ("simulate", "compare", "tournament", "effects", "train"):
         words += ["--games", "500", "--workers", "1"]
     finished = tienlen(*words)

@@ -35,6 +35,7 @@ _HOMES = {
     "compare": "experiments.comparison",
     "effects": "experiments.effects.ask",
     "odds": "experiments.odds.ask",
+    "rate": "experiments.rating.result",
     "open_run": "experiments.registry",
     "review": "experiments.review.ask",
     "simulate": "experiments.simulation.ask",
@@ -42,6 +43,9 @@ _HOMES = {
     "train": "experiments.training.ask",
     "tune": "experiments.tuning.ask",
     "write_report": "report.writing",
+    "advise_deal": "play.advice.deal",
+    "hand_worth": "experiments.review.hand_worth",
+    "write_game": "experiments.game_text",
     # Reinforcement learning
     "action_move": "rl.encoding",
     "observe": "rl.encoding",
@@ -64,9 +68,12 @@ if TYPE_CHECKING:
     from tienlen_sim.experiments.common.result import Result as Result
     from tienlen_sim.experiments.comparison import compare as compare
     from tienlen_sim.experiments.effects.ask import effects as effects
+    from tienlen_sim.experiments.game_text import write_game as write_game
     from tienlen_sim.experiments.odds.ask import odds as odds
+    from tienlen_sim.experiments.rating.result import rate as rate
     from tienlen_sim.experiments.registry import open_run as open_run
     from tienlen_sim.experiments.review.ask import review as review
+    from tienlen_sim.experiments.review.hand_worth import hand_worth as hand_worth
     from tienlen_sim.experiments.simulation.ask import simulate as simulate
     from tienlen_sim.experiments.tournament import tournament as tournament
     from tienlen_sim.experiments.training.ask import train as train
@@ -78,6 +85,7 @@ if TYPE_CHECKING:
     from tienlen_sim.kit.split import Split as Split
     from tienlen_sim.kit.strategy import strategy as strategy
     from tienlen_sim.kit.view import View as View
+    from tienlen_sim.play.advice.deal import advise_deal as advise_deal
     from tienlen_sim.report.writing import write_report as write_report
     from tienlen_sim.rl.encoding import action_move as action_move
     from tienlen_sim.rl.encoding import observe as observe

@@ -84,7 +84,9 @@ def mixed_games():
         random = Random(f"rules {seed}")
         players = random.choice(TABLE_SIZES)
         games.append(random_game(random_rules(random, players), players, seed))
-    return games
+    # Going out on the 3♠ is rare, unless it is a whole hand.
+    one_card = {"hand_size": 1, "decks": 1, "later_leader": "lowest_card", "deals_per_game": 20}
+    return [*games, random_game(load_rules("dem-la", **one_card), 13, seed=1)]
 
 
 def test_every_move_under_random_rules_which_reach_every_kind_of_event(mixed_games):

@@ -24,6 +24,7 @@ COMMANDS = (
     "review",
     "export",
     "resume",
+    "rate",
     "odds",
     "play",
     "serve",
