@@ -25,6 +25,16 @@ def test_equal_buckets_give_students_interval():
     assert (found.mean, found.low, found.high) == pytest.approx((3.9, *expected))
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_thirty_blocks_of_which_a_few_count_twenty_times_as_much_are_covered(sign):
+    random = np.random.default_rng(1)
+    runs = sign * np.where(random.random((1000, 30)) < 0.15, 20, 1) * random.random((1000, 30))
+    truth, nothing = sign * (0.15 * 20 + 0.85) / 2, ratio([0] * 30)
+    for found in (estimate, lambda each: difference(each, nothing)):
+        covered = [e.low <= truth <= e.high for e in (found(ratio(run)) for run in runs)]
+        assert np.mean(covered) == pytest.approx(0.95, abs=0.02)
+
+
 def test_unequal_buckets_give_the_ratio_of_sums_not_the_mean_of_ratios():
     assert estimate(ratio([10] * 9 + [0], [10] * 9 + [1])).mean == pytest.approx(90 / 91)
 

@@ -19,7 +19,7 @@ class Estimate:
 
     `low` and `high` are None with too few blocks, and `mean` too when there was nothing to
     average. `error` is the standard error, on `freedom` degrees of freedom. Where few blocks
-    differ from the rest, `unseen` is how much further the interval reaches than that error asks.
+    differ from the rest, or they are skewed, the interval reaches `unseen` further than that asks.
     """
 
     mean: float | None

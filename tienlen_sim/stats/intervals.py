@@ -15,6 +15,7 @@ from tienlen_sim.stats.quantiles import gamma_quantile, students_t
 
 _ROUNDING = 1e-12  # sums of split points leave residuals this small where there are none
 _SAME_VALUE = 1e-9
+_HARMLESS_SKEWNESS = 0.05
 _FEW = 100  # with more buckets that differ, their spread speaks for itself
 
 
@@ -33,8 +34,10 @@ def estimate(
     elif share and _is_rare(rest := ratio.complement()):
         high, low = (1 - end for end in _gamma_interval(rest, error, alpha))
     else:
-        half = students_t(freedom, alpha) * error
-        low, high, unseen = _ends(mean, half, _own_departures(ratio), span, ratio.trials, alpha)
+        found = Estimate(mean, error=error, freedom=freedom)
+        low, high, unseen = _ends(
+            found, ratio.residuals, _own_departures(ratio), span, ratio.trials, alpha
+        )
     return bounded(Estimate(mean, low, high, error, freedom, unseen), ratio, share=share)
 
 
@@ -68,10 +71,11 @@ def difference(
         departures = _departures(mean, a.values - b.values, pulls, weights)
     else:
         error = math.hypot(*(standard_error(side.residuals, side.buckets) for side in (a, b)))
+        pulls = np.concatenate([a.residuals, -b.residuals])
         ours, theirs = _own_departures(a), _own_departures(b)
         departures = None if ours is None or theirs is None else np.concatenate([ours, -theirs])
-    half = students_t(buckets - 1, alpha) * error
-    low, high, unseen = _ends(mean, half, departures, span, min(a.trials, b.trials), alpha)
+    found = Estimate(mean, error=error, freedom=buckets - 1)
+    low, high, unseen = _ends(found, pulls, departures, span, min(a.trials, b.trials), alpha)
     return Estimate(mean, low, high, error, buckets - 1, unseen)
 
 
@@ -85,13 +89,34 @@ def tidy(value: float) -> float:
 
 
 def _ends(
-    mean: float, half: float, departures: Floats | None, span: float, trials: float, alpha: float
+    found: Estimate,
+    pulls: Floats,
+    departures: Floats | None,
+    span: float,
+    trials: float,
+    alpha: float,
 ) -> tuple[float, float, float]:
-    """`mean` ± `half`, widened if all that varies is a few `departures`; and by how much."""
-    below = above = half
+    """Student's interval, widened if few buckets vary or they are skewed; and by how much."""
+    mean, error, t = found.mean or 0.0, found.error or 0.0, students_t(found.freedom, alpha)
+    half = t * error
     if departures is not None:
         below, above = (max(half, end) for end in _reach(departures, span, trials, alpha))
+    else:
+        lean = _clear_skewness(pulls, found.freedom + 1) * (t * t + 0.5) * error
+        below, above = half + max(-lean, 0), half + max(lean, 0)
     return mean - below, mean + above, max(below, above) - half
+
+
+def _clear_skewness(pulls: Floats, buckets: float) -> float:
+    """The skewness of the mean, less what chance gives to normal buckets.
+
+    `_ends` takes three times Cornish and Fisher's term for it, because the runs that miss are
+    those that saw the least of the long tail.
+    """
+    variance = float(np.square(pulls).sum())
+    skewness = float((pulls**3).sum()) / variance**1.5 if variance > _ROUNDING**2 else 0.0
+    by_chance = max(math.sqrt(6) / buckets, _HARMLESS_SKEWNESS)
+    return math.copysign(max(abs(skewness) - by_chance, 0), skewness)
 
 
 def _own_departures(ratio: Ratio) -> Floats | None:
