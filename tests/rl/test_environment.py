@@ -1,8 +1,14 @@
+import copy
+import pickle
+import re
 import warnings
 
+import cloudpickle
+import gymnasium
 import numpy as np
 import polars as pl
 import pytest
+from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 
 import tienlen_sim as tl
@@ -45,6 +51,47 @@ def test_a_policy_earns_in_a_seat_what_it_earned_in_the_environment():
     run = tl.simulate([seated], rules="southern", games=3, seed=4, workers=1)
     scores = run.deals.group_by("game", "seat").agg(pl.sum("points")).sort("game", "seat")
     assert earned == pytest.approx(scores.collect()["points"].to_list())
+
+
+def rest_of_the_game(env):
+    seen = []
+    for _ in env.agent_iter():
+        observed, reward, ended, _, _ = env.last()
+        seen.append((observed["observation"].tolist(), reward))
+        env.step(None if ended else policy(observed))
+    return seen
+
+
+def remembering(view):
+    view.notes["turns"] = view.notes.get("turns", 0) + 1
+    view.memory[0] += view.random_below(3)
+    moves = view.legal_moves()
+    return moves[int(view.notes["turns"] + view.memory[0]) % len(moves)]
+
+
+@pytest.mark.parametrize(
+    "copied", [copy.deepcopy, lambda env: pickle.loads(cloudpickle.dumps(env))]
+)
+def test_a_copy_goes_on_by_itself_as_the_original_does(copied):
+    env = tl.pettingzoo_env("southern", opponents=["random", remembering])
+    copied(env).reset()
+    env.reset(seed=3)
+    for _ in range(20):
+        env.step(policy(env.last()[0]))
+    assert rest_of_the_game(copied(env)) == rest_of_the_game(env)
+
+
+def test_an_environment_with_built_in_opponents_pickles():
+    env = tl.pettingzoo_env(opponents="greedy")
+    env.reset(seed=3)
+    assert rest_of_the_game(pickle.loads(pickle.dumps(env))) == rest_of_the_game(env)
+
+
+def test_the_manuals_gymnasium_example_passes_check_env(pytestconfig):
+    page = (pytestconfig.rootpath / "docs/reinforcement-learning.md").read_text(encoding="utf-8")
+    scope = {"gymnasium": gymnasium, "tl": tl}
+    exec(re.search(r"(?s)class OneSeat.*?\n\n\n", page)[0], scope)
+    check_env(scope["OneSeat"](), skip_render_check=True)
 
 
 def test_the_mask_has_one_action_for_each_shape_and_top_card_that_is_legal():

@@ -101,6 +101,9 @@ class Entrant:
         ]
         return f"{stem}:{','.join(changes)}" if changes else stem
 
+    def __deepcopy__(self, _: object) -> "Entrant":
+        return self  # it never changes, and loading it again would be slow
+
     def __reduce__(self) -> tuple[Any, ...]:
         strategy = None if self.file else self.strategy
         fields = (self.function_name, self.values, self.address, self.file, self.builtin)

@@ -15,6 +15,7 @@ from tienlen_sim.errors import BadInput, unknown
 from tienlen_sim.experiments.common.planning import choose_seed
 from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.rl.encoding import ACTIONS, FEATURES, action_move, observe
+from tienlen_sim.rl.snapshot import restore, snapshot_of
 from tienlen_sim.rules import Rules
 
 _MOST_GAMES_WITHOUT_A_TURN = 1000
@@ -34,8 +35,8 @@ class TienLenEnv(AECEnv):  # type: ignore[misc]
         if render_mode not in (None, "ansi", "human"):
             raise unknown("render_mode", str(render_mode), ["ansi", "human"])
         self.render_mode = render_mode
-        self._bots = Bots()
-        self._game = Game(rules, seats, 0, bots=self._bots)
+        self._rules, self._entrants = rules, tuple(seats)
+        self._set_the_table()
         self._seats = {f"player_{seat}": seat for seat, taken in enumerate(seats) if not taken}
         self._seed, self._block = choose_seed(None), -1
         self.possible_agents = list(self._seats)
@@ -48,6 +49,17 @@ class TienLenEnv(AECEnv):  # type: ignore[misc]
             )
             for agent in self._seats
         }
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy goes on from the same position by itself. It starts any bot afresh."""
+        state = vars(self) | {"_game": snapshot_of(self._game.view_of(0)._scene)}
+        del state["_bots"]
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._set_the_table()
+        restore(self._game.view_of(0)._scene, state["_game"])
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -111,6 +123,10 @@ class TienLenEnv(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         self._bots.close()
+
+    def _set_the_table(self) -> None:
+        self._bots = Bots()
+        self._game = Game(self._rules, self._entrants, 0, bots=self._bots)
 
     def _play_to_an_agent(self) -> None:
         game = self._game
