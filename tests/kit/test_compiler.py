@@ -117,6 +117,11 @@ def test_a_changed_constant_is_not_served_from_the_cache():
         ("view.rules.cheating = True", "cheating"),
         ("import json", "import"),
         ("random.choice(view.legal_moves())", "view.random_move"),
+        ("random.random()", "view.random()"),
+        ("np.random.rand()", "view.random()"),
+        ("uniform(0, 1)", "view.random()"),
+        ("seen = {}; seen[view.hand] = 1", "no dict; use an array"),
+        ("sizes = {move: 1 for move in view.legal_moves()}", "no dict; use an array"),
         ("max(view.legal_moves(), key=lambda move: len(move))", "key= function of max"),
         ("view.move([card for card in view.hand])", "cannot be a list"),
         ("min(view.hand, key=lambda card: card + view.seat)", "cannot use the variable view"),
@@ -125,7 +130,7 @@ def test_a_changed_constant_is_not_served_from_the_cache():
 def test_what_cannot_compile_is_named_with_the_users_line(tmp_path, line, reason):
     file = tmp_path / "bot.py"
     file.write_text(
-        "import random; from tienlen_sim import strategy\n"
+        "import random, numpy as np; from random import uniform; from tienlen_sim import strategy\n"
         f"def helper(view):\n    {line}\n    return view.cheapest()\n"
         "@strategy(compiled=True)\ndef bot(view):\n    return helper(view)\n"
     )

@@ -28,20 +28,20 @@ def helper_in(value: object) -> FunctionType | None:
     return None if (function.__module__ or "").partition(".")[0] in _LIBRARIES else function
 
 
-def _codes(code: CodeType) -> Iterator[CodeType]:
+def codes_in(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _codes(constant)
+            yield from codes_in(constant)
 
 
 def _names(function: FunctionType) -> list[str]:
-    return sorted({name for code in _codes(function.__code__) for name in code.co_names})
+    return sorted({name for code in codes_in(function.__code__) for name in code.co_names})
 
 
 @lru_cache(maxsize=4096)  # asked for every entrant of every variant, and slow
 def _global_names(code: CodeType) -> list[str]:
-    steps = (step for each in _codes(code) for step in dis.get_instructions(each))
+    steps = (step for each in codes_in(code) for step in dis.get_instructions(each))
     return sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"})
 
 
@@ -121,7 +121,7 @@ def code_hash(function: FunctionType, *, with_tables: bool) -> str:
     """Changes whenever the compiled form of the function would; and, if asked, with its arrays."""
     digest = hashlib.sha256()
     for reached in functions_reached(function):
-        for code in _codes(reached.__code__):
+        for code in codes_in(reached.__code__):
             digest.update(code.co_code + repr((code.co_names, code.co_varnames)).encode())
             digest.update(_describe(code.co_consts).encode())
         digest.update(_describe(tuple(variables_used(reached).values()), with_tables).encode())

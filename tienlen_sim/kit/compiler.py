@@ -30,10 +30,11 @@ from tienlen_sim.kit.code_hash import (
     helper_in,
     variables_used,
 )
-from tienlen_sim.kit.compile_errors import explain, refusal
+from tienlen_sim.kit.compile_errors import USE_THE_VIEW, explain, refusal
 from tienlen_sim.kit.numba_extras import extend_numba
 from tienlen_sim.kit.parameters import Setting, defaults_of, is_group
 from tienlen_sim.kit.strategy import Strategy
+from tienlen_sim.kit.unseeded import unseeded_draw
 from tienlen_sim.kit.view import View
 
 extend_numba()
@@ -68,6 +69,9 @@ def native_of(strategy: Strategy) -> Native:
         if recursive := first_recursive(function):
             place = recursive.__code__.co_filename, recursive.__code__.co_firstlineno
             raise BadInput(refusal(function, f"{recursive.__name__} calls itself", *place))
+        if draw := unseeded_draw(function):
+            reason = f"these random numbers would ignore the run's seed; {USE_THE_VIEW}"
+            raise BadInput(refusal(function, reason, *draw, advice=""))
         _compiled[key] = Native(_adapter(strategy, f"strategy_{key}"), no_cpython_wrapper=True)
     return _compiled[key]
 
