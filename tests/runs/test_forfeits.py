@@ -62,6 +62,42 @@ def test_a_seat_that_forfeits_pays_for_its_cards_and_the_last_one_in_wins():
     assert (deal["places"], deal["points"]) == ([1, 2], [3, -3])
 
 
+def quits(view):
+    return None
+
+
+def passes(view):
+    return tl.PASS
+
+
+BILLS = {"scoring": "cards_left", "deal_ends": "first_out"}
+FREEZING = BILLS | {"frozen": True, "price_frozen": 5, "frozen_factor": 2}
+
+
+@pytest.mark.parametrize(
+    ("settings", "hands", "owed"),
+    [
+        # Frozen, whether another seat goes out or is simply left.
+        (FREEZING, ["3S 5S", "9H JH", "4S"], 14),
+        (FREEZING, ["3S 4S", "9H JH"], 14),
+        # Its leaving does not make seat 0 the one who failed to block seat 2, and pays for all.
+        (BILLS | {"must_block": True}, ["3S AS", "9H JH", "4S"], 2),
+        # Rotten cards go to the seat above, outside the bill and its cap.
+        ({"scoring": "pot", "rotten_payments": True, "price_red_two": 6, "bill_cap": 2},
+         ["3S 9S", "2H 2D", "4S"], 13),
+    ],
+)  # fmt: skip
+def test_a_seat_that_forfeits_owes_what_it_would_if_it_never_played_again(settings, hands, owed):
+    rules, others = tl.load_rules(**settings), ["greedy"] * (len(hands) - 2)
+    quitter, passer = (dealt(rules, hands, ["greedy", each, *others]) for each in (quits, passes))
+    assert quitter["points"][1] == passer["points"][1] == -owed
+
+
+def test_a_forfeit_earns_nothing_where_last_place_scores_best():
+    deal = dealt(tl.load_rules(scoring=[0, 1, 2]), ["3S 4S", "5S", "6S"], [quits, *["greedy"] * 2])
+    assert (deal["places"], deal["points"]) == ([3, 1, 2], [0, 2, 1])
+
+
 @pytest.mark.parametrize("preset", PRESETS)
 def test_with_forfeits_at_any_point_a_deal_still_hands_out_its_places_and_points(preset):
     rules = tl.load_rules(preset, instant_wins=[])
@@ -128,6 +164,14 @@ def test_resume_goes_on_forfeiting_and_totals_alone_cannot_replay_a_crash(tienle
 
     next(Path("run/totals").iterdir()).unlink()
     assert tienlen("resume", "run", "--json").json()["faults"]["bot.py"]["crash"] == 1
+
+
+def test_a_time_limit_that_decides_results_is_stored(tienlen):
+    play(tienlen, PLAIN.format(trick="time.sleep(3)"), "--time-limit", 1)
+    assert "--time-limit 1" in tl.open_run("run").command
+    next(Path("run/totals").iterdir()).unlink()
+    assert "would change its results" in tienlen("resume", "run", "--time-limit", 9).refusal()
+    assert tienlen("resume", "run", "--json").json()["faults"]["bot.py"]["timeout"] == 1
 
 
 def test_effects_counts_the_faults_under_all_its_rules():

@@ -252,7 +252,7 @@ def test_the_stored_copy_runs_only_on_request(play, tienlen, tmp_path):
     stored = manifest(tmp_path / "run")
     stored["entrants"][0]["spec"] = "run/strategies/0-bot.py:bot"
     forge(tmp_path / "run", stored)
-    assert "own folder" in tienlen("replay", "run", "--game", 0).refusal()
+    assert "--stored-source" in tienlen("replay", "run", "--game", 0).refusal()
     assert not (tmp_path / "ran").exists()
 
 

@@ -309,7 +309,7 @@ def test_the_manifest_gives_back_the_plan(tmp_path):
     plan = replace(plan, entrants=entries(write_bot(tmp_path), "random"))
     execute(plan, tmp_path / "run")
     assert open_folder(tmp_path / "run").plan == plan
-    assert manifest(tmp_path / "run")["format_version"] == 2
+    assert manifest(tmp_path / "run")["format_version"] == 3
 
 
 def test_time_spent_compiling_is_not_counted_against_a_move():

@@ -22,6 +22,11 @@ def copy_of(tienlen, tmp_path):
     return lambda sample: Path(shutil.copytree(RELEASE / sample, tmp_path / "run"))
 
 
+def allowing(sample):
+    """No earlier release kept a record of the plug-ins that its user had run."""
+    return ["--stored-source"] * sample.startswith("plug_in")
+
+
 def last_round(run):
     return max(run.glob("rounds/*"), default=run)
 
@@ -63,7 +68,7 @@ def test_the_summary_of_a_run_with_chops_and_payments_says_what_it_said():
 
 @pytest.mark.parametrize("sample", FINISHED)
 def test_a_game_replays_move_for_move(tienlen, copy_of, sample):
-    done = tienlen("replay", last_round(copy_of(sample)), "--game", 1, "--json")
+    done = tienlen("replay", last_round(copy_of(sample)), "--game", 1, "--json", *allowing(sample))
     assert done.status == 0, done.err
     assert_still_says(json.loads(done.out.splitlines()[-1]), REPLAYS[sample])
 
@@ -72,7 +77,7 @@ def test_a_game_replays_move_for_move(tienlen, copy_of, sample):
 def test_a_lost_shard_is_played_again_the_same(tienlen, copy_of, sample):
     run = copy_of(sample)
     remove_last_shard(run)
-    assert tienlen("resume", run, "--workers", 1, "--json").json()["finished"]
+    assert tienlen("resume", run, "--workers", 1, "--json", *allowing(sample)).json()["finished"]
     assert_same_games(run, RELEASE / sample)
 
 
@@ -103,5 +108,5 @@ def test_a_plug_in_whose_helper_now_plays_otherwise_does_not_resume(tienlen, cop
     remove_last_shard(run)
     before = rows_of(run)
     Path("caution.py").write_text("def is_too_early(view, move):\n    return False\n")
-    assert "cautious" in tienlen("resume", run, "--workers", 1).refusal()
+    assert "cautious" in tienlen("resume", run, "--workers", 1, "--stored-source").refusal()
     assert_frame_equal(rows_of(run), before)

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 class _SharedOptions:
     """In the order that --help lists them, after a command's own."""
 
-    rules: options.RulesName = options.DEFAULT_RULES
+    deal: options.FixedHands = None
+    rules: options.RulesIfGiven = None
     settings: options.Settings = None
     players: options.Players = None
     games: options.Games = None
@@ -35,11 +36,12 @@ class _SharedOptions:
 
 
 def experiment(
-    *, without: Collection[str] = ()
+    *, without: Collection[str] = (), takes_a_deal: bool = False
 ) -> Callable[[Callable[..., "Plan"]], Callable[..., None]]:
     """Make a command of a function from `Conditions` and the command's own options to a plan."""
     shared = inspect.signature(_SharedOptions).parameters
-    offered = [shared[name] for name in shared if name not in without]
+    left_out = {*without} if takes_a_deal else {*without, "deal"}
+    offered = [shared[name] for name in shared if name not in left_out]
 
     def command_of(planner: Callable[..., "Plan"]) -> Callable[..., None]:
         @wraps(planner)
@@ -61,13 +63,17 @@ def experiment(
 def _run(
     planner: Callable[["Conditions"], "Plan"], chosen: _SharedOptions, machine: Machine
 ) -> None:
-    rules = options.chosen_rules(chosen.rules, chosen.settings)
+    name = options.DEFAULT_RULES if chosen.rules is None else chosen.rules
+    rules = options.chosen_rules(name, None if chosen.deal else chosen.settings)
     from tienlen_sim.cli.results import watch_and_show
     from tienlen_sim.experiments.common.planning import Conditions
+    from tienlen_sim.rules import parse_override
     from tienlen_sim.runs.storage.folder import new_folder
 
     size = chosen.players, chosen.games, chosen.seed
-    plan = planner(Conditions(rules, *size, chosen.keep, chosen.on_fault))
+    asked = Conditions(rules, *size, chosen.keep, chosen.on_fault)
+    settings = dict(map(parse_override, chosen.settings or []))
+    plan = planner(asked.dealing(chosen.deal, chosen.rules, settings))
     kind, folder = kind_named(plan.kind), chosen.out or new_folder(plan.kind)
     watch_and_show(
         lambda progress: kind.play(plan, replace(machine, progress=progress), folder),

@@ -60,6 +60,18 @@ def chosen_rules(source: str, settings: list[str] | None) -> "Rules":
 RulesName = Annotated[
     str, Option("--rules", metavar="NAME|FILE", help="A preset or a TOML rules file.")
 ]
+RulesIfGiven = Annotated[
+    str | None,
+    Option(
+        "--rules",
+        metavar="NAME|FILE",
+        help=f"A preset or a TOML rules file.  [default: {DEFAULT_RULES}]",
+    ),
+]
+FixedHands = Annotated[
+    Path | None,
+    Option("--deal", metavar="FILE", help="Deal this file's hands in every game, under its rules."),
+]
 Settings = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Change one setting of the rules. Repeatable."),
@@ -124,7 +136,5 @@ GameRange = Annotated[
 ]
 StoredSource = Annotated[
     bool,
-    Option(
-        "--stored-source", help="Run what the run stored: its copies of plug-ins, and cmd: bots."
-    ),
+    Option("--stored-source", help="Allow the plug-ins and cmd: bots that the run names to run."),
 ]

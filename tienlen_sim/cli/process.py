@@ -7,6 +7,7 @@ import threading
 
 from tienlen_sim.cli import ctrl_c
 from tienlen_sim.cli.output import flush_or_drop
+from tienlen_sim.environment import overriding
 from tienlen_sim.runs.collector import collect_rarely
 
 _SECONDS_TO_END = 2
@@ -16,8 +17,9 @@ def begin() -> None:
     _open_closed_streams()
     collect_rarely()
     # Work is spread over processes, so a pool of BLAS threads in each would only sit idle.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ["NUMBA_DISABLE_JIT"] = "0"  # the engine cannot run uncompiled
+    threads = os.environ.get("OPENBLAS_NUM_THREADS", "1")
+    # The engine cannot run uncompiled.
+    os.environ |= overriding({"OPENBLAS_NUM_THREADS": threads, "NUMBA_DISABLE_JIT": "0"})
     ctrl_c.make_reliable()
     faulthandler.enable(2, all_threads=False)  # names the line of a strategy that crashes Python
 

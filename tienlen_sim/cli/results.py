@@ -42,7 +42,7 @@ def show(result: Result, *, as_json: bool) -> None:
     if as_json:
         print_json(result.summary())
         return
-    screen = console()
+    screen, result = console(), result.labelled()
     screen.print(Text(safe(result.title), "bold"))
     screen.print(Text(safe(result.subtitle), "dim"), end="\n\n")
     if caution := result.caution():
@@ -57,6 +57,8 @@ def show(result: Result, *, as_json: bool) -> None:
         for part in parts:
             screen.print(part, crop=False)  # a line to be copied may be wider than the screen
             screen.line()
+    for line in result.legend():
+        screen.print(Text(safe(line), "dim"), soft_wrap=True)
     if result.blocks >= MIN_BLOCKS:
         screen.print(Text("± and (low–high) are 95% intervals.", "dim"))
     for caveat in result.notes():

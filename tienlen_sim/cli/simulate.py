@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from tienlen_sim.runs.plan import Plan
 
 
-@experiment()
+@experiment(takes_a_deal=True)
 def simulate(
     asked: "Conditions",
     strategies: Annotated[

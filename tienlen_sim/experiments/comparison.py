@@ -25,7 +25,7 @@ from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import EntrantRecord, Plan, Variant
 from tienlen_sim.runs.run import Folder, Run
 from tienlen_sim.runs.seating import MOST_SEATS_TO_PERMUTE, Lineup
-from tienlen_sim.runs.shards import SHORTEST_SHARD
+from tienlen_sim.runs.shards import SHORTEST_SHARD, has_unknown_pace
 from tienlen_sim.stats import decisions
 from tienlen_sim.stats.estimate import ALPHA, Estimate
 from tienlen_sim.stats.intervals import difference
@@ -41,7 +41,8 @@ def compare(
     field: StrategyLike | None = None,
     margin: float = DEFAULT_MARGIN,
     until_decided: bool = False,
-    rules: str | Path | Rules = DEFAULT_PRESET,
+    deal: str | Path | None = None,
+    rules: str | Path | Rules | None = None,
     players: int | None = None,
     games: int | None = None,
     seed: int | None = None,
@@ -55,9 +56,13 @@ def compare(
     """Play `a` against `b`, or each of them in turn against a `field`.
 
     A difference within `margin` points per deal is called equivalent. With `until_decided` the
-    run stops at its verdict, and `games` is the most that it may play.
+    run stops at its verdict, and `games` is the most that it may play. With a `deal` file,
+    every game has its hands, and its rules unless others are given.
     """
-    asked = Conditions(rules, players, games, seed, keep, on_fault)
+    asked = Conditions(
+        DEFAULT_PRESET if rules is None else rules, players, games, seed, keep, on_fault
+    )
+    asked = asked.dealing(deal, rules)
     plan = plan_comparison(a, b, asked, field=field, margin=margin, until_decided=until_decided)
     return Comparison.play(plan, Machine(workers, scheduler, time_limit), out)
 
@@ -89,7 +94,9 @@ def plan_comparison(
             each.rows_per_block * fmean(declared_cost(entrants[n]) for n in each.entrants)
             for each in variants
         )
-        return replace(plan, shard_blocks=math.ceil(SHORTEST_SHARD / cost))
+        return replace(
+            plan, shard_blocks=math.ceil(SHORTEST_SHARD / cost), shards_grow=has_unknown_pace(plan)
+        )
     return plan
 
 
@@ -208,7 +215,7 @@ class Comparison(Result):
         return [(index, self._plan.variants[index], seats) for index, seats in enumerate(mixes)]
 
     def _arguments(self) -> list[str]:
-        a, b, *field = (entry.name for entry in self._plan.entrants)
+        a, b, *field = (entry.as_typed for entry in self._plan.entrants)
         words = [a, b, *(["--field", *field] if field else [])]
         if self.margin != DEFAULT_MARGIN:
             words += ["--margin", str(self.margin)]

@@ -11,7 +11,7 @@ from tienlen_sim.kit import local_imports
 from tienlen_sim.kit.commands import bot_entrant, is_command
 from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.parameters import read_values, with_defaults
-from tienlen_sim.kit.source import Source, loading
+from tienlen_sim.kit.source import IN_A_FILE, Source, loading
 from tienlen_sim.kit.strategy import Choosing, Strategy
 from tienlen_sim.kit.versions import FIRST_RELEASE, find_version
 from tienlen_sim.kit.versions import builtin_names as builtin_names
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 
 ENTRY_POINT_GROUP = "tienlen_sim.strategies"
 MAX_SPEC = 10_000
-
-_FILE = re.compile(r"(.+?\.(?:py|npz))(?::(.*))?", re.IGNORECASE | re.DOTALL)
 
 
 def installed() -> dict[str, "EntryPoint"]:
@@ -72,10 +70,15 @@ def load_entrant(spec: str | Path | Choosing | Entrant, builtins: tuple[str, ...
         raise BadInput(f"A strategy and its parameters may take at most {MAX_SPEC:,} characters.")
     if is_command(typed):
         return bot_entrant(typed)
-    if in_file := _FILE.fullmatch(typed.strip()):
+    if in_file := IN_A_FILE.fullmatch(typed.strip()):
         function_name, given = _parse_tail(in_file[2] or "")
         source = Source.read(_locate(Path(in_file[1]).expanduser()))
         return entrant_from(replace(source, builtins=builtins), function_name, given, typed)
+    return load_by_name(typed, builtins)
+
+
+def load_by_name(typed: str, builtins: tuple[str, ...] = ()) -> Entrant:
+    """A built-in or installed strategy. This never runs a file or a command."""
     name, _, tail = typed.strip().partition(":")
     stray, given = _parse_tail(tail)
     if stray is not None:

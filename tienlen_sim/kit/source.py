@@ -1,5 +1,7 @@
 """Running the file that holds a strategy, and noting all that it reads as it loads."""
 
+import atexit
+import gc
 import hashlib
 import linecache
 import os
@@ -7,9 +9,9 @@ import re
 import sys
 import traceback
 from collections.abc import Mapping
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass, field, replace
-from io import BytesIO
+from io import BytesIO, IOBase
 from pathlib import Path
 from types import ModuleType
 from typing import BinaryIO
@@ -23,6 +25,7 @@ from tienlen_sim.kit.versions import BUILTINS, NETWORKS
 WEIGHTS_SUFFIX = ".npz"
 MOST_CODE_BYTES = MB
 MOST_DATA_BYTES = 200 * MB
+IN_A_FILE = re.compile(r"(.+?\.(?:py|npz))(?::(.*))?", re.IGNORECASE | re.DOTALL)
 
 
 @dataclass
@@ -120,6 +123,11 @@ class Source:
         return _reads[name]
 
     def _execute(self, name: str, folder: Path | None) -> None:
+        if self.is_weights:  # so that no module beside it can be imported
+            folder = None
+        if folder:
+            atexit.unregister(flush_open_files)
+            atexit.register(flush_open_files)
         for helper in local_imports.imported_files(self.text, folder) if folder else ():
             _read_noted(helper, MOST_DATA_BYTES)
         module = sys.modules[name] = ModuleType(name)
@@ -150,6 +158,12 @@ class Source:
         return f"{self.filename}{f', line {line}' if line else ''} cannot be loaded. {reason}"
 
 
+def file_named(spec: str) -> Path | None:
+    """The file in `bot.py:hoarder:risk=1`."""
+    match = IN_A_FILE.fullmatch(spec.strip())
+    return match and Path(os.path.expanduser(match[1]))  # noqa: PTH111  (Path's can raise)
+
+
 def open_data(name: str | os.PathLike[str]) -> BinaryIO:
     """Open a data file beside your strategy's file, as a part of the strategy.
 
@@ -164,6 +178,14 @@ def open_data(name: str | os.PathLike[str]) -> BinaryIO:
     elif not is_inside(_name_from(folder, folder / name)):
         raise BadInput(f"{os.fspath(name)!r} is outside the strategy's folder. Move it in there.")
     return BytesIO(_read_noted(folder / name, MOST_DATA_BYTES))
+
+
+def flush_open_files() -> None:
+    """Python's own exit may close a strategy's file before the buffer in front of it."""
+    for each in gc.get_objects():
+        if issubclass(type(each), IOBase):
+            with suppress(Exception):
+                each.flush()
 
 
 def _read_noted(path: Path, limit: int) -> bytes:

@@ -15,11 +15,14 @@ from tienlen_sim.runs.storage.commands import replay_command, resume_command, wh
 from tienlen_sim.runs.storage.manifest import MANIFEST
 from tienlen_sim.runs.storage.sources import keep_sources
 from tienlen_sim.runs.storage.store import Store
+from tienlen_sim.shell import command
 
 # Asked about the run so far, at block counts that the plan fixes. True ends the run there.
 Stop = Callable[[Run], bool]
 
 MERGE_EVERY = 64
+FAULT_FILE = "fault.txt"
+_LONGEST_SHOWN = 100  # lines of a deal
 
 
 class Execution:
@@ -51,7 +54,7 @@ class Execution:
         self._progress.start(self._stored_games, total, self._home)
         if self._review():
             return
-        with closing(self._pool.play(store.missing(), self._show)) as shards:
+        with closing(self._pool.play(store.missing(), self._show, store.checkpoints)) as shards:
             for shard in shards:
                 manifest.seconds = round(time.monotonic() - began, 3)
                 store.add(shard)
@@ -86,13 +89,28 @@ class Execution:
             store.manifest.failed_game = error.game
             with suppress(OSError):
                 store.save()
-            raise StrategyFailed(f"{error}\n{self._again(error.game)}") from error.__cause__
+            lines = [str(error), *self._position(error), self._again(error.game)]
+            raise StrategyFailed("\n".join(lines)) from error.__cause__
         except RunFailed as error:
             raise RunFailed(f"{error}{self._kept()}") from None
         except OSError as error:
             place = store.folder or "the temporary folder"
             reason = error.strerror or error
             raise RunFailed(f"Cannot store the run in {place}: {reason}.{self._kept()}") from error
+
+    def _position(self, error: GameFailed) -> Iterator[str]:
+        folder, position = self._store.folder, error.position
+        if position is None:
+            return
+        if position.text.count("\n") <= _LONGEST_SHOWN:
+            yield f"\n{position.text}"
+        if folder:
+            with suppress(OSError):
+                self._store.files.write(FAULT_FILE, position.text.encode())
+                yield f"That deal is saved as {folder / FAULT_FILE}."
+                if not position.left_out and all(e.spec for e in self._store.plan.entrants):
+                    again = command("advise", deal=folder / FAULT_FILE, strategy=error.strategy)
+                    yield f"To ask the strategy there: {again}"
 
     def _again(self, game: int) -> str:
         folder, plan = self._store.folder, self._store.plan

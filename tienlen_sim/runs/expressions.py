@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from tienlen_sim.drivers.counting.counters import COUNTERS
 from tienlen_sim.errors import BadInput, unknown
 from tienlen_sim.runs.plan import OwnMetric, Plan
+from tienlen_sim.shell import shell_line
 
 LONGEST_SQL, _LONGEST_TREE = 1000, 50_000
 LARGEST_VALUE = 1e9  # totals are summed in fixed point
@@ -27,7 +28,7 @@ _TEXT = re.compile(r"(?<!\w)'[^'\\]*'|((?:--|/\*|[^\w\s(),.:=<>!+*/%|-]).*)", re
 # The names in the JSON form of an expression: those that read one row, and those that read many.
 _OF_ONE_ROW = frozenset(
     """
-    Column Alias Literal Dyn Scalar Int Float Decimal Boolean String Str Null List
+    Column Alias Literal Dyn Scalar Int Float Decimal Boolean String Str Null List Series
     Int8 Int16 Int32 Int64 UInt8 UInt16 UInt32 UInt64 Float32 Float64
     BinaryExpr Ternary Cast Function Sql Binary ToFloat Pow Round RoundSF Clip Trigonometry Atan2
     Abs Negate Sign Floor Ceil Exp Log Log1p Bitwise CountOnes Not IsNull IsNotNull IsNan IsNotNan
@@ -44,6 +45,7 @@ _OF_MANY_ROWS = frozenset(
     IsUnique IsDuplicated IsFirstDistinct IsLastDistinct
     """.split()  # noqa: SIM905
 )
+_OF_SQL_WINDOWS = frozenset(("Gather", "Range", "IntRange"))  # what Polars makes of ORDER BY
 _LOOK_UPS = frozenset(("IsIn", "Replace", "ReplaceStrict"))  # given a column, they search all of it
 # Text under these keys is a user's, or chooses among ways to calculate.
 _NOT_PARTS = frozenset(
@@ -66,7 +68,9 @@ def define(name: str, given: str | pl.Expr, columns: Collection[str], plan: Plan
     values = _evaluated(name, expression, _extreme_rows(read, plan))
     if _is_too_large(values):
         raise BadInput(f"The metric {name} can go beyond ±{LARGEST_VALUE:,.0f}. Scale it down.")
-    return OwnMetric(name, source, is_sql, read, values.dtype == pl.Boolean)
+    return OwnMetric(
+        name, source, is_sql, read, values.dtype == pl.Boolean, None if is_sql else pl.__version__
+    )
 
 
 def totals_of(plan: Plan, blocks: range, rows_file: bytes) -> list[dict[str, NDArray[Any]]]:
@@ -103,7 +107,16 @@ def _sparse(sums: NDArray[np.float64], first_bucket: int) -> dict[str, NDArray[A
 
 
 def _numbers(metric: OwnMetric, rows: pl.DataFrame) -> NDArray[np.float64]:
-    expression = _parsed(metric.name, metric.source, metric.is_sql)
+    try:
+        expression = _parsed(metric.name, metric.source, metric.is_sql)
+    except BadInput as error:
+        if metric.is_sql or metric.polars == pl.__version__:
+            raise
+        wanted = f"polars=={metric.polars}" if metric.polars else "polars<=2.2"
+        raise BadInput(
+            f"{error} Another version of Polars stored it. "
+            f"To go on with that version: {shell_line('pip', 'install', wanted)}"
+        ) from None
     values = _evaluated(metric.name, expression, rows)
     if _is_too_large(values):
         raise BadInput(
@@ -132,16 +145,22 @@ def _parsed(name: str, source: str, is_sql: bool) -> pl.Expr:
         raise BadInput(_reads_more(name, "a query"))
     try:
         tree = _tree_of(name, pl.sql_expr(source)) if is_sql else source
-        nodes = json.loads(tree)
-        refused = [part for part in _parts(nodes) if part not in _OF_ONE_ROW | _OF_MANY_ROWS]
+        nodes = json.loads(tree, object_hook=_up_to_date)
+        known = _OF_ONE_ROW | _OF_MANY_ROWS | (_OF_SQL_WINDOWS if is_sql else frozenset())
+        refused = [part for part in _parts(nodes) if part not in known]
         if not refused and not _looks_across_games(nodes):
-            return pl.Expr.deserialize(StringIO(tree), format="json")
+            return pl.Expr.deserialize(StringIO(json.dumps(nodes)), format="json")
     except _ERRORS as error:
         raise BadInput(f"The metric {name} cannot be read: {_first_line(error)}.") from None
     if not refused:
         raise BadInput(_looks_too_far(name))
     part = "a Python function" if refused[0] == "AnonymousFunction" else f"Polars' {refused[0]:.40}"
     raise BadInput(_reads_more(name, part))
+
+
+def _up_to_date(node: dict[str, Any]) -> dict[str, Any]:
+    """Polars 2.2 needs a field in a window that 2.0 did not write."""
+    return {"may_reorder": False} | node if "partition_by" in node else node
 
 
 def _parts(tree: object) -> Iterator[str]:
@@ -179,7 +198,7 @@ def _looks_across_games(node: object, within_a_game: bool = False) -> bool:
             is_fixed = all(_names(each) == ["Literal"] for each in among[:2])
             if not is_fixed and _LOOK_UPS.intersection(_parts(function)):
                 return True
-    if not within_a_game and _OF_MANY_ROWS.intersection(_names(node)):
+    if not within_a_game and (_OF_MANY_ROWS | _OF_SQL_WINDOWS).intersection(_names(node)):
         return True
     return any(_looks_across_games(branch, within_a_game) for branch in _branches(node))
 

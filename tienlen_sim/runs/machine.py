@@ -1,4 +1,4 @@
-"""Where and how a run is played. None of it changes a result."""
+"""Where and how a run is played. Only the time limit can change a result, so a run stores it."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,6 +10,7 @@ from tienlen_sim.errors import BadInput
 from tienlen_sim.runs.progress import Progress
 
 if TYPE_CHECKING:
+    from tienlen_sim.runs.plan import Plan
     from tienlen_sim.runs.pools.process import WorkerProcess
 
 DEFAULT_TIME_LIMIT = 30.0
@@ -58,6 +59,19 @@ class Machine:
         from loky import cpu_count  # knows of affinity and of a container's quota
 
         return int(cpu_count())
+
+    def resuming(self, plan: "Plan") -> Self:
+        """This machine, with the time limit of a stored run unless it was given another."""
+        stored = replace(self, time_limit=plan.time_limit)
+        if self.time_limit is None:
+            return stored
+        is_known = plan.time_limit or plan.format_version >= 3
+        if plan.forfeits and is_known and self.time_limit != stored.seconds_a_move:
+            raise BadInput(
+                f"In this run a move of over {stored.seconds_a_move:g} s forfeits the deal, so "
+                "another limit would change its results. Leave out --time-limit."
+            )
+        return self
 
     @contextmanager
     def head_start(self, games: int | None) -> Iterator[Self]:

@@ -10,14 +10,18 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from tienlen_sim.cards import DECK_SIZE
 from tienlen_sim.errors import BadInput, unknown
-from tienlen_sim.rules import Rules
+from tienlen_sim.kit.versions import newest
+from tienlen_sim.rules import Rules, Seated
 from tienlen_sim.runs.seating import Seating
 from tienlen_sim.text import well_formed
 
 if TYPE_CHECKING:
     from tienlen_sim.kit.entrant import Entrant
 
+FORMAT_VERSION = 3
+LABEL = "cmd:…"  # how a bot's name begins once it is shortened for display
 KEEP_CHOICES = ("rows", "totals")
 ON_FAULT_CHOICES = ("stop", "forfeit")
 MOST_BUCKETS = 1024
@@ -53,6 +57,22 @@ class EntrantRecord:
     def is_bot(self) -> bool:
         """Whether it is a command, which starts a program."""
         return str(self.spec).startswith("cmd:")
+
+    @property
+    def is_file(self) -> bool:
+        """Whether it is a plug-in's file or a weights file, of which a run keeps a copy."""
+        return self.path is not None and not self.builtin and not self.is_bot
+
+    @property
+    def is_weights(self) -> bool:
+        return str(self.path).lower().endswith(".npz")
+
+    @property
+    def as_typed(self) -> str:
+        """What seats it again in a command, where a bare name means the newest version."""
+        is_old = self.builtin and self.fingerprint != str(newest(self.fingerprint.split("@")[0]))
+        is_labelled = self.is_bot and self.name.startswith(LABEL)
+        return str(self.spec) if is_old or is_labelled else self.name
 
     @classmethod
     def of(cls, entrant: Entrant) -> EntrantRecord:
@@ -119,11 +139,27 @@ class OwnMetric:
     is_sql: bool
     columns: tuple[str, ...]  # those that it reads
     is_share: bool
+    polars: str | None = None  # the version that wrote that JSON
 
     @staticmethod
     def counter_for(name: str) -> str:
         """Key 0 of this counter sums the values, and key 1 counts the rows that have one."""
         return f"metric:{name}"
+
+
+class FixedDeal(NamedTuple):
+    hands: tuple[tuple[int, ...] | None, ...]  # by seat; None for one that is dealt afresh
+    last_winner: int | None  # -1 if the lowest card opens; None to go by the game so far
+
+    def fits(self, table: Seated) -> bool:
+        cards = [card for hand in self.hands for card in hand or ()]
+        table.check_copies(cards)
+        return (
+            len(self.hands) == table.players
+            and all(len(hand or ()) <= table.hand_size for hand in self.hands)
+            and all(0 <= card < DECK_SIZE for card in cards)
+            and -1 <= (self.last_winner or 0) < table.players
+        )
 
 
 class GameAddress(NamedTuple):
@@ -154,8 +190,17 @@ class Plan:
     shard_blocks: int | None = None
     # The first shard is halved this many times, and the next ones double back up to full size.
     shard_halvings: int = 0
+    # Or else the shards grow from single blocks, and none is over an eighth of those before it.
+    shards_grow: bool = False
     metrics: tuple[OwnMetric, ...] = ()
     on_fault: str = "stop"
+    time_limit: float | None = None  # as given; where faults forfeit, it decides results
+    # If there are any, every game is these deals, which came from this file.
+    deals: tuple[FixedDeal, ...] = ()
+    deal_file: str | None = None
+    # A run goes on in the format that it began in. Before 3, counts were stored in bytes, and a
+    # seat that forfeited escaped some payments.
+    format_version: int = FORMAT_VERSION
 
     def __post_init__(self) -> None:
         if self.keep not in KEEP_CHOICES:
@@ -191,6 +236,10 @@ class Plan:
     @property
     def forfeits(self) -> bool:
         return self.on_fault == "forfeit"
+
+    @property
+    def forfeits_in_full(self) -> bool:
+        return self.format_version >= 3
 
     def loaded_entrants(self) -> list[Entrant]:
         loaded = [entry.loaded for entry in self.entrants if entry.loaded is not None]

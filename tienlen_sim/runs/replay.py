@@ -4,16 +4,19 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
+from tienlen_sim.drivers.batches.fixed_deals import prepare_deals, start_fixed_deal
 from tienlen_sim.drivers.games.game import Game
 from tienlen_sim.drivers.seats.bots.seats import Bots
+from tienlen_sim.engine.dealing import start_deal
 from tienlen_sim.engine.move import Move
+from tienlen_sim.engine.state import State
 from tienlen_sim.errors import BadInput, StrategyFailed, unknown
 from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.view import View
@@ -49,7 +52,10 @@ class BadGame(NamedTuple):
 class Replay:
     def __init__(self, run: Folder | Store, stored_source: bool = False) -> None:
         self._store = run if isinstance(run, Store) else open_store(folder_path(run))
-        self._folder, self._bots = self._store.folder or Path(), Bots()
+        self._folder, self._bots = (
+            self._store.folder or Path(),
+            Bots(self._store.plan.time_limit or DEFAULT_TIME_LIMIT),
+        )
         self._stored_source = stored_source
         self._rows_at_hand: tuple[int, pl.DataFrame] | None = None
         self.plan = self._store.plan
@@ -94,7 +100,19 @@ class Replay:
         if self.plan.forfeits:
             foreseen = {} if stored is None else foreseen_in(self.plan, stored)[address.variant]
         which = self.plan.seed_of(variant), block, address.seating
-        game = Game(variant.rules, seats, *which, ids, bots=self._bots, foreseen=foreseen)
+        dealer: Callable[[State], None] = start_deal
+        if self.plan.deals:
+            dealer = partial(start_fixed_deal, deals=prepare_deals(variant.rules, self.plan.deals))
+        game = Game(
+            variant.rules,
+            seats,
+            *which,
+            ids,
+            bots=self._bots,
+            foreseen=foreseen,
+            forfeits_in_full=self.plan.forfeits_in_full,
+            dealer=dealer,
+        )
         deals: list[dict[str, Any]] = []
         digests, failure = [], None
         with redirect_stdout(sys.stderr):  # what a strategy prints is not part of the replay
@@ -193,7 +211,7 @@ def entrants_to_replay(store: Store, stored_source: bool) -> list[Entrant]:
                 "This run kept only totals, which do not say where its timeouts and crashes fell. "
                 "So its games cannot be played again."
             )
-        here = InProcess(DEFAULT_TIME_LIMIT)
+        here = InProcess(plan.time_limit or DEFAULT_TIME_LIMIT)
         here.load(plan)
         with redirect_stdout(sys.stderr):
             check_repeatable(store, here)

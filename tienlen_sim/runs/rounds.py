@@ -15,10 +15,11 @@ from tienlen_sim.files import write_whole
 from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.progress import OverallProgress
-from tienlen_sim.runs.run import Folder, Interrupted, Run, folder_path
+from tienlen_sim.runs.run import Folder, Interrupted, Run, folder_path, read_store
 from tienlen_sim.runs.runner import Runner, held_store, new_store
 from tienlen_sim.runs.shards import with_shard_size
 from tienlen_sim.runs.storage.commands import resume_command, round_folder
+from tienlen_sim.runs.storage.copies import Copy, mend_copies
 from tienlen_sim.runs.storage.manifest import MANIFEST, Manifest, read_manifest
 from tienlen_sim.runs.storage.sources import keep_sources, with_strategies
 from tienlen_sim.runs.storage.store import Store
@@ -53,9 +54,23 @@ class Rounds:
         folder = self._next_folder()
         return read_manifest(folder).plan if folder and (folder / MANIFEST).exists() else None
 
+    def stored_weights(self) -> bytes | None:
+        """Those of the next round's last entrant, if it was begun before and its copy is whole."""
+        folder = self._next_folder()
+        if not (folder and (folder / MANIFEST).exists()):
+            return None
+        store = read_store(folder)
+        copy = Copy(store, len(store.plan.entrants) - 1)
+        kept = copy.read()
+        return next(iter((kept.files or {}).values()), None) if kept and copy.played(kept) else None
+
+    def note(self, message: str) -> None:
+        self._progress.note(message)
+
     def play(self, plan: Plan) -> Run:
         """The next round: read if it is stored, finished if it was begun, and otherwise played."""
         folder = self._next_folder()
+        plan = replace(plan, format_version=self.plan.format_version)
         if folder and (folder / MANIFEST).exists():
             run = self._stored_round(plan, folder)
         else:
@@ -101,8 +116,8 @@ class Rounds:
     def _stored_round(self, plan: Plan, folder: Path) -> Run:
         with held_store(folder) as store:
             # The round keeps its shards, which another release may have cut differently.
-            size, halvings = store.plan.shard_blocks, store.plan.shard_halvings
-            plan = replace(plan, shard_blocks=size, shard_halvings=halvings)
+            kept = ("shard_blocks", "shard_halvings", "shards_grow", "time_limit")
+            plan = replace(plan, **{name: getattr(store.plan, name) for name in kept})
             if _games_of(plan) != _games_of(store.plan):
                 raise BadInput(
                     f"The round in {folder} is not the one that would be played now, so the run "
@@ -110,6 +125,7 @@ class Rounds:
                     "Or remove that round and the later ones, to play them again."
                 )
             store.manifest.plan = plan
+            mend_copies(store)
             damaged = store.damaged(read_rows=True)
             # Mending also checks that the strategies still play as they did: once is enough.
             if store.manifest.finished and not damaged and self._played:
@@ -135,7 +151,7 @@ def start_rounds(plan: Plan, machine: Machine, out: Folder | None = None) -> Ite
     progress = OverallProgress(machine.progress)
     with Runner(replace(machine, progress=progress)) as runner:
         runner.prepare(plan, folder)
-        with new_store(plan, folder) as store:
+        with new_store(runner.timed(plan), folder) as store:
             store.save()
             yield from _played(runner, store, progress)
 
@@ -144,7 +160,8 @@ def start_rounds(plan: Plan, machine: Machine, out: Folder | None = None) -> Ite
 def resume_rounds(folder: Path, machine: Machine, stored_source: bool = False) -> Iterator[Rounds]:
     progress = OverallProgress(machine.progress)
     with Runner(replace(machine, progress=progress)) as runner, held_store(folder) as store:
-        store.manifest.plan = with_strategies(store, stored_source)
+        store.manifest.plan = runner.timed(with_strategies(store, stored_source))
+        mend_copies(store)
         yield from _played(runner, store, progress)
 
 

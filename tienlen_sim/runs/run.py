@@ -49,6 +49,12 @@ class Run:
     def resume_command(self) -> str | None:
         return None if self.folder is None else resume_command(self.folder)
 
+    @property
+    def games_under_way(self) -> int:
+        """Games that are kept for `resume`, but that the results do not rest on yet."""
+        stored = self._store.stored_blocks() * self.plan.games_per_block
+        return stored + self._store.games_in_checkpoints() - self.games
+
     def totals(self) -> pl.DataFrame:
         """A row for each variant, bucket, counter, entrant and key whose value is not zero."""
         return self._totals
@@ -60,7 +66,8 @@ class Run:
             raise BadInput("This run kept only totals. For its rows, play it again keeping rows.")
         if not self._shards:
             raise BadInput("This run has no rows yet: it stopped before its first shard.")
-        return self._store.rows(range(self._shards))
+        rows = self._store.rows(range(self._shards))
+        return rows.cast({pl.selectors.integer(): pl.Int64})  # older runs stored bytes, which wrap
 
     @property
     def rounds(self) -> Sequence[Run]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -17,6 +18,7 @@ from tienlen_sim.runs.pools.logs import log
 from tienlen_sim.runs.progress import announcing_compilation
 from tienlen_sim.runs.run import Folder, Run, folder_path, read_store
 from tienlen_sim.runs.shards import SHORTEST_SHARD, Shard, with_shard_size
+from tienlen_sim.runs.storage.copies import mend_copies
 from tienlen_sim.runs.storage.files import FolderFiles
 from tienlen_sim.runs.storage.folder import check_room, check_unused, claim, hold, scratch_files
 from tienlen_sim.runs.storage.manifest import Manifest, read_manifest
@@ -52,10 +54,13 @@ class Runner:
 
         Ctrl-C raises `Interrupted`, which holds the run so far.
         """
-        plan, folder = with_shard_size(plan), None if out is None else folder_path(out)
+        plan, folder = self.timed(with_shard_size(plan)), None if out is None else folder_path(out)
         pool = self.prepare(plan, folder)
         with new_store(plan, folder) as store:
             return Execution(store, pool, self._progress, stop).complete()
+
+    def timed(self, plan: Plan) -> Plan:
+        return replace(plan, time_limit=self._machine.time_limit)
 
     def train(self, plan: Trainings) -> Generator[Shard, None, None]:
         """Each training as it finishes."""
@@ -74,9 +79,12 @@ class Runner:
         """Play whatever the run in `folder` lacks, to the very files of an unbroken run."""
         with held_store(Path(folder)) as store:
             damaged = store.damaged(read_rows=True)
+            spoilt = mend_copies(store)
             if store.manifest.finished and not damaged:
+                for copy in spoilt:
+                    self._progress.note(f"The run's copy {copy} is damaged, and cannot be mended.")
                 return Run(store)
-            store.manifest.plan = with_strategies(store, stored_source)
+            store.manifest.plan = self.timed(with_strategies(store, stored_source))
             return self.mend(store, damaged, stop)
 
     def mend(self, store: Store, damaged: list[str], stop: Stop | None = None) -> Run:

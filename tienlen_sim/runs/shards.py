@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from tienlen_sim.runs.costs import COMPILED, block_cost
 from tienlen_sim.runs.plan import Plan
 
-# Many shards keep the workers evenly busy, but each has an overhead. The longest bounds both what
-# an interruption loses and, as no row is cheaper than COMPILED, the rows in memory.
+# Many shards keep the workers evenly busy, but each has an overhead. The longest bounds the rows
+# in memory, as no row is cheaper than COMPILED.
 WANTED_SHARDS = 32
 SHORTEST_SHARD, LONGEST_SHARD = 0.1, 1.0
 # A long run starts on shorter shards, so that it soon has results, and may stop early.
@@ -34,15 +34,30 @@ def with_shard_size(plan: Plan) -> Plan:
     cost = block_cost(plan) or COMPILED
     seconds = min(max(cost * plan.blocks / WANTED_SHARDS, SHORTEST_SHARD), LONGEST_SHARD)
     size = max(1, round(seconds / cost))
+    if has_unknown_pace(plan):
+        return replace(plan, shard_blocks=size, shards_grow=True)
     halvings = min(FIRST_SHARD_HALVINGS, size.bit_length() - 1) if seconds == LONGEST_SHARD else 0
     return replace(plan, shard_blocks=size, shard_halvings=halvings)
 
 
+def has_unknown_pace(plan: Plan) -> bool:
+    """A bot or a strategy in plain Python may be any number of times slower than its cost says."""
+    return not all(entry.compiled for entry in plan.entrants)
+
+
 def blocks_in(plan: Plan, shards: int) -> int:
     """The blocks in so many leading shards."""
+    if plan.shards_grow:
+        return min(_blocks_in_growing(shards, plan.shard_blocks or 1), plan.blocks)
     size, full = plan.shard_blocks or 1, shards - plan.shard_halvings
     blocks = size * full if full > 0 else size >> (1 - full)
     return min(blocks, plan.blocks) if shards else 0
+
+
+def _blocks_in_growing(shards: int, size: int) -> int:
+    """Sixteen shards of one block, eight of two, eight of four, and so on up to `size`."""
+    doublings = min(max(shards // 8 - 1, 0), (size - 1).bit_length())
+    return (8 << doublings) + (shards - 8 * (doublings + 1)) * min(1 << doublings, size)
 
 
 def shards_for(plan: Plan, blocks: int) -> int:

@@ -1,5 +1,6 @@
 """Making sure that a stored run's strategies still play the games that it stored."""
 
+from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
 
@@ -14,7 +15,7 @@ from tienlen_sim.runs.storage.store import Store, points_of
 from tienlen_sim.runs.storage.totals import read_totals
 from tienlen_sim.version import __version__
 
-_MOST_LATER_SHARDS = 7
+_MOST_LATER_SHARDS, _MOST_LATER_SECONDS = 7, 5
 
 
 def check_repeatable(store: Store, pool: Pool) -> None:
@@ -30,7 +31,7 @@ def check_repeatable(store: Store, pool: Pool) -> None:
     first = store.manifest.first_digest
     digests = {} if first is None else {store.blocks_of(0): first}
     if not store.manifest.is_sealed or not all(entry.builtin for entry in store.plan.entrants):
-        digests = dict(islice(store.latest_digests(), _MOST_LATER_SHARDS)) | digests
+        digests = dict(_later_digests(store)) | digests
     with closing(pool.play(iter(digests), lambda games: None)) as shards:
         for shard in shards:
             if store.plan.forfeits and has_unrepeatable_faults(read_totals(shard.totals)):
@@ -40,6 +41,16 @@ def check_repeatable(store: Store, pool: Pool) -> None:
                     f"The stored games of {store.folder} no longer play out as they did, and nor "
                     f"would the rest. {what_may_differ(store)}"
                 )
+
+
+def _later_digests(store: Store) -> Iterator[tuple[range, int]]:
+    """Of as many of the latest shards as took a few seconds, so that resuming loses no more."""
+    seconds, pace = 0.0, store.manifest.seconds / max(store.stored_blocks(), 1)
+    for blocks, digest in islice(store.latest_digests(), _MOST_LATER_SHARDS):
+        seconds += pace * len(blocks)
+        if seconds > _MOST_LATER_SECONDS:
+            return
+        yield blocks, digest
 
 
 def what_may_differ(store: Store) -> str:

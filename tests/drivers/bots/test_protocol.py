@@ -1,6 +1,8 @@
 import json
+import os
 import shlex
 import shutil
+import signal
 import sys
 from pathlib import Path
 
@@ -9,6 +11,7 @@ import pytest
 
 import tienlen_sim as tl
 from tests.runs.support import Process, is_running, wait_until
+from tests.test_shell import pasted
 from tienlen_sim.cards import card_code
 from tienlen_sim.drivers.games.game import Game
 from tienlen_sim.drivers.seats.bots import seats
@@ -67,6 +70,11 @@ def _runs(pid):
         return False
 
 
+def moves_of(game):
+    """Each move's place in its pile."""
+    return [index for pile in game.record()["piles"] for index in range(len(pile))]
+
+
 def codes(cards):
     return [card_code(card) for card in cards]
 
@@ -78,6 +86,8 @@ def test_a_turn_says_all_that_the_view_knows(rules, players):
     def compare(view, _):
         turn, each = json.loads(writer.turn(view, 7)), range(players)
         assert 0 <= turn.pop("seed") < SEED_LIMIT
+        leads = [index for index, each in enumerate(moves_of(game)) if each == 0]
+        assert turn.pop("leads") == leads
         assert turn == {
             "type": "turn",
             "id": 7,
@@ -131,7 +141,7 @@ def test_a_bot_lasts_for_its_seat_and_hears_every_end(bot, workers):
     run = tl.simulate([bot(), "greedy"], games=8, seed=1, workers=workers, out="run")
 
     assert not survivors()
-    assert len(heard()) == 4
+    assert len(heard()) == 4 * workers
     for messages in heard().values():
         hello, *rest = messages
         assert (hello["protocol"], hello["players"], hello["rules"]["chops"]) == (
@@ -140,11 +150,48 @@ def test_a_bot_lasts_for_its_seat_and_hears_every_end(bot, workers):
             "classic",
         )
         ends = [each for each in rest if each["type"] != "turn"]
-        assert [each["type"] for each in ends] == (["deal_end"] * 5 + ["game_end"]) * 2
-        (seat,) = {each["seat"] for each in rest}
+        assert [each["type"] for each in ends] == (["deal_end"] * 5 + ["game_end"]) * (2 // workers)
+        assert "4 of a kind" in hello["chop_table"]["2"]
+        assert hello["cards"][:5] == ["3S", "3C", "3D", "3H", "4S"]
+        (seat,) = {each["seat"] for each in messages}
         stored = run.deals.filter(entrant=0, seat=seat).collect()["points"].to_list()
-        assert [each["points"][seat] for each in ends if "points" in each] == stored
-    assert Path("run/run.log").read_text(encoding="utf-8").count(": warming up") == 4
+        points = [each["points"][seat] for each in ends if "points" in each]
+        assert points in (stored, stored[:5], stored[5:])
+    assert Path("run/run.log").read_text(encoding="utf-8").count(": warming up") == 4 * workers
+
+
+def test_a_message_of_an_unknown_type_is_logged_and_skipped(bot, monkeypatch):
+    monkeypatch.setenv("AT_HELLO", "print(json.dumps({'type': 'info', 'name': 'Bo'}))")
+    aside = "print(json.dumps({'type': 'info', 'id': 3})); reply['type'] = 'move'"
+    assert tl.simulate([bot(aside)], players=2, games=1, workers=1, out="run").finished
+    assert Path("run/run.log").read_text(encoding="utf-8").count(": skipped {") == 4
+
+
+def test_a_bot_on_a_worker_gets_the_users_own_environment(bot, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "7")
+    Path("beside.py").write_text("import json, os; json.dump({**os.environ}, open('env', 'w'))")
+    tl.simulate([bot("import beside"), "greedy"], players=2, games=1, workers=2)
+    seen = json.loads(Path("env").read_text())
+    assert seen["OMP_NUM_THREADS"] == "7"
+    assert not {"PYTHONSAFEPATH", "POLARS_MAX_THREADS"} & (seen.keys() - os.environ.keys())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="signals")
+def test_ctrl_c_does_not_wait_for_a_bot_that_is_thinking(bot, tmp_path):
+    line = "simulate", bot("hang()"), "--workers", 1, "--time-limit", 600
+    command = Process(tmp_path, "-m", "tienlen_sim", *line)
+    try:
+        command.wait_for(Path("hanging").exists)
+        command.popen.send_signal(signal.SIGINT)
+        assert command.wait() == 130
+    finally:
+        command.end()
+
+
+def test_the_command_that_shows_a_bots_fault_again_does_so(bot, tienlen):
+    failed = tienlen("simulate", bot("reply['play'] = ['1X']"), "--games=1", "--workers=1")
+    again = pasted(tienlen, failed.err, "replay")
+    assert (again.status, "illegal move" in again.err) == (1, True)
 
 
 def test_starting_is_outside_the_move_clock(bot, monkeypatch):
@@ -229,3 +276,14 @@ def test_a_bot_that_dies_forfeits_starts_again_and_is_replayed_only_if_allowed(b
 def test_a_command_that_cannot_run_is_refused_before_anything_is_written(tienlen, typed, said):
     assert said in tienlen("simulate", typed, "--games", 1).refusal()
     assert not list(Path().iterdir())
+
+
+def test_a_long_command_is_a_short_label_on_the_screen_and_whole_in_json(bot, tienlen):
+    screen = tienlen(
+        "simulate", bot(), "greedy", "--players=2", "--games=2", "--out=run", "--workers=1"
+    ).out
+    assert screen.count(bot()) == 1
+    assert f"cmd:…bot.py is {bot()}" in screen
+    run = tl.open_run("run")
+    assert run.summary()["strategies"][0]["name"] == bot()
+    assert run.labelled().command == run.command

@@ -124,7 +124,7 @@ def test_resuming_a_finished_run_shows_it_and_changes_nothing(tienlen, run):
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        ({"format_version": 3, "entrants": "changed"}, "newer release"),
+        ({"format_version": 4, "entrants": "changed"}, "newer release"),
         ({"format_version": "one"}, "damaged"),
         ({"shard_blocks": 0}, "damaged"),
         ({"blocks": 1.5}, "damaged"),

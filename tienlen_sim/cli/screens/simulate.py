@@ -9,6 +9,7 @@ from tienlen_sim.cli.screens.grid import Row, figures, grids
 from tienlen_sim.cli.screens.standings import by_strategy, ends_of, place_grids
 from tienlen_sim.experiments.common.metrics import METRICS, OF_HOUSE_RULES
 from tienlen_sim.experiments.common.tables import estimates
+from tienlen_sim.experiments.common.wording import share_of
 from tienlen_sim.experiments.simulation.bombs import ANY_KIND
 from tienlen_sim.experiments.simulation.result import Simulation
 
@@ -28,7 +29,7 @@ _FATES = {
 def draw(result: Simulation, width: int) -> Iterator[Table]:
     made = result.lazy_tables()
     yield from grids(["Strategy", "Seats", "Points per deal"], _points(made["points"]), width)
-    if own := list(_own_metrics(made["metrics"])):
+    if own := list(_own_metrics(made["metrics"], result.rows_left_out())):
         yield from grids(["Your metrics", *result.strategies], own, width)
     if result.alike:
         yield from place_grids("Places by position", _positions(made, result.players), width)
@@ -92,9 +93,13 @@ def _chops(made: Tables, names: list[str]) -> Iterator[Row]:
     yield ["Its 2s that got chopped", *figures(twos, percent=True)]
 
 
-def _own_metrics(metrics: pl.DataFrame) -> Iterator[Row]:
+def _own_metrics(
+    metrics: pl.DataFrame, left_out: Mapping[str, Mapping[str, float]]
+) -> Iterator[Row]:
     for rows in metrics.filter(~pl.col("metric").is_in(list(METRICS))).partition_by("metric"):
         yield [rows["label"][0], *figures(estimates(rows), percent=rows["is_share"][0])]
+        if shares := left_out.get(rows["metric"][0]):
+            yield ["  rows with no value", *(share_of(each, 1) for each in shares.values())]
 
 
 def _house_rules(metrics: pl.DataFrame) -> Iterator[Row]:

@@ -9,7 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from tienlen_sim.drivers.batches.checkpoint import Checkpoint, Counted
+from tienlen_sim.drivers.batches.counts import Counts
 from tienlen_sim.drivers.batches.crash_record import CrashRecord
+from tienlen_sim.drivers.batches.fixed_deals import Given, prepare_deals, start_fixed_deal
 from tienlen_sim.drivers.batches.loop import (
     DEAL_OVER,
     FINISHED,
@@ -20,10 +23,8 @@ from tienlen_sim.drivers.batches.loop import (
     run,
 )
 from tienlen_sim.drivers.batches.tailoring import tailored_loop
-from tienlen_sim.drivers.counting import columns
 from tienlen_sim.drivers.counting.counters import (
     CELLS,
-    COUNTERS,
     FAULT,
     FAULTS,
     MAX_ENTRANTS,
@@ -37,8 +38,7 @@ from tienlen_sim.drivers.seats.seated_entrant import SeatedEntrant
 from tienlen_sim.engine.codes import NOBODY
 from tienlen_sim.engine.move import NO_MOVE, Move
 from tienlen_sim.engine.native.functions import entry_address, entry_point
-from tienlen_sim.engine.native.machine import GLANCE
-from tienlen_sim.engine.native.structs import Array, Byte
+from tienlen_sim.engine.native.structs import Array
 from tienlen_sim.engine.state import State
 from tienlen_sim.errors import BadInput, StrategyFailed
 from tienlen_sim.kit import local_imports
@@ -48,7 +48,6 @@ from tienlen_sim.kit.view import View, expire
 from tienlen_sim.rules import MAX_PLAYERS, Rules
 
 _SECONDS_A_STRETCH = 0.05  # signals wait while compiled code runs
-_FIRST_CELLS = np.array([counter.first_cell for counter in COUNTERS])
 
 
 class Played(NamedTuple):
@@ -75,8 +74,9 @@ class Batch:
         crash_record: CrashRecord | None = None,
         *,
         watch: bool = False,
+        deals: Sequence[Given] = (),
     ) -> None:
-        """`watch` fills the costly counters too."""
+        """`watch` fills the costly counters too. With `deals`, every game is those deals."""
         if len(entrants) > MAX_ENTRANTS:
             raise BadInput(f"At most {MAX_ENTRANTS} strategies can meet in one run.")
         self._rules, self._players, self._entrants = rules, players, entrants
@@ -89,11 +89,12 @@ class Batch:
         self._seated: list[SeatedEntrant] = []
         self._loop = Loop.zeros()
         self._watcher = entry_address(count_extras, self._words) if watch else 0
+        self._dealer = entry_address(start_fixed_deal, self._words) if deals else 0
+        self._deals = prepare_deals(rules, deals) if deals else None
         self._tailored = 0
         self._turns_granted, self._stretch = 0, 8
-        self.is_forfeiting = False  # for a clock in another thread
+        self.is_between_moves = False  # for a clock in another thread
         self._forfeits: Forfeits | None = None
-        self._forfeited: list[tuple[int, int, int]] = []  # row, kind and turn
 
     def prepare(self) -> None:
         """Compile the loop and the strategies, or load them from the cache."""
@@ -112,6 +113,11 @@ class Batch:
     def _compiled_loop(self) -> Callable[[Loop, Move], int]:
         return entry_point(run, self._words)
 
+    @property
+    def state(self) -> State:
+        """After a fault, the position in which it fell."""
+        return self._scene.state
+
     def heartbeat(self) -> Heartbeat:
         """Where play has got to. For any thread."""
         state, loop = self._scene.state, self._loop
@@ -129,10 +135,11 @@ class Batch:
         keep_rows: bool,
         on_progress: Callable[[int], None] | None = None,
         forfeits: Forfeits | None = None,
+        checkpoint: Checkpoint | None = None,
     ) -> Played:
         """Block `first_block + i` is played in each seating of `seatings[i % len(seatings)]`.
 
-        A fault raises an error, unless there are `forfeits`.
+        A fault raises an error, unless there are `forfeits`. Play goes on from the `checkpoint`.
         """
         self.prepare()
         layouts = np.ascontiguousarray(seatings, np.int64)
@@ -140,10 +147,7 @@ class Batch:
         if not known or layouts.shape[2:] != (self._players,) or min(blocks, bucket_width) < 1:
             raise ValueError("the blocks, seatings and entrants do not fit together")
         rows = blocks * layouts[0].size * self._rules.deals_per_game if keep_rows else 0
-        length = rows + 72  # columns a power of two apart would fight over the processor's cache
-        narrow = np.zeros((len(columns.NARROW), length), np.int8)
-        wide = np.zeros((len(columns.WIDE), length))
-
+        counts = self._counts = Counts(rows, len(self._entrants))
         loop = self._loop = self._new_loop(layouts)
         loop.seed, loop.bucket_width, loop.watcher = seed, bucket_width, self._watcher
         loop.block, loop.first_block, loop.end_block = (
@@ -151,27 +155,27 @@ class Batch:
             first_block,
             first_block + blocks,
         )
-        self._forfeits, self._forfeited = forfeits, []
-        self._watch_next_foreseen_game(loop, after=-1)
-        tally = loop.tally
-        tally.narrow, tally.wide = Array.over(Byte, narrow), Array.over(float, wide)
-        tally.keep_rows, tally.column_length = keep_rows, length
+        counts.attach(loop, keep_rows)
+        kept = checkpoint.next_batch() if checkpoint else {}
+        if kept:
+            counts.restore(loop, kept)
+        self._forfeits = forfeits
+        self._watch_next_foreseen_game(loop, after=loop.games_done - 1)
         try:
             with local_imports.enforcing(None):
-                totals = self._drive(loop, on_progress)
+                while loop.block != loop.end_block:
+                    self._drive(loop, on_progress, checkpoint)
+                    if checkpoint:
+                        self._keep(loop, checkpoint, kept)
         except StrategyFailed as failure:
             failure.block, failure.seating = loop.block, loop.seating
             raise
-        if not keep_rows:
-            return Played(None, totals)
-        kept = narrow[:, :rows], wide[:, :rows]
-        named = columns.named_columns(*kept, self._rules, tally.keep_digest)
-        if forfeits:
-            fault, fault_turn = np.zeros(rows, np.int8), np.zeros(rows, np.int32)
-            for row, kind, turn in self._forfeited:
-                fault[row], fault_turn[row] = kind + 1, turn
-            named |= {"fault": fault, "fault_turn": fault_turn}
-        return Played(named, totals)
+        named = (
+            counts.named_rows(self._rules, loop.tally.keep_digest, bool(forfeits))
+            if keep_rows
+            else None
+        )
+        return Played(named, counts.named_totals())
 
     def _new_loop(self, layouts: NDArray[np.int64]) -> Loop:
         count = len(self._entrants)
@@ -179,11 +183,13 @@ class Batch:
         if self._crash_record:
             loop = self._crash_record.new_loop()
         loop.stops_after_deals = any(entrant.command for entrant in self._entrants)
-        tally.state, tally.cells = self._scene.state, Array.zeros(float, count * CELLS + GLANCE)
+        tally.state, tally.cells = self._scene.state, Array.over(float, self._counts.cells)
         tally.score_step = score_step(self._rules, self._players)
         tally.entrants_differ = count > 1
         tally.keep_digest = not all(entrant.builtin for entrant in self._entrants)
-        loop.tailored = self._tailored
+        loop.tailored, loop.dealer = self._tailored, self._dealer
+        if self._deals is not None:
+            loop.deals = self._deals
         loop.scene, loop.tally, loop.entrant_count = self._scene, tally, count
         loop.watch = ExtraCounters.zeros()
         loop.watch.state, loop.watch.cells = tally.state, tally.cells
@@ -197,12 +203,18 @@ class Batch:
         self._scene.state.turn = NOBODY
         return loop
 
+    def _keep(self, loop: Loop, checkpoint: Checkpoint, kept: Counted) -> None:
+        self.is_between_moves = True
+        kept.update(self._counts.so_far(loop))
+        if checkpoint.is_due:
+            checkpoint.save()
+        self.is_between_moves = False
+
     def _drive(
-        self, loop: Loop, on_progress: Callable[[int], None] | None
-    ) -> dict[str, NDArray[Any]]:
-        buffer = np.empty((2 * loop.entrant_count * CELLS + 1, 3))
-        loop.totals = Array.over(float, buffer)
-        chunks, status = [], PAUSED
+        self, loop: Loop, on_progress: Callable[[int], None] | None, checkpoint: Checkpoint | None
+    ) -> None:
+        """Play to the end or, once a checkpoint is due, to the end of that game."""
+        status = PAUSED
         while status != FINISHED:
             started = time.perf_counter()
             self._turns_granted += self._stretch
@@ -211,11 +223,11 @@ class Batch:
             if loop.turns_left <= 0:
                 share = (time.perf_counter() - started) / _SECONDS_A_STRETCH
                 self._stretch = max(int(self._stretch / max(share, 0.25)), 1)
-            chunks.append(buffer[: loop.totals_written].copy())
-            loop.totals_written = 0
+            self._counts.take_totals(loop)
+            if checkpoint and checkpoint.is_due:
+                loop.last_game = loop.games_done + 1
             if on_progress is not None:
                 on_progress(loop.games_done)
-        return _named_totals(np.concatenate(chunks))
 
     def _play_or_forfeit(self, loop: Loop) -> int:
         try:
@@ -225,9 +237,9 @@ class Batch:
         except (Fault, OutOfTime) as error:
             if self._forfeits is None or self._scene.state.turn == NOBODY:
                 raise
-            self.is_forfeiting = True
+            self.is_between_moves = True
             self._forfeit(loop, self._forfeits, error)
-            self.is_forfeiting = False
+            self.is_between_moves = False
             return PAUSED
         return status
 
@@ -237,10 +249,10 @@ class Batch:
         moment, kind = moment_of(state, loop.block, loop.seating), FAULTS.index(fault.kind)
         loop.tally.cells[state.seats[view.seat].entrant * CELLS + FAULT + kind] += 1
         if loop.tally.keep_rows:
-            self._forfeited.append((loop.tally.row + view.seat, kind, moment.turn))
+            self._counts.forfeits.append((loop.tally.row + view.seat, kind, moment.turn))
         loop.is_asking = False
-        seated.forfeit(view, fault)
         forfeits.report(moment, fault)
+        seated.forfeit(view, fault, forfeits.in_full)
 
     def _watch_next_foreseen_game(self, loop: Loop, after: int) -> None:
         """Compiled strategies too must be asked from Python in a game where a fault is foreseen."""
@@ -287,15 +299,3 @@ class Batch:
     def _to_move(self) -> tuple[SeatedEntrant, View]:
         state = self._scene.state
         return self._seated[state.seats[state.turn].entrant], self._views[state.turn]
-
-
-def _named_totals(totals: NDArray[np.float64]) -> dict[str, NDArray[Any]]:
-    entrant, cell = np.divmod(totals[:, 1].astype(np.int64), CELLS)
-    counter = np.searchsorted(_FIRST_CELLS, cell, side="right") - 1
-    return {
-        "bucket": totals[:, 0].astype(np.int64),
-        "counter": counter,
-        "entrant": entrant,
-        "key": cell - _FIRST_CELLS[counter],
-        "value": totals[:, 2].copy(),
-    }

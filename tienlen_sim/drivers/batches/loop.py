@@ -1,5 +1,6 @@
 """The compiled loop that plays blocks of games. It can stop after any turn and go on later."""
 
+from tienlen_sim.drivers.batches.fixed_deals import PreparedDeal, call_dealer
 from tienlen_sim.drivers.counting.counters import CELLS
 from tienlen_sim.drivers.counting.extra_counters import ExtraCounters, call_extra_counting
 from tienlen_sim.drivers.counting.tally import Tally, count_deal, count_game
@@ -31,6 +32,8 @@ class Loop(Struct):
     tailored: int  # the address of a `play_on` that is built for this table, or 0
     watch: ExtraCounters
     watcher: int  # the address of `count_extras`; 0 if the plan needs none of its counters
+    deals: Array[PreparedDeal]
+    dealer: int  # the address of `start_fixed_deal`; 0 if every hand comes from the shuffle
     entrants: Array[CompiledEntrant]
     entrant_count: int
     seated: Array[CompiledEntrant] = inline(MAX_PLAYERS)
@@ -46,8 +49,9 @@ class Loop(Struct):
     game_in_python: int  # the game, counted as `games_done` is, in which Python gets every turn
 
     block: int
-    seating: int  # -1 before the first game
+    seating: int  # -1 while no game is under way
     games_done: int
+    last_game: int  # the loop also finishes, for now, when `games_done` comes to this
     turns_left: int  # before the next pause
     is_asking: bool
     owes_a_stop: bool
@@ -114,21 +118,32 @@ def next_deal(loop: Loop, state: State) -> bool:
         if loop.watcher:
             call_extra_counting(loop.watcher, loop.watch, NO_MOVE)
         if state.deal + 1 < state.rules.deals_per_game:
-            start_deal(state)
+            _deal(loop, state)
             return True
         count_game(loop.tally)
         loop.games_done += 1
-    loop.seating += 1
-    if loop.seating == loop.games_per_block:
-        loop.block, loop.seating = loop.block + 1, 0
-        if loop.block % loop.bucket_width == 0 or loop.block == loop.end_block:
-            _close_bucket(loop)
-        if loop.block == loop.end_block:
+        loop.seating += 1
+        if loop.seating == loop.games_per_block:
+            loop.block, loop.seating = loop.block + 1, 0
+            if loop.block % loop.bucket_width == 0 or loop.block == loop.end_block:
+                _close_bucket(loop)
+        if loop.block == loop.end_block or loop.games_done == loop.last_game:
+            loop.seating = -1
             return False
+    else:
+        loop.seating = loop.games_done % loop.games_per_block
     _seat_entrants(loop, state)
     start_game(state, loop.seed, loop.block, loop.seating)
-    start_deal(state)
+    _deal(loop, state)
     return True
+
+
+@inlined
+def _deal(loop: Loop, state: State) -> None:
+    if loop.dealer:
+        call_dealer(loop.dealer, state, loop.deals)
+    else:
+        start_deal(state)
 
 
 @compiled

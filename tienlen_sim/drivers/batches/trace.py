@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tienlen_sim.drivers.batches.batch import Batch
+from tienlen_sim.drivers.batches.fixed_deals import Given
 from tienlen_sim.drivers.batches.loop import PAUSED, Loop, run
 from tienlen_sim.drivers.counting.counters import CELLS
 from tienlen_sim.drivers.seats.bots.seats import Bots
@@ -66,9 +67,16 @@ class TracingBatch(Batch):
     """After `play`, `take()` gives a record for each move, or else for each row's hand."""
 
     def __init__(
-        self, rules: Rules, players: int, entrants: Sequence[Entrant], bots: Bots, *, moves: bool
+        self,
+        rules: Rules,
+        players: int,
+        entrants: Sequence[Entrant],
+        bots: Bots,
+        *,
+        moves: bool,
+        deals: Sequence[Given] = (),
     ) -> None:
-        super().__init__(rules, players, entrants, bots)
+        super().__init__(rules, players, entrants, bots, deals=deals)
         kind = _MadeMove if moves else _DealtHand
         layout = [(name, np.int64, (4,) * (name == "cards")) for name in kind.fields]
         self._records: NDArray[Any] = np.zeros(_ROOM, layout)

@@ -42,6 +42,7 @@ class Game:
         *,
         bots: Bots | None = None,
         foreseen: Mapping[Moment, str] | None = None,
+        forfeits_in_full: bool = True,
         dealer: Callable[[State], None] = start_deal,
     ) -> None:
         self.rules, self.players = rules, len(seats)
@@ -55,7 +56,7 @@ class Game:
         self._views = [View(self._scene, self._state, seat) for seat in range(self.players)]
         for seat, entrant in enumerate([] if entrant_ids is None else entrant_ids):
             self._state.seats[seat].entrant = int(entrant)
-        self._foreseen, self._dealer = foreseen, dealer
+        self._foreseen, self._in_full, self._dealer = foreseen, forfeits_in_full, dealer
         self._forfeits: list[dict[str, Any]] = []
         self.restart(seed, block, seating)
 
@@ -155,7 +156,7 @@ class Game:
         except Fault as fault:
             event = {"type": "forfeit", "seat": moment.seat, "turn": moment.turn}
             self._forfeits.append(event | {"fault": fault.kind})
-            seated.forfeit(view, fault)
+            seated.forfeit(view, fault, self._in_full)
         self._tell_if_over()
         return None
 

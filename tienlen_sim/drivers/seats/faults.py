@@ -42,8 +42,10 @@ class Forfeits:
     """Makes a fault lose the deal.
 
     A timeout or a crash need not happen twice, so playing those games again needs them `foreseen`.
-    The strategy is then not asked.
+    The strategy is then not asked. Unless it pays `in_full`, as it did not in older runs, a seat
+    escapes some payments by leaving the deal.
     """
 
     foreseen: Mapping[Moment, str] = field(default_factory=dict)
     report: Callable[[Moment, Fault], None] = lambda moment, fault: None
+    in_full: bool = True

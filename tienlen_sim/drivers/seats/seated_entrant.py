@@ -1,5 +1,7 @@
 """An entrant made ready to move, and what is said when it fails to."""
 
+import signal
+import sys
 import traceback
 from functools import partial
 from importlib import import_module
@@ -49,6 +51,9 @@ class SeatedEntrant:
         self.code, self.values, weights = _made_ready(entrant, scene.state.rules.words)
         for module in weights:
             import_module(module).with_weights(scene)
+        if not entrant.builtin and sys.platform != "win32":
+            # Polars tells the system to go on with a read after Ctrl-C, such as that of a reply.
+            signal.siginterrupt(signal.SIGINT, True)
         self.in_python = (
             partial(self._bots.ask, entrant) if entrant.command else entrant.in_python()
         )
@@ -76,7 +81,7 @@ class SeatedEntrant:
         if self.entrant.command:
             self._bots.tell_of_the_end(self.entrant, view)
 
-    def forfeit(self, view: View, fault: Fault) -> None:
+    def forfeit(self, view: View, fault: Fault, in_full: bool = True) -> None:
         """Put the seat to move out of the deal.
 
         It also forgets the game, so that later deals do not depend on how far it had got.
@@ -87,6 +92,7 @@ class SeatedEntrant:
         view.memory.fill(0.0)
         if fault.kind != ILLEGAL_MOVE:
             self._bots.end(self.entrant, view.seat)
+        state.forfeited |= in_full << view.seat
         put_out(state)
         if faces_a_pile and not view.over:
             step(state, PASS)

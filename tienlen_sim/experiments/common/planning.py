@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 import secrets
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from numbers import Real
 from pathlib import Path
 from typing import Any
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.rules import Rules, Seated, load_rules
-from tienlen_sim.runs.plan import MOST_ENTRANTS, EntrantRecord, Plan, Variant, blocks_for
+from tienlen_sim.runs.plan import MOST_ENTRANTS, EntrantRecord, FixedDeal, Plan, Variant, blocks_for
 
 # A name such as "search:rollouts=500", a file's path, or a function marked with @strategy.
 StrategyLike = Any
@@ -33,6 +33,41 @@ class Conditions:
     seed: int | None = None
     keep: str = "rows"
     on_fault: str = "stop"
+    deals: tuple[FixedDeal, ...] = ()
+    deal_file: str | None = None
+
+    def dealing(
+        self,
+        file: str | os.PathLike[str] | None,
+        rules: str | Path | Rules | None,
+        settings: Mapping[str, object] | None = None,
+    ) -> Conditions:
+        """With the hands in a deal file, if one is named. `rules` replace the file's own."""
+        if file is None:
+            return self
+        from tienlen_sim.deals.reading import read_deals
+
+        if not isinstance(file, str | os.PathLike):
+            raise BadInput(f"A deal is given as the path of its file, not as {file!r:.40}.")
+        read = read_deals(file, rules, settings)
+        if self.players not in (None, read.players):
+            raise BadInput(
+                f"{file} has {read.players} hands, not {self.players}. Leave out --players."
+            )
+        if read.rules.deals_per_game != len(read.deals) and "deals_per_game" in (settings or {}):
+            raise BadInput(
+                f"A game is the deals in {file}, so deals_per_game is {len(read.deals)}."
+            )
+        deals = tuple(
+            FixedDeal(
+                each.hands, -1 if each.moves and each.last_winner is None else each.last_winner
+            )
+            for each in read.deals
+        )
+        chosen = load_rules(read.rules, deals_per_game=len(deals))
+        return replace(
+            self, rules=chosen, players=read.players, deals=deals, deal_file=os.fspath(file)
+        )
 
     def table(self, named: int = 0) -> Seated:
         """With the seats asked for, or else four, or as many as there are strategies to seat."""
@@ -58,6 +93,8 @@ class Conditions:
             self.keep,
             options,
             on_fault=self.on_fault,
+            deals=self.deals,
+            deal_file=self.deal_file,
         )
 
 

@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from html import escape
 from pathlib import Path
@@ -12,14 +14,15 @@ import polars as pl
 
 from tienlen_sim.drivers.counting.counters import FAULTS
 from tienlen_sim.errors import BadInput
+from tienlen_sim.experiments.common.labels import bot_labels
 from tienlen_sim.experiments.common.tables import ENDS
 from tienlen_sim.experiments.common.totals import Sums, Totals
 from tienlen_sim.experiments.common.untrained import untrained
-from tienlen_sim.experiments.common.wording import counted, series
-from tienlen_sim.rules import Rules
+from tienlen_sim.experiments.common.wording import counted, series, share_of
+from tienlen_sim.rules import DEFAULT_PRESET, Rules
 from tienlen_sim.rules.writing import rules_label, rules_options
 from tienlen_sim.runs.machine import Machine
-from tienlen_sim.runs.plan import EntrantRecord, Plan
+from tienlen_sim.runs.plan import LABEL, EntrantRecord, Plan
 from tienlen_sim.runs.run import Folder, Run
 from tienlen_sim.runs.seating import Lineup
 from tienlen_sim.shell import shell_line
@@ -92,6 +95,21 @@ class Result(ABC):
             names.append(entry.name + (f" #{seen[entry.name]}" if seen[entry.name] > 1 else ""))
         return names
 
+    def labelled(self) -> Self:
+        """This result for a screen or a chart, where a bot's long command would not fit."""
+        labels = bot_labels(self._plan.entrants)
+        if not labels:
+            return self
+        run, entrants = copy(self._run), self._plan.entrants
+        renamed = (replace(each, name=labels.get(each.name, each.name)) for each in entrants)
+        run.plan = replace(self._plan, entrants=tuple(renamed))
+        return type(self)(run)
+
+    def legend(self) -> list[str]:
+        """What each of those labels stands for."""
+        entrants = (each for each in self._plan.entrants if each.name.startswith(LABEL))
+        return list(dict.fromkeys(f"{each.name} is {each.spec}" for each in entrants))
+
     @property
     @abstractmethod
     def title(self) -> str: ...
@@ -99,20 +117,33 @@ class Result(ABC):
     @property
     def subtitle(self) -> str:
         games = counted(self.games, "game") + ("" if self.finished else " so far")
-        return f"{rules_label(self.rules)} · {self.players} players · {games} · seed {self.seed}"
+        hands = f" · hands from {self._plan.deal_file}" if self._plan.deal_file else ""
+        table = f"{rules_label(self.rules)} · {self.players} players{hands}"
+        return f"{table} · {games} · seed {self.seed}"
 
     @property
     def command(self) -> str:
         """The command line that plays these games again."""
-        size = ["--players", self.players, "--games", self.planned_games, "--seed", self.seed]
-        words = ["tienlen", self.kind, *self._arguments(), *rules_options(self.rules), *size]
-        words += ["--on-fault", "forfeit"] * self._plan.forfeits
-        line = shell_line(*map(str, words))
+        line = self._command(self.planned_games)
         if in_memory := [entry.name for entry in self._plan.entrants if entry.spec is None]:
             return f"{line}  # put {series(in_memory)} in a file, and name that file here"
         if in_python := [metric.name for metric in self._plan.metrics if not metric.is_sql]:
             return f"{line}  # and write {series(in_python)} in SQL, after --metric"
         return line
+
+    def _command(self, games: int) -> str:
+        plan = self._plan
+        words = ["tienlen", self.kind, *self._arguments()]
+        if plan.deal_file:  # the file's own rules would replace the default ones
+            words += ["--deal", plan.deal_file]
+            words += ["--rules", DEFAULT_PRESET] * ("--rules" not in rules_options(self.rules))
+        words += [*rules_options(self.rules), "--players", str(self.players)]
+        words += ["--games", str(games), "--seed", str(self.seed)]
+        words += ["--on-fault", "forfeit"] * plan.forfeits
+        words += ["--time-limit", f"{plan.time_limit:.15g}"] if plan.time_limit else []
+        return shell_line(
+            *words, *["--keep", "totals"] * (plan.keep == "totals" and plan.blocks > 0)
+        )
 
     def summary(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -133,7 +164,8 @@ class Result(ABC):
     def findings(self) -> list[str]:
         """The answer in plain sentences, the most important first."""
         if not self.blocks:
-            return ["No game has been played yet."]
+            too_few = "Too few games have been played for any result yet."
+            return [too_few if self._run.games_under_way else "No game has been played yet."]
         caution = self.caution()
         return [" ".join(caution), *self._findings()] if caution else self._findings()
 
@@ -146,6 +178,8 @@ class Result(ABC):
         notes = []
         if not self.finished:
             notes.append(f"Unfinished: {self.games:,} of {self.planned_games:,} games were played.")
+            if more := self._run.games_under_way:
+                notes[-1] += f" Another {more:,} are kept, and count once the run goes on."
         if 0 < self.blocks < MIN_BLOCKS:
             notes.append(
                 f"Too few blocks for intervals: {self.blocks} played and {MIN_BLOCKS} needed, "
@@ -153,6 +187,7 @@ class Result(ABC):
             )
         if assumed := self._assumed_chances():
             notes.append(f"These figures rest on assumed chances: {series(assumed)}.")
+        notes += self._rows_left_out()
         return notes + self._forfeited() + self._short_hands() + self._untrained() + self._notes()
 
     def method(self) -> list[str]:
@@ -196,6 +231,7 @@ class Result(ABC):
         from tienlen_sim.runs.rounds import resume_rounds
         from tienlen_sim.runs.runner import Runner
 
+        machine = machine.resuming(plan)
         if not plan.blocks:
             with resume_rounds(folder, machine, stored_source) as rounds:
                 return cls(cls.play_rounds(rounds))
@@ -269,7 +305,7 @@ class Result(ABC):
 
     def _lineup_as_typed(self) -> list[str]:
         """The last name fills the table, so it is given once."""
-        names = [self._plan.entrants[entrant].name for entrant in self._lineup]
+        names = [self._plan.entrants[entrant].as_typed for entrant in self._lineup]
         while len(names) > 1 and names[-1] == names[-2]:
             names.pop()
         return names
@@ -287,6 +323,21 @@ class Result(ABC):
                 notes.append(
                     f"{name} forfeited {sum(counts.values()):,} of its {counted(deals, 'deal')}: "
                     f"{series(kinds)}. Its figures include those losses."
+                )
+        return notes
+
+    def _rows_left_out(self) -> list[str]:
+        notes = []
+        for metric in self._plan.metrics:
+            runs = [self._run] if self._plan.blocks else self._run.rounds
+            totals = [run.totals() for run in runs if metric in run.plan.metrics]
+            rows = sum(each.filter(counter="deals")["value"].sum() for each in totals)
+            counter = metric.counter_for(metric.name)
+            known = sum(each.filter(counter=counter, key=1)["value"].sum() for each in totals)
+            if known < rows:
+                notes.append(
+                    f"{metric.name} is null or not finite in {share_of(rows - known, rows)} of the "
+                    "rows. Its figures are means of the rest."
                 )
         return notes
 

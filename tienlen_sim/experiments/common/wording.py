@@ -50,6 +50,12 @@ def figure(
     return f"{mean} ({low * step:z.{places}f}{between}{high * step:z.{places}f})"
 
 
+def share_of(part: float, whole: float) -> str:
+    """A percentage that is never rounded to none or to all."""
+    share = part / whole
+    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
 def ordinal(place: int) -> str:
     endings = {} if 11 <= place % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}
     return f"{place}{endings.get(place % 10, 'th')}"

@@ -20,7 +20,8 @@ def simulate(
     strategies: StrategyLike | Iterable[StrategyLike] = DEFAULT_STRATEGY,
     *,
     metric: MetricsLike = (),
-    rules: str | Path | Rules = DEFAULT_PRESET,
+    deal: str | Path | None = None,
+    rules: str | Path | Rules | None = None,
     players: int | None = None,
     games: int | None = None,
     seed: int | None = None,
@@ -31,10 +32,14 @@ def simulate(
     keep: str = "rows",
     on_fault: str = "stop",
 ) -> Simulation:
-    """Play games at one table. The last strategy named fills the remaining seats."""
-    plan = plan_simulation(
-        strategies, Conditions(rules, players, games, seed, keep, on_fault), metric
+    """Play games at one table. The last strategy named fills the remaining seats.
+
+    With a `deal` file every game has its hands, and its rules unless others are given.
+    """
+    asked = Conditions(
+        DEFAULT_PRESET if rules is None else rules, players, games, seed, keep, on_fault
     )
+    plan = plan_simulation(strategies, asked.dealing(deal, rules), metric)
     return Simulation.play(plan, Machine(workers, scheduler, time_limit), out)
 
 

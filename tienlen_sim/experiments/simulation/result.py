@@ -8,7 +8,7 @@ import polars as pl
 
 from tienlen_sim.drivers.counting.counters import score_step
 from tienlen_sim.experiments.common import tables
-from tienlen_sim.experiments.common.own_metrics import metric_options
+from tienlen_sim.experiments.common.own_metrics import metric_options, own_metrics
 from tienlen_sim.experiments.common.result import Result, play_alike
 from tienlen_sim.experiments.common.tables import LazyTables
 from tienlen_sim.experiments.common.totals import Sums
@@ -52,6 +52,18 @@ class Simulation(Result):
     def pooled_tables(self) -> LazyTables:
         """The tables that go by strategy, over all the seats together."""
         return self._pooled
+
+    def rows_left_out(self) -> dict[str, dict[str, float]]:
+        """By own metric and strategy, the share of rows that are null or not finite, if any are."""
+        shares = {
+            metric.name: {
+                name: 1 - tally.sum(metric.stored_as, 1).sum() / tally.sum("deals").sum()
+                for name, tally in self._sides.items()
+            }
+            for metric in own_metrics(self._plan)
+            if self.blocks
+        }
+        return {name: share for name, share in shares.items() if any(share.values())}
 
     def captions(self) -> dict[str, str]:
         captions = super().captions()
@@ -97,6 +109,8 @@ class Simulation(Result):
                 )
             ]
         }
+        if left_out := self.rows_left_out():
+            summary["rows_left_out"] = left_out
         if self.alike:
             summary["position_places"] = [
                 tables.as_json(self._lazy["position_places"], position=position)

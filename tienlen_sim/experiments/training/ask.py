@@ -32,7 +32,7 @@ def train(
     """Teach `champion` these rules by self-play, and confirm the gain on fresh shuffles.
 
     `start` is "champion", "scratch", or the `best` of an earlier training. The result's `best` is
-    the strategy to use. Without `out`, its file lasts only as long as this process.
+    the strategy to use. Without `out`, it is kept in a new folder under runs/.
     """
     plan = plan_training(start, Conditions(rules, players, games, seed))
     return Training.play(plan, Machine(workers, scheduler, time_limit), out)

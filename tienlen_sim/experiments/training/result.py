@@ -1,8 +1,5 @@
 """What a training gained, on shuffles that it never saw."""
 
-import atexit
-import shutil
-import tempfile
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -21,6 +18,9 @@ from tienlen_sim.rules.writing import rules_label
 from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.run import Folder, Run
+from tienlen_sim.runs.storage.commands import resume_command
+from tienlen_sim.runs.storage.copies import Copy, as_it_is
+from tienlen_sim.runs.storage.folder import new_folder
 from tienlen_sim.stats.estimate import Estimate
 from tienlen_sim.stats.intervals import estimate
 
@@ -51,16 +51,18 @@ class Training(Result):
         self.finished = run.finished and self._confirmation is not None
         self.par = TrainedFor(self.rules, self.players).par
         self.best: str | None = None
-        weights = self.folder and self.folder.absolute() / checks.WEIGHTS_FILE
-        if weights and weights.is_file() and len(self._curve) > checks.STAGES:
-            self.best = str(weights)
+        self._lost: str | None = None
+        if self.folder and len(self._curve) > checks.STAGES:
+            path, last = self.folder.absolute() / checks.WEIGHTS_FILE, self._curve[-1]
+            if Copy(last.store, 1).played(as_it_is(path, last.plan.entrants[1])):
+                self.best = str(path)
+            else:
+                fate = "is not the file that this training made" if path.exists() else "is gone"
+                self._lost = f"{path} {fate}. To put it back: {resume_command(self.folder)}"
 
     @classmethod
     def play(cls, plan: Plan, machine: Machine, out: Folder | None = None) -> Self:
-        if out is None:  # the weights must be a file, to be seated by name
-            out = tempfile.mkdtemp(prefix="tienlen-")
-            atexit.register(shutil.rmtree, out, ignore_errors=True)
-        return super().play(plan, machine, out)
+        return super().play(plan, machine, new_folder(cls.kind) if out is None else out)
 
     @classmethod
     def play_rounds(cls, rounds: "Rounds") -> Run:
@@ -74,7 +76,8 @@ class Training(Result):
 
     def notes(self) -> list[str]:
         done = f"{self.games:,} of {self.planned_games:,} games were measured"
-        return [] if self.finished else [f"Unfinished: {done}, and nothing is confirmed."]
+        notes = [] if self.finished else [f"Unfinished: {done}, and nothing is confirmed."]
+        return [*notes, self._lost] if self._lost else notes
 
     def method(self) -> list[str]:
         return list(self._method())
@@ -133,7 +136,7 @@ class Training(Result):
         return [
             verdicts[self._gain.sign],
             f"Alone among planner it went from {before} to {after}, where par is {self.par:g}.",
-            f"Use {self.best}" if self.best else "Its weights file is gone; resume makes it again.",
+            *([f"Use {self.best}"] if self.best else []),
         ]
 
     def _method(self) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Drives a training through its stages. Each leaves a weights file, which a round then measures."""
 
+import secrets
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -7,8 +8,10 @@ from pathlib import Path
 
 from tienlen_sim.errors import BadInput, RunFailed
 from tienlen_sim.experiments.training import checks
-from tienlen_sim.files import MB, read_bytes, write_whole
-from tienlen_sim.kit.loader import load_entrant
+from tienlen_sim.files import MB, naming, read_bytes, write_whole
+from tienlen_sim.kit.commands import is_command
+from tienlen_sim.kit.loader import load_by_name, load_entrant
+from tienlen_sim.kit.source import WEIGHTS_SUFFIX, file_named
 from tienlen_sim.learning.nearest import TrainedFor, is_network
 from tienlen_sim.learning.shipped import fitting
 from tienlen_sim.learning.training import Trainer
@@ -28,12 +31,13 @@ def starting_weights(plan: Plan) -> Trained | None:
     typed, table = plan.options["start"], plan.variants[0]
     if typed == checks.SCRATCH:
         return None
-    entrant = load_entrant(typed)
-    if entrant.file and entrant.file.is_weights:
-        (content,) = (entrant.file.files or {}).values()
-        return read_weights(content)
-    if entrant.builtin and is_network(entrant.fingerprint):
-        if entrant.fingerprint.endswith("@1"):
+    # `typed` may come from somebody else's run.json, so it must never be loaded as a strategy.
+    if file := file_named(typed):
+        if file.suffix.lower() == WEIGHTS_SUFFIX:
+            with naming(file):
+                return read_weights(read_bytes(file, _MOST_BYTES))
+    elif not is_command(typed) and is_network(version := load_by_name(typed).fingerprint):
+        if version.endswith("@1"):
             return nearest_weights(TrainedFor(table.rules, table.players))
         return fitting(table.rules, table.players)
     raise BadInput(
@@ -67,11 +71,25 @@ class _Stages:
         self._games_shown, self._saved_at = 0, time.monotonic()
 
     def entry(self, stage: int) -> EntrantRecord:
+        if played := self._rounds.stored_weights():
+            self._put_back(self._path(stage), played)
         if self._stored(stage) is None:
             self._write(self._path(stage), self._train(stage).content())
         self._show(checks.games_by(self._plan, stage))
         name = {0: "start", checks.STAGES: "trained"}.get(stage, f"stage {stage}")
         return EntrantRecord.of(replace(load_entrant(self._path(stage)), name=name))
+
+    def _put_back(self, path: Path, played: bytes) -> None:
+        """Whatever has taken the file's place may be wanted, so it is set aside."""
+        if path.is_file():
+            if path.stat().st_size == len(played) and path.read_bytes() == played:
+                return
+            aside = path.replace(path.with_stem(f"replaced-{secrets.token_hex(2)}"))
+            self._rounds.note(
+                f"{path} was not the file that this training made. It is now {aside}."
+            )
+        self._write(path, played)
+        self._rounds.note(f"{path} is put back from the run's own copy.")
 
     def _path(self, stage: int) -> Path:
         name = checks.WEIGHTS_FILE if stage == checks.STAGES else f"stages/{stage}.npz"

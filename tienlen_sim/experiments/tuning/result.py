@@ -14,9 +14,7 @@ from tienlen_sim.experiments.common.tables import table
 from tienlen_sim.experiments.common.totals import Totals
 from tienlen_sim.experiments.common.wording import counted, figure, series
 from tienlen_sim.experiments.tuning.trials import edge, round_seed, trials
-from tienlen_sim.rules.writing import rules_options
 from tienlen_sim.runs.run import Run
-from tienlen_sim.shell import shell_line
 from tienlen_sim.stats.estimate import Estimate
 from tienlen_sim.stats.intervals import difference, estimate
 
@@ -80,9 +78,8 @@ class Tuning(Result):
 
     @property
     def command(self) -> str:
-        games = self._options["asked"]["games"]  # the budget is cut up from this, not the total
-        size = ["--players", self.players, "--games", games, "--seed", self.seed]
-        return shell_line("tienlen", "tune", *self._arguments(), *rules_options(self.rules), *size)
+        # The budget is cut up from the games that were asked for, not from the total.
+        return self._command(self._options["asked"]["games"])
 
     def notes(self) -> list[str]:
         notes = []
@@ -149,13 +146,13 @@ class Tuning(Result):
     def _arguments(self) -> list[str]:
         asked = self._options["asked"]
         given = [
-            *(("--against", entry.name) for entry in self._pool),
+            *(("--against", entry.as_typed) for entry in self._pool),
             *((f"--{option}", names) for option in ("only", "hold") for names in asked[option]),
             ("--generations", str(self._options["generations"])),
             ("--step", str(self._options["step"])),
         ]
         words = [word for pair in given for word in pair]
-        return [self._start.name, *words, *["--free"] * asked["free"]]
+        return [self._start.as_typed, *words, *["--free"] * asked["free"]]
 
     def _summary(self) -> dict[str, Any]:
         found = self._tables.get("trials", table([], opponent=str, alone=str, side=str))

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 from cmaes import CMA
+from numpy.typing import NDArray
 
 from tienlen_sim.experiments.common.totals import Totals
 from tienlen_sim.experiments.tuning.space import Axis, axes_of
@@ -21,19 +22,28 @@ from tienlen_sim.runs.run import Run
 
 Point = list[float]  # the optimiser's coordinate on each axis
 
+_DECIMALS = 6
 _AVERAGED_SHARE = 0.25  # of the generations: the search's centre wanders with the luck of each
 
 
-def search(rounds: Rounds) -> Run:
-    """On resuming, the optimiser starts over from its seed, and is handed the stored rounds.
+class _SameOnAnyProcessor(CMA):  # type: ignore[misc]
+    """CMA draws along eigenvectors, and each linear algebra library chooses those its own way.
 
-    It is told of the candidates that those played, which need not be the ones that it draws now:
-    a draw rests on eigenvectors, and linear algebra libraries choose them differently.
+    The symmetric root of the covariance is unique. What still differs is rounded off.
     """
+
+    def _sample_solution(self) -> NDArray[np.float64]:
+        vectors, roots = self._eigen_decomposition()
+        step = vectors @ (roots * (vectors.T @ self._rng.randn(self.dim)))
+        return np.asarray(self.mean + self._sigma * step)
+
+
+def search(rounds: Rounds) -> Run:
+    """On resuming, the optimiser starts over from its seed, and is handed the stored rounds."""
     plan, options = rounds.plan, rounds.plan.options
     start, opponents = plan.entrants[0], len(plan.entrants) - 1
     axes = axes_of(plan.loaded_entrants()[0], options["parameters"], options["step"])
-    optimiser = CMA(
+    optimiser = (_SameOnAnyProcessor if plan.format_version >= 3 else CMA)(
         mean=np.zeros(len(axes)),
         sigma=1.0,
         population_size=options["population"],
@@ -45,7 +55,7 @@ def search(rounds: Rounds) -> Run:
         drawn = [optimiser.ask() for _ in range(options["population"] // 2)]
         # Mirrored through the centre, so that what has no effect does not drift as far.
         drawn += [2 * optimiser.mean - point for point in drawn]
-        points = [point.tolist() for point in drawn]
+        points = [point.round(_DECIMALS).tolist() for point in drawn]
         if stored := rounds.stored_plan():
             points = _stored_points(stored, axes, points)
         candidates = [_candidate(start, _values(axes, _positions(axes, each))) for each in points]

@@ -1,6 +1,7 @@
 """What all the places that play shards have in common."""
 
 from collections.abc import Callable, Generator, Iterator
+from pathlib import Path
 from typing import Protocol
 
 from tienlen_sim.errors import BadInput, RunFailed
@@ -18,8 +19,13 @@ class Pool(Protocol):
     def load(self, plan: Plan) -> None:
         """Get ready to play `plan`. Bad input comes to light here, before any file is touched."""
 
-    def play(self, shards: Iterator[range], on_pulse: OnPulse) -> Generator[Shard, None, None]:
-        """The shards, as they finish. Closing the generator abandons those under way."""
+    def play(
+        self, shards: Iterator[range], on_pulse: OnPulse, checkpoints: Path | None = None
+    ) -> Generator[Shard, None, None]:
+        """The shards, as they finish. Closing the generator abandons those under way.
+
+        Those keep their finished games in the folder `checkpoints`, if they can reach it.
+        """
 
     def close(self) -> None: ...
 

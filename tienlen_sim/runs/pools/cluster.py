@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from tienlen_sim.errors import BadInput, RunFailed
@@ -66,7 +67,9 @@ class Cluster:
             warnings.filterwarnings("ignore", "Sending large graph")
             self._packed_plan = self._client.submit(bytes, packed, pure=False)
 
-    def play(self, shards: Iterator[range], on_pulse: OnPulse) -> Generator[Shard, None, None]:
+    def play(
+        self, shards: Iterator[range], on_pulse: OnPulse, checkpoints: Path | None = None
+    ) -> Generator[Shard, None, None]:
         pending: dict[Any, _Sent] = {}
         finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         try:

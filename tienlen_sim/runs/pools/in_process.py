@@ -6,7 +6,8 @@ import sys
 import threading
 import traceback
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
+from pathlib import Path
 
 from tienlen_sim.drivers.seats.faults import OutOfTime
 from tienlen_sim.runs.plan import Plan
@@ -44,14 +45,15 @@ class InProcess:
     def load(self, plan: Plan) -> None:
         self._plan, self._player = plan, ShardPlayer(plan, self._time_limit)
 
-    def play(self, shards: Iterator[range], on_pulse: OnPulse) -> Generator[Shard, None, None]:
+    def play(
+        self, shards: Iterator[range], on_pulse: OnPulse, checkpoints: Path | None = None
+    ) -> Generator[Shard, None, None]:
+        is_ours = all(entry.builtin for entry in self._plan.entrants)
         with closing(self._player.bots):
             for blocks in shards:
-                if all(entry.builtin for entry in self._plan.entrants):
-                    shard = self._player.play(blocks, on_pulse)
-                else:
-                    with watched(self._player, MoveClock(self._plan, blocks, self._time_limit)):
-                        shard = self._player.play(blocks, on_pulse)
+                clock = MoveClock(self._plan, blocks, self._time_limit)
+                with nullcontext() if is_ours else watched(self._player, clock):
+                    shard = self._player.play(blocks, on_pulse, checkpoints=checkpoints)
                 yield shard
 
     def close(self) -> None:

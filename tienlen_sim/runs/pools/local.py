@@ -5,12 +5,13 @@ from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from itertools import count
 from multiprocessing.connection import wait
+from pathlib import Path
 
 from tienlen_sim.drivers.seats.bots.process import SECONDS_TO_LEAVE
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.pools.base import MOST_ATTEMPTS, OnPulse, kept_dying, pack
 from tienlen_sim.runs.pools.logs import Sink, log
-from tienlen_sim.runs.pools.process import WorkerProcess
+from tienlen_sim.runs.pools.process import WorkerProcess, end_politely
 from tienlen_sim.runs.pools.rescue import SECONDS_OF_GRACE, Rescue
 from tienlen_sim.runs.pools.shard_player import Pulse, ShardPlayer
 from tienlen_sim.runs.pools.time_limit import PULSE_SECONDS, MoveClock
@@ -35,6 +36,7 @@ class WorkerPool:
         self._idle = list(started)
         self._busy: dict[WorkerProcess, tuple[range, MoveClock]] = {}
         self._rescue = Rescue(warn)
+        self._ran_plug_ins = False
         self._numbers = count(len(started) + 1)
 
     def load(self, plan: Plan) -> None:
@@ -47,11 +49,15 @@ class WorkerPool:
     def load_packed(self, plan: Plan, packed_plan: bytes) -> None:
         """Leave it to the workers to load the strategies, which `plan` need not hold."""
         self._plan, self._packed_plan = plan, packed_plan
+        self._ran_plug_ins |= not all(e.builtin or e.is_bot or e.is_weights for e in plan.entrants)
 
-    def play(self, shards: Iterator[range], on_pulse: OnPulse) -> Generator[Shard, None, None]:
+    def play(
+        self, shards: Iterator[range], on_pulse: OnPulse, checkpoints: Path | None = None
+    ) -> Generator[Shard, None, None]:
         again: deque[range] = deque()
         deaths: Counter[range] = Counter()
         self._rescue.begin(self._plan)
+        self._checkpoints = checkpoints
         try:
             self._hand_out(again, shards)
             while self._busy:
@@ -61,25 +67,35 @@ class WorkerPool:
                     if shard:
                         yield shard
                 for worker in [each for each in self._busy if self._busy[each][1].expired()]:
-                    blocks, clock = self._busy.pop(worker)
-                    worker.end()
+                    blocks, clock = self._busy[worker]
+                    if self._plan.forfeits:
+                        del self._busy[worker]
+                        worker.end()
                     if not (clock.pulse.move and self._rescue.timed_out(worker.name, blocks)):
                         raise clock.error()
                     again.append(blocks)
                     self._hand_out(again, shards)
                 on_pulse(sum(clock.pulse.games for _, clock in self._busy.values()))
         finally:
-            while self._busy:
-                self._busy.popitem()[0].end()
+            busy, self._busy = list(self._busy), {}
+            self._end(busy)
             if any(entry.is_bot for entry in self._plan.entrants):
                 self._dismiss_bots()
             for worker in self._idle:
                 worker.log.drain()
 
     def close(self) -> None:
-        while self._idle:
-            self._idle.pop().end()
+        idle, self._idle = self._idle, []
+        self._end(idle)
         self._rescue.close()
+
+    def _end(self, workers: list[WorkerProcess]) -> None:
+        try:
+            if self._ran_plug_ins:
+                end_politely(workers)
+        finally:
+            for worker in workers:
+                worker.end()
 
     def _dismiss_bots(self) -> None:
         for worker in self._idle:
@@ -109,7 +125,8 @@ class WorkerPool:
                 self._start_workers(1)
             worker = self._idle.pop(0)
             self._busy[worker] = blocks, MoveClock(self._plan, blocks, limit)
-            worker.send(self._packed_plan, blocks, *self._rescue.orders(worker.name, blocks))
+            orders = self._rescue.orders(worker.name, blocks)
+            worker.send(self._packed_plan, blocks, self._checkpoints, *orders)
 
     def _hear(
         self, worker: WorkerProcess, again: deque[range], deaths: Counter[range]

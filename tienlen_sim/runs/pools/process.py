@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing import Pipe, current_process
@@ -11,11 +12,14 @@ from typing import Any
 
 from loky.backend import get_context
 
+from tienlen_sim.environment import overriding, users_own
 from tienlen_sim.runs.collector import collect_rarely
 from tienlen_sim.runs.pools.logs import Sink, WorkerLog, log
 
 # The workers already use every core; thread pools inside them would only spin.
 _ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+_SAFE_PATH = "PYTHONSAFEPATH"
+_SECONDS_TO_LEAVE = 2
 _STARTING = threading.Lock()
 
 
@@ -30,7 +34,7 @@ class WorkerProcess:
             target=_serve,
             args=(their_pipe, their_records, time_limit),
             name=self.name,
-            env=_ONE_THREAD,
+            env=overriding(_ONE_THREAD | {_SAFE_PATH: "1"}),
         )
         self._process.daemon = True  # or Python would wait for it at exit
         with _STARTING, _clean_path(), _ctrl_c_held_back(), _children_allowed():
@@ -40,12 +44,12 @@ class WorkerProcess:
         self.log = WorkerLog(self.name, records, sink)
         self._packed_plan: bytes | None = None
 
-    def send(self, packed_plan: bytes, blocks: range, *rescue: object) -> None:
-        """Ask for a shard. `rescue` is the black box's path and the faults that are foreseen."""
+    def send(self, packed_plan: bytes, blocks: range, *orders: object) -> None:
+        """Ask for a shard. `orders` are the other arguments of the worker's `_play`."""
         is_new = packed_plan != self._packed_plan
         self._packed_plan = packed_plan
         with suppress(OSError):  # a death is noticed when the pipe is read
-            self.pipe.send((packed_plan if is_new else None, blocks, *rescue))
+            self.pipe.send((packed_plan if is_new else None, blocks, *orders))
 
     def dismiss_bots(self) -> None:
         """Ask an idle worker to end its bots. It answers when it has."""
@@ -60,7 +64,7 @@ class WorkerProcess:
             return None
 
     def end(self) -> str:
-        """End the process, which holds nothing worth a goodbye, and say how it ended."""
+        """End the process at once, and say how it ended."""
         if self._process.is_alive():
             with suppress(OSError):
                 os.kill(self._process.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
@@ -71,8 +75,19 @@ class WorkerProcess:
         return f"signal {-code}" if code < 0 else f"exit status {code}"
 
 
+def end_politely(workers: list[WorkerProcess]) -> None:
+    """Give workers a moment to write out their strategies' files, and to end by themselves."""
+    deadline = time.monotonic() + _SECONDS_TO_LEAVE
+    for worker in workers:
+        worker.pipe.close()
+    for worker in workers:
+        worker._process.join(max(deadline - time.monotonic(), 0.001))
+
+
 def _serve(*arguments: Any) -> None:
     collect_rarely()
+    if _SAFE_PATH not in users_own():  # a strategy may start a Python of its own
+        os.environ.pop(_SAFE_PATH, None)
     from tienlen_sim.runs.pools.worker_main import serve
 
     serve(*arguments)
@@ -81,15 +96,15 @@ def _serve(*arguments: Any) -> None:
 @contextmanager
 def _clean_path() -> Iterator[None]:
     """A new Python looks in the working folder first, where a random.py would break it."""
-    before = os.environ.get("PYTHONSAFEPATH")
-    os.environ["PYTHONSAFEPATH"] = "1"
+    before = os.environ.get(_SAFE_PATH)
+    os.environ[_SAFE_PATH] = "1"
     try:
         yield
     finally:
         if before is None:
-            del os.environ["PYTHONSAFEPATH"]
+            del os.environ[_SAFE_PATH]
         else:
-            os.environ["PYTHONSAFEPATH"] = before
+            os.environ[_SAFE_PATH] = before
 
 
 @contextmanager

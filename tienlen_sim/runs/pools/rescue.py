@@ -1,7 +1,7 @@
 """Forfeits for the faults that take their worker with them: a hang or a crash in native code.
 
-The worker's black box says whose turn it was. Its shard is then played again from the start, with
-that fault foreseen.
+The worker's crash record says whose turn it was. Its shard is then played again, with that fault
+foreseen.
 """
 
 from collections import defaultdict
@@ -29,7 +29,7 @@ class Rescue:
         self._suspects: set[int] = set()
 
     def orders(self, worker: str, blocks: range) -> tuple[Path | None, Foreseen]:
-        """Where a worker keeps its black box, and the faults that it must foresee."""
+        """Where a worker keeps its crash record, and the faults that it must foresee."""
         return self._box(worker) if self._plan.forfeits else None, self._foreseen.get(blocks, {})
 
     def timed_out(self, worker: str, blocks: range) -> bool:

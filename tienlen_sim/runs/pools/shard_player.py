@@ -5,11 +5,13 @@ import time
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from tienlen_sim.drivers.batches.batch import Batch, Played
+from tienlen_sim.drivers.batches.checkpoint import Checkpoint, checkpoint_path
 from tienlen_sim.drivers.batches.crash_record import CrashRecord
 from tienlen_sim.drivers.counting.counters import WATCHED
 from tienlen_sim.drivers.seats.bots.seats import Bots
@@ -22,6 +24,9 @@ from tienlen_sim.runs.shards import Shard
 from tienlen_sim.runs.storage.rows import encode_counts, encode_rows, play_digest
 from tienlen_sim.runs.trainings import Trainings
 from tienlen_sim.text import printable
+
+if TYPE_CHECKING:
+    from tienlen_sim.deals.writing import DealText
 
 # By variant, the faults that are known to fall in some games.
 Foreseen = Mapping[int, Mapping[Moment, str]]
@@ -42,6 +47,8 @@ class GameFailed(StrategyFailed):
     """A strategy's failure, with the number of the game in the run."""
 
     game: int
+    strategy: str = ""
+    position: "DealText | None" = None
 
 
 class ShardPlayer:
@@ -58,7 +65,15 @@ class ShardPlayer:
         entrants = plan.loaded_entrants()
         watch = not WATCHED.isdisjoint(plan.counters or ())
         self._batches = [
-            Batch(each.rules, each.players, entrants, self.bots, crash_record, watch=watch)
+            Batch(
+                each.rules,
+                each.players,
+                entrants,
+                self.bots,
+                crash_record,
+                watch=watch,
+                deals=plan.deals,
+            )
             for each in plan.variants
         ]
         for batch, variant in zip(self._batches, plan.variants, strict=True):
@@ -73,7 +88,7 @@ class ShardPlayer:
         # A plain strategy's first use of a helper compiles it, which is not the strategy's time.
         if (variant := self._variant_in_play) is None or is_compiling():
             return Pulse(self._games)
-        if self.bots.is_between_moves or self._batches[variant].is_forfeiting:
+        if self.bots.is_between_moves or self._batches[variant].is_between_moves:
             return Pulse(self._games)
         beat = self._batches[variant].heartbeat()
         game = self.plan.game_number(GameAddress(variant, beat.block, beat.seating))
@@ -84,13 +99,17 @@ class ShardPlayer:
         blocks: range,
         on_progress: Callable[[int], None] | None = None,
         foreseen: Foreseen | None = None,
+        checkpoints: Path | None = None,
     ) -> Shard:
         plan, started = self.plan, time.perf_counter()
         if isinstance(plan, Trainings):
             return self._train(plan, blocks, on_progress)
+        checkpoint = None
+        if checkpoints and any(entry.slow or not entry.builtin for entry in plan.entrants):
+            checkpoint = Checkpoint(checkpoint_path(checkpoints, blocks))
         try:
             played = [
-                self._play_variant(n, blocks, on_progress, (foreseen or {}).get(n, {}))
+                self._play_variant(n, blocks, on_progress, (foreseen or {}).get(n, {}), checkpoint)
                 for n in range(len(self._batches))
             ]
             shard = self._encode(blocks, played)
@@ -119,6 +138,7 @@ class ShardPlayer:
         blocks: range,
         on_progress: Callable[[int], None] | None,
         foreseen: Mapping[Moment, str],
+        checkpoint: Checkpoint | None,
     ) -> Played:
         plan, seating, games_before = self.plan, self.plan.variants[index].seating, self._games
 
@@ -128,7 +148,7 @@ class ShardPlayer:
                 on_progress(self._games)
 
         self._now_playing(index)
-        forfeits = Forfeits(foreseen, partial(self._log_forfeit, index))
+        forfeits = Forfeits(foreseen, partial(self._log_forfeit, index), plan.forfeits_in_full)
         try:
             played = self._batches[index].play(
                 plan.seed_of(plan.variants[index]),
@@ -139,10 +159,14 @@ class ShardPlayer:
                 keep_rows=plan.keep == "rows" or bool(plan.metrics),
                 on_progress=count,
                 forfeits=forfeits if plan.forfeits else None,
+                checkpoint=checkpoint,
             )
         except StrategyFailed as error:
             failed = GameFailed(str(error))
             failed.game = plan.game_number(GameAddress(index, error.block or 0, error.seating or 0))
+            if isinstance(error, Fault):
+                self._now_playing(None)  # what follows is not the strategy's time
+                failed.strategy, failed.position = self._position(index)
             raise failed from error.__cause__
         finally:
             self._now_playing(None)
@@ -158,7 +182,17 @@ class ShardPlayer:
         self._logged[fault.kind] += 1
         if self._logged[fault.kind] <= _MOST_LOGGED:
             game = self.plan.game_number(GameAddress(variant, moment.block, moment.seating))
-            log.warning("forfeit in game %d: %s", game, printable(str(fault), keep="\n"))
+            _, position = self._position(variant)
+            said = f"{fault}\n{position.text if position else ''}".rstrip()
+            log.warning("forfeit in game %d: %s", game, printable(said, keep="\n"))
+
+    def _position(self, variant: int) -> tuple[str, "DealText | None"]:
+        """The strategy to move, and the deal up to there."""
+        from tienlen_sim.runs.pools.fault_position import position_of
+
+        batch = self._batches[variant]
+        name = self.plan.entrants[batch.heartbeat().entrant].name
+        return name, position_of(batch.state, self.plan.variants[variant].rules, name)
 
     def _encode(self, blocks: range, played: list[Played]) -> Shard:
         counted = [each.totals for each in played]

@@ -16,6 +16,7 @@ from typing import Any
 
 from tienlen_sim.drivers.batches.crash_record import CrashRecord
 from tienlen_sim.errors import BadInput, RunFailed
+from tienlen_sim.kit.source import flush_open_files
 from tienlen_sim.runs.pools.in_process import watched
 from tienlen_sim.runs.pools.logs import PipeQueue, ToParent, collecting
 from tienlen_sim.runs.pools.shard_player import Foreseen, Pulse, ShardPlayer
@@ -24,6 +25,7 @@ from tienlen_sim.runs.shards import Shard
 
 # Longer than this past the time limit, the parent would have ended us if it were alive.
 _ORPHAN_SECONDS = 10
+_SECONDS_TO_END = 2
 # A parent on this machine has compiled what the run repays. On a cluster nobody has.
 _WORKERS_ASSUMED = 16
 
@@ -36,8 +38,13 @@ def serve(parent: "Connection[Any, Any]", logs: "Connection[Any, Any]", time_lim
     with collecting(ToParent(PipeQueue(logs))):
         try:
             _Server(parent, time_limit).serve()
-        except (EOFError, OSError):
-            os._exit(0)  # the parent is gone
+        except (EOFError, OSError):  # the parent is done, or gone
+            faulthandler.cancel_dump_traceback_later()
+            flush_open_files()
+    # Python's own exit lets a strategy close its files, but waits for its threads.
+    last_resort = threading.Timer(_SECONDS_TO_END, os._exit, [0])
+    last_resort.daemon = True
+    last_resort.start()
 
 
 def _portable(error: Exception) -> Exception:
@@ -70,7 +77,12 @@ class _Server:
                 self._parent.send(answer)
 
     def _play(
-        self, packed_plan: bytes | None, blocks: range, box: Path | None, foreseen: Foreseen
+        self,
+        packed_plan: bytes | None,
+        blocks: range,
+        checkpoints: Path | None,
+        box: Path | None,
+        foreseen: Foreseen,
     ) -> Shard | Exception:
         try:
             if packed_plan is not None:
@@ -81,7 +93,7 @@ class _Server:
             self._send_pulse(Pulse(move=(-1, -1)))
             clock = MoveClock(self._player.plan, blocks, self._time_limit)
             with watched(self._player, clock) if self._player.plan.forfeits else nullcontext():
-                return self._player.play(blocks, foreseen=foreseen)
+                return self._player.play(blocks, foreseen=foreseen, checkpoints=checkpoints)
         except Exception as error:
             self._dismiss_bots()
             return _portable(error)
@@ -105,6 +117,7 @@ class _Server:
             try:
                 self._parent.send(pulse)
             except OSError:
+                flush_open_files()
                 os._exit(0)
             # This timer needs no Python, so it fires even while a strategy holds Python's lock.
             faulthandler.dump_traceback_later(self._time_limit + _ORPHAN_SECONDS, exit=True, file=2)

@@ -16,14 +16,14 @@ from tienlen_sim.runs.records.tracing import Traced, Tracer
 from tienlen_sim.runs.storage.store import Store
 
 _CARDS = pl.List(pl.String)
-_WHOSE = {"game": pl.Int64, "deal": pl.Int8, "seat": pl.Int8, "strategy": pl.String}
+_WHOSE = {"game": pl.Int64, "deal": pl.Int64, "seat": pl.Int64, "strategy": pl.String}
 SCHEMAS: dict[str, dict[str, Any]] = {
     "hands": _WHOSE
     | {"cards": _CARDS}
-    | dict.fromkeys(("twos", "bombs", "longest_sequence", "plays"), pl.Int8),
+    | dict.fromkeys(("twos", "bombs", "longest_sequence", "plays"), pl.Int64),
     "moves": _WHOSE
-    | {"turn": pl.Int32, "action": pl.String, "cards": _CARDS, "shape": pl.String}
-    | {"pile": _CARDS, "had_choice": pl.Boolean, "cards_left": pl.Int8},
+    | {"turn": pl.Int64, "action": pl.String, "cards": _CARDS, "shape": pl.String}
+    | {"pile": _CARDS, "had_choice": pl.Boolean, "cards_left": pl.Int64},
 }
 
 _CODES = pl.Series([card_code(card) for card in range(DECK_SIZE)])

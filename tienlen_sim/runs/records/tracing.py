@@ -16,6 +16,7 @@ from tienlen_sim.drivers.seats.faults import Forfeits
 from tienlen_sim.errors import BadInput
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.runs.forfeits import foreseen_in
+from tienlen_sim.runs.machine import DEFAULT_TIME_LIMIT
 from tienlen_sim.runs.plan import GameAddress
 from tienlen_sim.runs.replay import entrants_to_replay
 from tienlen_sim.runs.storage.commands import round_folder
@@ -25,6 +26,11 @@ from tienlen_sim.runs.verify import what_may_differ
 _SEAT_DEALS_AT_A_TIME = 20_000  # at a table of four, about 280,000 moves
 _OF_THE_HAND = ("twos_dealt", "quads_dealt", "pair_runs_dealt")
 _OF_THE_PLAY = ("place", "points", "cards_left", "chops", "twos_played", "digest", "fault")
+_CHECKED = pl.selectors.by_name(
+    *("variant", "block", "game", "deal", "seat", "entrant", "cheats", "fault_turn"),
+    *(*_OF_THE_HAND, *_OF_THE_PLAY),
+    require_all=False,
+)
 
 # Polars may read two frames at once, and a plug-in's modules belong to the whole process.
 _ONE_AT_A_TIME = threading.Lock()
@@ -56,9 +62,16 @@ class Tracer:
     def pieces(self) -> Iterator[list[Traced]]:
         """The blocks that hold the games, in order."""
         plan = self.plan
-        with closing(Bots()) as bots:
+        with closing(Bots(plan.time_limit or DEFAULT_TIME_LIMIT)) as bots:
             batches = [
-                TracingBatch(each.rules, each.players, self._entrants, bots, moves=self._moves)
+                TracingBatch(
+                    each.rules,
+                    each.players,
+                    self._entrants,
+                    bots,
+                    moves=self._moves,
+                    deals=plan.deals,
+                )
                 for each in plan.variants
             ]
             for blocks, stored in self._stretches():
@@ -78,7 +91,9 @@ class Tracer:
             size = 1  # so that progress shows, and `head` does not wait
         first, last = games[0] // plan.games_per_block, games[-1] // plan.games_per_block
         for shard in range(store.shard_of(first), store.shard_of(last) + 1):
-            stored = None if plan.keep == "totals" else store.rows([shard]).collect()
+            stored = (
+                None if plan.keep == "totals" else store.rows([shard]).select(_CHECKED).collect()
+            )
             blocks = store.blocks_of(shard)
             end = min(blocks.stop, last + 1)
             for start in range(max(blocks.start, first), end, size):
@@ -92,6 +107,7 @@ class Tracer:
         if shard is not None:
             stored = shard.filter(pl.col("block").is_between(blocks[0], blocks[-1]), variant=index)
             foreseen = dict(foreseen_in(plan, stored).get(index, {}))
+        forfeits = Forfeits(foreseen, in_full=plan.forfeits_in_full)
         played = batch.play(
             plan.seed_of(variant),
             blocks.start,
@@ -99,7 +115,7 @@ class Tracer:
             variant.seating.seatings(plan.seed, blocks),
             bucket_width=plan.blocks,
             keep_rows=True,
-            forfeits=Forfeits(foreseen) if plan.forfeits and self._as_played else None,
+            forfeits=forfeits if plan.forfeits and self._as_played else None,
         )
         assert played.rows is not None
         shape = len(blocks), variant.games_per_block, variant.rules.deals_per_game, variant.players

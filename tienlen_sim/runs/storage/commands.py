@@ -1,9 +1,13 @@
-"""Commands that a user can paste into a shell, and the folders that they name."""
+"""The commands that go on with a stored run, and the folders that they name.
+
+They carry `--stored-source` only for a run that the user has allowed already.
+"""
 
 import re
 from pathlib import Path
 
 from tienlen_sim.runs.storage.manifest import MANIFEST
+from tienlen_sim.runs.storage.trust import was_allowed
 from tienlen_sim.shell import command
 from tienlen_sim.shell import shell_line as shell_line
 
@@ -21,8 +25,8 @@ def whole_run(folder: Path) -> Path:
 
 
 def resume_command(folder: Path) -> str:
-    return command("resume", whole_run(folder))
+    return command("resume", whole_run(folder), stored_source=was_allowed(whole_run(folder)))
 
 
 def replay_command(folder: Path, game: int) -> str:
-    return command("replay", folder, game=game)
+    return command("replay", folder, game=game, stored_source=was_allowed(whole_run(folder)))

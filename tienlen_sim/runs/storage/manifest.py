@@ -13,11 +13,10 @@ from tienlen_sim.errors import BadInput
 from tienlen_sim.files import MB, naming, read_text
 from tienlen_sim.kit.versions import FIRST_RELEASE
 from tienlen_sim.rules import rules_from_settings
-from tienlen_sim.runs.plan import EntrantRecord, Plan
+from tienlen_sim.runs.plan import FORMAT_VERSION, EntrantRecord, Plan
 from tienlen_sim.version import __version__
 
 MANIFEST = "run.json"
-FORMAT_VERSION = 2
 MOST_BYTES = 100 * MB
 
 
@@ -44,13 +43,14 @@ class Manifest:
 
     def to_json(self) -> bytes:
         state = {name: getattr(self, name) for name in _STATE}
-        stored = {"format_version": FORMAT_VERSION, **plan_to_json(self.plan), **state}
+        stored = {"format_version": self.plan.format_version, **plan_to_json(self.plan), **state}
         stored["checksum"] = checksum(json.loads(json.dumps(stored)))  # as a reader will find it
         # A file name need not be valid Unicode; its escape is valid JSON.
         return json.dumps(stored, ensure_ascii=False, indent=1).encode(errors="backslashreplace")
 
 
 _STATE = [each.name for each in fields(Manifest) if each.name not in ("plan", "is_sealed")]
+_IF_ANY = ("shards_grow", "time_limit", "deals", "deal_file")
 _ENTRY = [each.name for each in fields(EntrantRecord) if each.name != "loaded"]
 
 
@@ -83,6 +83,7 @@ def plan_to_json(plan: Plan) -> dict[str, Any]:
         "buckets": plan.buckets,
         "options": dict(plan.options),
         **({"metrics": [*map(asdict, plan.metrics)]} if plan.metrics else {}),
+        **{name: getattr(plan, name) for name in _IF_ANY if getattr(plan, name)},
         "entrants": [{name: getattr(entry, name) for name in _ENTRY} for entry in plan.entrants],
         "variants": [
             {
@@ -139,6 +140,7 @@ def _manifest(stored: dict[str, Any]) -> Manifest:
     entrants = [*map(_from_format_1, stored["entrants"])] if is_first_format else stored["entrants"]
     parts = {name: stored[name] for name in _STATE} | {"is_sealed": is_sealed}
     parts["plan"] = stored | {"variants": variants, "entrants": entrants}
+    parts["plan"]["format_version"] = max(stored["format_version"], 2)  # 2 only adds to 1
     try:
         manifest = _adapter().validate_python(parts)
     except ValidationError as error:
@@ -166,11 +168,13 @@ def _from_format_1(entrant: dict[str, Any]) -> dict[str, Any]:
 
 def _agrees(manifest: Manifest) -> bool:
     plan = manifest.plan
+    tables = [each.rules.for_table(each.players) for each in plan.variants]
     return (
         min(plan.buckets, (plan.shard_blocks or 0) >> plan.shard_halvings, len(plan.variants)) > 0
         and 0 <= manifest.merged_shards <= plan.blocks
         and (manifest.stopped_at_block or 0) >= 0
-        and all(each.rules.for_table(each.players) for each in plan.variants)
+        and all(deal.fits(table) for table in tables for deal in plan.deals)
+        and all(len(plan.deals) in (0, table.rules.deals_per_game) for table in tables)
         and all(0 <= n < len(plan.entrants) for each in plan.variants for n in each.entrants)
         and all(stamped_size(each) >= 0 for each in manifest.files.values())
     )

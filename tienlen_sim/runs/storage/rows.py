@@ -42,7 +42,7 @@ def encode_rows(plan: Plan, blocks: range, played: Sequence[Columns]) -> bytes:
                 group[name] = numbers(columns[name])
             else:  # only other variants' rules have it
                 group[name] = repeated(np.zeros(1, dtypes[name]), rows)
-        groups.append(group)
+        groups.append(_widened(group) if plan.format_version >= 3 else group)
     return parquet_file(groups)
 
 
@@ -78,6 +78,16 @@ def play_digest(counted: Sequence[Columns]) -> int:
     index = [counter.name for counter in COUNTERS].index("play_digest")
     digests = (each["value"][each["counter"] == index] for each in counted)
     return sum(int(digest) for each in digests for digest in each.tolist()) % 2**53
+
+
+def _widened(group: dict[str, Column]) -> dict[str, Column]:
+    """So that no reader's arithmetic wraps. It costs no room: a row holds an index, not a value."""
+    return {
+        name: column._replace(values=column.values.astype(np.int64))
+        if column.values.dtype.kind == "i"
+        else column
+        for name, column in group.items()
+    }
 
 
 def _whereabouts(plan: Plan, index: int, blocks: range, entrant: NDArray[Any]) -> dict[str, Column]:

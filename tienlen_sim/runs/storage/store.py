@@ -5,6 +5,7 @@ has let go of it. So a run that is killed at any moment has a manifest that tell
 """
 
 import re
+import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +14,9 @@ from pathlib import Path
 
 import polars as pl
 
+from tienlen_sim.drivers.batches.checkpoint import checkpoint_path, games_in
 from tienlen_sim.errors import BadInput
+from tienlen_sim.files import remove_file
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.shards import Shard, blocks_in, shards_for
 from tienlen_sim.runs.storage.commands import resume_command
@@ -21,6 +24,7 @@ from tienlen_sim.runs.storage.files import Files, FileState
 from tienlen_sim.runs.storage.manifest import MANIFEST, Manifest, stamp, stamped_size
 from tienlen_sim.runs.storage.totals import encode_totals, merge_totals, read_totals
 
+_UNDER_WAY = "under-way"
 _SHARD_FILE = re.compile(r"(deals|totals)/(\d+)-(\d+)\.parquet")
 
 
@@ -41,6 +45,14 @@ class Store:
     def shard_count(self) -> int:
         """Of the finished run."""
         return shards_for(self.plan, self.manifest.stopped_at_block or self.plan.blocks)
+
+    @property
+    def checkpoints(self) -> Path | None:
+        """Where shards that are under way keep their finished games."""
+        return self.folder and self.folder.absolute() / _UNDER_WAY
+
+    def games_in_checkpoints(self) -> int:
+        return sum(map(games_in, self.checkpoints.glob("*.npz"))) if self.checkpoints else 0
 
     def blocks_in(self, shards: int) -> int:
         return blocks_in(self.plan, shards)
@@ -164,6 +176,8 @@ class Store:
             self.manifest.first_digest = shard.digest
         self.manifest.files |= written
         self.save()
+        if self.checkpoints:
+            remove_file(checkpoint_path(self.checkpoints, shard.blocks))
 
     def merge(self, shards: int) -> None:
         """Put the totals of so many leading shards in one file, so that they stay small."""
@@ -196,6 +210,8 @@ class Store:
         self.manifest.files = {name: self.manifest.files[name] for name in needed}
         self.manifest.finished, self.manifest.failed_game = True, None
         self.save()
+        if self.checkpoints:
+            shutil.rmtree(self.checkpoints, ignore_errors=True)
 
     def save(self) -> None:
         self.files.write(MANIFEST, self.manifest.to_json())

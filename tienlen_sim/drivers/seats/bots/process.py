@@ -1,5 +1,6 @@
 """One running bot: lines to it and from it, each within a time limit."""
 
+import json
 import logging
 import os
 import signal
@@ -16,6 +17,7 @@ from subprocess import DEVNULL, PIPE, Popen
 from typing import IO, cast
 
 from tienlen_sim.drivers.seats.faults import BAD_REPLY, CRASH, TIMEOUT
+from tienlen_sim.environment import users_own
 from tienlen_sim.text import printable
 
 LONGEST_LINE = 65_536
@@ -69,7 +71,13 @@ class BotProcess:
         group = None if sys.platform == "win32" else guard.pid
         try:
             bot = Popen(
-                command, stdin=PIPE, stdout=PIPE, stderr=PIPE, bufsize=0, process_group=group
+                command,
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=PIPE,
+                bufsize=0,
+                process_group=group,
+                env=users_own(),
             )
         except OSError as error:
             guard.kill()
@@ -78,6 +86,7 @@ class BotProcess:
         assert guard.stdin and bot.stdin and bot.stdout and bot.stderr  # noqa: PT018
         guard.stdin.write(b"%d" % bot.pid)
         self._bot, self._clock, self._last_lines = bot, _Clock(), deque[str](maxlen=_QUOTED_LINES)
+        self._label, self._skipped = label, 0
         self._input, self._output = bot.stdin, _buffered(bot.stdout)
         # The threads do not refer to this object, so that a forgotten bot is ended too.
         self._listener = threading.Thread(
@@ -88,17 +97,20 @@ class BotProcess:
         self.end = weakref.finalize(self, _end, bot, guard, self._listener)
 
     def exchange(self, message: bytes, seconds: float, *, wants_reply: bool = True) -> bytes:
-        """Send a line, and return the next that is not blank."""
+        """Send a line, and return the reply."""
         clock, line = self._clock, b""
         clock.limit = seconds
         clock.waits += 1
         try:
             while message:
                 message = message[self._input.write(message) :]
-            while wants_reply and (line := self._output.readline(LONGEST_LINE + 1)).isspace():
+            while wants_reply and self._skips(line := self._output.readline(LONGEST_LINE + 1)):
                 pass
         except OSError:
             pass  # it has gone, and so no line came
+        except KeyboardInterrupt:
+            self.end()  # it is thinking, and would not notice a polite goodbye
+            raise
         finally:
             clock.waits += 1
         if clock.expired:
@@ -109,6 +121,16 @@ class BotProcess:
         if wants_reply and not line:
             raise self.failure(CRASH, self._how_it_ended())
         return line
+
+    def _skips(self, line: bytes) -> bool:
+        """A blank line, or a message of a type that we do not know."""
+        if b'"type"' not in line or not _is_aside(line):
+            return line.isspace()
+        self._skipped += 1
+        if self._skipped <= _MOST_LOGGED_LINES:
+            text = line[:_LONGEST_LOGGED_LINE].decode(errors="replace").strip()
+            _log.info("%s: skipped %s", self._label, printable(text))
+        return True
 
     def failure(self, kind: str, what: str) -> BotFailed:
         """End the bot, whose lines can no longer be trusted."""
@@ -130,6 +152,16 @@ class BotProcess:
         if status is None:
             return "closed its input or output."
         return f"was ended by signal {-status}." if status < 0 else f"exited with status {status}."
+
+
+def _is_aside(line: bytes) -> bool:
+    """A reply may have a type too, so a move is known by its keys."""
+    with suppress(ValueError, RecursionError):
+        match json.loads(line):
+            case {"type": kind, **rest}:
+                is_move = "id" in rest and not {"play", "peek", "pocket"}.isdisjoint(rest)
+                return kind != "ready" and not is_move
+    return False
 
 
 def _buffered(pipe: IO[bytes]) -> IO[bytes]:

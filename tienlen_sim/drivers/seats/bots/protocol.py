@@ -19,6 +19,7 @@ from tienlen_sim.errors import BadInput
 from tienlen_sim.kit import knowledge
 from tienlen_sim.kit.view import View
 from tienlen_sim.rules import MAX_PLAYERS
+from tienlen_sim.rules.chops import chop_rows
 from tienlen_sim.rules.shapes import MAX_HAND
 
 PROTOCOL = 1
@@ -27,7 +28,7 @@ SEED_LIMIT = 2**31 - 1
 # In the order that `_write_turn` writes them.
 _WRITTEN = (
     "seat", "players", "deal", "pile_owner", "seed", "hand", "pile", "played", "unseen", "legal",
-    "history", "passed", "cards_left", "places", "shots", "peeked",
+    "history", "leads", "passed", "cards_left", "places", "shots", "peeked",
 )  # fmt: skip
 _TURN = (
     '{"type":"turn","id":%d,'
@@ -36,8 +37,8 @@ _TURN = (
 ).encode()
 _CODES = np.array([[*f'"{card_code(card)}",'.encode().ljust(6)] for card in range(DECK_SIZE)])
 _OPEN, _CLOSE, _COMMA, _BREAK, _SPACE, _MINUS, _ZERO = b"[],\n -0"
-# Six bytes for each card of each legal play, and ten for each turn of the longest deal.
-_ROOM = 6 * (MAX_HAND + 1) * MOST_PLAYS + 10 * MAX_HAND * MAX_PLAYERS**2
+# Six bytes for each card of each legal play, and sixteen for each turn of the longest deal.
+_ROOM = 6 * (MAX_HAND + 1) * MOST_PLAYS + 16 * MAX_HAND * MAX_PLAYERS**2
 
 
 class BadReply(Exception):
@@ -45,8 +46,19 @@ class BadReply(Exception):
 
 
 def hello(view: View) -> bytes:
-    rules = view.rules.settings()
-    return _line(type="hello", protocol=PROTOCOL, rules=rules, players=view.players)
+    table = view.rules.for_table(view.players)
+    return _line(
+        type="hello",
+        protocol=PROTOCOL,
+        rules=view.rules.settings(),
+        players=view.players,
+        seat=view.seat,
+        decks=table.decks,
+        hand_size=table.hand_size,
+        place_points=table.place_points,
+        cards=[card_code(card) for card in range(DECK_SIZE)],
+        chop_table={str(pile): [*map(str, bombs)] for pile, bombs in chop_rows(table.chop_table)},
+    )
 
 
 def endings(view: View) -> bytes:
@@ -199,6 +211,7 @@ def _write_turn(page: _Page, view: View) -> tuple[int, int]:
         _end_value(page)
     _put_legal_moves(page, view)
     _put_history(page, view)
+    _put_leads(page, view)
     _put_seats(page, view)
     for seat in range(players):
         page.numbers[seat] = state.seats[seat].points
@@ -227,6 +240,16 @@ def _put_history(page: _Page, view: View) -> None:
         _put_number(page, turn.seat)
         _put_cards(page, NO_CARDS if turn.kind == codes.PASSED else turn.cards)
         _end_list(page)
+    _end_list(page)
+    _end_value(page)
+
+
+@compiled
+def _put_leads(page: _Page, view: View) -> None:
+    _put(page, _OPEN)
+    for index in range(view._state.turn_count):
+        if view._state.turns[index].kind == codes.LEAD:
+            _put_number(page, index)
     _end_list(page)
     _end_value(page)
 
