@@ -12,6 +12,8 @@ from tienlen_sim.play.web import server
     [
         (["--port", "70000"], "65535"),
         (["--pace", "-1"], "--pace is from 0"),
+        (["--rules", "missing.toml"], "there is no file"),
+        (["--rules", "southern"], "on offer already"),
         (["--host", " "], "--host is empty"),
         (["--url", "cards.example.org"], "such as https://"),
         (["--url", "https://example.org/cards"], "without a path"),

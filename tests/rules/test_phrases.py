@@ -15,6 +15,7 @@ THREE_WINS = ["dragon", "four_twos", "six_pairs"]
     [
         ("deal_ends", "last_player", "first_out", "ending at the first player out"),
         ("must_block", True, False, "not having to block the winner"),
+        ("bill_cap", 0.0, 50.0, "setting the cap on bills at 50"),
         ("price_quad", 4.0, 2.5, "lowering the price of a quad from 4 to 2.5"),
         ("decks", "auto", 2, "changing the number of decks from auto to 2"),
         ("catch_chance", 0.07, 1.0, "raising the chance of catching a cheat from 7% to 100%"),

@@ -85,3 +85,11 @@ def import_(
     print(f"Added {counted(len(outcome.added), 'score')}{known}.")
     for score in outcome.later_attempts:
         print(safe(f"Left out: {score.player} already has a different score for {score.day}."))
+
+
+@leaderboard.command()
+def free(name: Annotated[str, Argument(metavar="NAME", help="A player's name.")]) -> None:
+    """Let the next player who gives a name have it, with its scores."""
+    from tienlen_sim.play.web.owners import free_name
+
+    print(safe(f"{free_name(name)} is free. The next player to give that name gets its scores."))

@@ -90,10 +90,11 @@ def _daily_table(day: str, name: str | None) -> "Table":
     from tienlen_sim.play.daily.days import read_day
     from tienlen_sim.play.daily.editions import daily_table
     from tienlen_sim.play.daily.leaderboard import Leaderboard
-    from tienlen_sim.play.daily.scores import read_name
+    from tienlen_sim.play.web.owners import name_for_terminal
 
-    player = Leaderboard().usual_player() if name is None else read_name(name)
-    return daily_table(read_day(day), player)
+    chosen = read_day(day)
+    player = name_for_terminal(Leaderboard().usual_player() if name is None else name)
+    return daily_table(chosen, player)
 
 
 def _need_terminal() -> None:

@@ -17,6 +17,18 @@ if TYPE_CHECKING:
 rules = typer.Typer(help="What are the rules, and may I play this?", no_args_is_help=True)
 
 Source = Annotated[str, Argument(metavar="RULES", help="A preset or a TOML rules file.")]
+OptionalSource = Annotated[
+    str | None, Argument(metavar="[RULES]", help="A preset or a TOML rules file.")
+]
+SourceAsOption = Annotated[
+    str | None, Option("--rules", metavar="NAME|FILE", help="The same as RULES.")
+]
+
+# Another program would be asked to open these, and would fail.
+_NOT_RULES_FILES = (
+    *(".pdf", ".html", ".htm", ".png", ".svg", ".jpg", ".jpeg", ".doc", ".docx", ".md"),
+    *(".json", ".csv", ".tsv", ".xlsx", ".parquet", ".yaml", ".yml", ".py", ".zip"),
+)
 
 
 @rules.command("list")
@@ -34,12 +46,8 @@ def list_presets(as_json: Json = False) -> None:
 
 @rules.command()
 def show(
-    source: Annotated[
-        str | None, Argument(metavar="[RULES]", help="A preset or a TOML rules file.")
-    ] = None,
-    named: Annotated[
-        str | None, Option("--rules", metavar="NAME|FILE", help="The same as RULES.")
-    ] = None,
+    source: OptionalSource = None,
+    named: SourceAsOption = None,
     settings: Settings = None,
     players: Players = None,
     out: Annotated[
@@ -52,18 +60,62 @@ def show(
     from tienlen_sim.cli.screens.rules import show_rules
     from tienlen_sim.rules.writing import write_rules
 
-    if source is not None and named is not None:
-        raise BadInput("Name the rules once: as RULES or with --rules.")
-    given = [each for each in (source, named, DEFAULT_RULES) if each is not None]
-    chosen = chosen_rules(given[0], settings)
+    chosen = _named_once(source, named, settings)
     table = None if players is None else chosen.for_table(players)
     if out is not None:
+        if out.suffix.lower() in _NOT_RULES_FILES:
+            raise BadInput(
+                f"--out writes a TOML rules file, not {out.suffix}. Name one such as ours.toml. "
+                "For a page to print, use 'tienlen rules sheet --out sheet.html'."
+            )
         write_rules(chosen, out)
         note(f"Wrote {out}. Edit it, then pass it to --rules.")
     if as_json:
         print_json(chosen.settings())
     elif out is None:
         show_rules(chosen, table)
+
+
+@rules.command()
+def sheet(
+    source: OptionalSource = None,
+    named: SourceAsOption = None,
+    settings: Settings = None,
+    players: Players = None,
+    language: Annotated[
+        str, Option("--lang", metavar="en|vi", help="English or Vietnamese.")
+    ] = "en",
+    out: Annotated[
+        Path | None, Option("--out", metavar="FILE.html", help="Where to write the page.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Write one page to print, from which a newcomer could play."""
+    if out is None and not as_json:
+        raise BadInput("Say where to write the page, as in --out sheet.html.")
+    if out is not None and out.suffix.lower() not in (".html", ".htm"):
+        raise BadInput(
+            "The sheet is a web page, so --out must end in .html. "
+            "For a PDF, open the page in a browser and print it."
+        )
+    from tienlen_sim.files import write_new
+    from tienlen_sim.play.rule_sheet import rule_sheet, sheet_content
+
+    chosen, language = _named_once(source, named, settings), language.strip().lower()
+    if out is not None:
+        write_new(out, rule_sheet(chosen, players, language))
+        note(f"Wrote {out}. Open it in a browser to print it.")
+    if as_json:
+        _, sections = sheet_content(chosen, players, language)
+        keys = ("title", "lines", "examples")
+        print_json({"sections": [{key: getattr(each, key) for key in keys} for each in sections]})
+
+
+def _named_once(source: str | None, named: str | None, settings: Settings) -> "Rules":
+    if source is not None and named is not None:
+        raise BadInput("Name the rules once: as RULES or with --rules.")
+    given = [each for each in (source, named, DEFAULT_RULES) if each is not None]
+    return chosen_rules(given[0], settings)
 
 
 @rules.command()

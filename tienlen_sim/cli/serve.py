@@ -22,6 +22,10 @@ def serve(
         str | None,
         Option("--url", metavar="URL", help="The address that visitors use, behind a proxy."),
     ] = None,
+    rules: Annotated[
+        list[str] | None,
+        Option("--rules", metavar="FILE", help="Offer a TOML rules file by its name. Repeatable."),
+    ] = None,
     pace: Pace = DEFAULT_PACE,
 ) -> None:
     """Serve the game to browsers: alone, the daily deal, or a table of friends."""
@@ -38,7 +42,7 @@ def serve(
     from tienlen_sim.play.web import server
 
     say_when_compiling()
-    server.serve(host.strip(), port, url, pace, _announce)
+    server.serve(host.strip(), port, url, pace, rules or (), _announce)
 
 
 def _announce(addresses: list[str]) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from tienlen_sim.rules.kinds import Chance
 from tienlen_sim.rules.ruleset import SETTINGS, WINNING_HAND_NAMES
+from tienlen_sim.rules.setting import Role
 from tienlen_sim.rules.telling import REASONS
 from tienlen_sim.rules.writing import short_value
 
@@ -26,6 +27,10 @@ def change_in_words(key: str, before: Any, after: Any) -> str:
         return f"scoring the places {', '.join(map(short_value, after))}"
     if not isinstance(setting.words, str):
         return setting.words[after]
+    if setting.role is Role.CAP and setting.is_off(after):
+        return f"removing {setting.words}"
+    if setting.role is Role.CAP and setting.is_off(before):
+        return f"setting {setting.words} at {short_value(after)}"
     verb = "changing" if "auto" in (before, after) else "raising" if after > before else "lowering"
     is_chance = isinstance(setting.kind, Chance)
     old, new = (f"{100 * each:g}%" if is_chance else short_value(each) for each in (before, after))

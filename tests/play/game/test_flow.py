@@ -1,14 +1,17 @@
 """The flow of a game, without a screen."""
 
+import random
+
 import pytest
 
 from tests.play.helpers import FakeClock, lowest, play_on, seated
 from tienlen_sim import PASS
 from tienlen_sim.errors import BadInput
+from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.play.game.flow import Flow
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.game.snapshot import snapshot_of
-from tienlen_sim.play.game.table import free_table
+from tienlen_sim.play.game.table import Table, free_table
 from tienlen_sim.rules import load_rules
 
 HANDS = ["3S 6H 9S", "4S 8C JH", "5S 10D KD"]
@@ -103,15 +106,69 @@ def test_two_tables_in_one_process_each_play_the_game_that_they_would_alone(cloc
     assert [flow.session.moves for flow in flows] == [play_on(Session(t)).moves for t in tables]
 
 
-def test_a_person_has_ten_seconds_for_a_chop_where_others_are_waiting(monkeypatch, clock):
-    hands = ["3S 2H 4C", "5S 5C 5D 5H", "6S 8C"]
-    flow = Flow(seated(monkeypatch, hands, [None, None]), clock=clock)
+def two_is_played(monkeypatch, clock, second, third="6S 8C", others=(None, None), **settings):
+    """Seat 1 has passed when seat 0 plays a 2."""
+    flow = Flow(seated(monkeypatch, ["3S 2H 4C", second, third], others, **settings), clock=clock)
     play(flow, 0, "3S")
-    assert flow.due_in == 120
     flow.make(1, PASS)
     play(flow, 2, "6S")
     play(flow, 0, "2H")
-    assert wait(flow, 10) == "3S, pass, 6S, 2H, pass"
+    return flow
+
+
+@pytest.mark.parametrize("second", ["5S 5C 5D 5H", "5S 5C 5D 7H"])
+def test_the_table_waits_four_seconds_for_a_person_who_might_chop(monkeypatch, clock, second):
+    flow = two_is_played(monkeypatch, clock, second)
+    if flow.may_move(1):
+        flow.make(1, PASS)
+    wait(flow, 3)
+    assert (flow.due_in, flow.may_move(2)) == (1, False)
+    wait(flow, 1)
+    assert (flow.due_in, flow.may_move(2)) == (120, True)
+
+
+@pytest.mark.parametrize(
+    ("second", "settings"),
+    [("5S 5C 5D", {}), ("5S 5C 5D 5H", {"chop_after_pass": "four_pairs"})],
+)
+def test_nobody_waits_for_a_seat_that_plainly_cannot_chop(monkeypatch, clock, second, settings):
+    assert two_is_played(monkeypatch, clock, second, **settings).may_move(2)
+
+
+def test_a_chop_ends_the_wait_and_only_a_chop_is_taken(monkeypatch, clock):
+    flow = two_is_played(monkeypatch, clock, "5S 5C 5D 5H 9S")
+    with pytest.raises(BadInput):
+        play(flow, 1, "9S")
+    play(flow, 1, "5S 5C 5D 5H")
+    assert wait(flow, 0) == "3S, pass, 6S, 2H, 5S 5C 5D 5H"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_nobody_is_ever_offered_a_chop_outside_a_window_and_windows_change_no_game(clock, seed):
+    rules = load_rules(chops={"2": ["pair"], "pair": ["triple"]}, shots=True, blunder_chance=0.1)
+    flow = Flow(Session(Table(rules, (None, None, load_entrant("random"), None), seed)), 0, clock)
+    session, chance, chops = flow.session, random.Random(seed), 0
+    while not session.game.over or flow.window:
+        if flow.deal_over:
+            flow.next_deal()
+        for seat in filter(flow.may_move, session.table.people):
+            view = flow.shown_to(seat).view_of(seat)
+            assert flow.window or not view.has_passed(seat)
+            move = chance.choice([view.cheapest(), view.cheapest() if view.leading else PASS])
+            chops += bool(flow.window and move)
+            flow.make(seat, move)
+        wait(flow, 4 * bool(flow.window))
+    assert chops
+    assert Session(session.table, session.written_deals()).points == session.points
+
+
+def test_a_paused_clock_goes_on_from_where_it_stood(monkeypatch, clock):
+    flow = Flow(seated(monkeypatch, HANDS, [lowest, lowest], "fayetteville"), clock=clock)
+    wait(flow, 40)
+    flow.pause(True)
+    assert wait(flow, 1000) == ""
+    flow.pause(False)
+    assert flow.seconds_left == 2
 
 
 @pytest.mark.parametrize(("other", "made"), [(None, "3S"), (lowest, "")])

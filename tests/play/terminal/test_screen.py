@@ -355,3 +355,16 @@ def test_keys_that_arrive_together_close_only_the_dialog(monkeypatch, keys):
         assert pilot.app.screen is pilot.app.table
 
     drive(session, script)
+
+
+def test_a_finished_game_is_saved_as_text_beside_an_earlier_one(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "tienlen-game-1.txt").write_text("earlier")
+    session = play_on(seated(monkeypatch, ["3S", "4S 5S"], [lowest]))
+
+    async def script(pilot):
+        await pilot.press("enter", "s")
+        assert "Saved as tienlen-game-2.txt" in await shown(pilot)
+
+    drive(session, script)
+    assert "North: 4S 5S" in (tmp_path / "tienlen-game-2.txt").read_text(encoding="utf-8")

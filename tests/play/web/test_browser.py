@@ -1,25 +1,35 @@
-"""Whole games in Chromium, against `tienlen serve` in a process of its own."""
+"""Whole games in a browser, against `tienlen serve` in a process of its own.
+
+The browser is Chromium. With TIENLEN_TEST_FIREFOX set to its path, it is Firefox.
+"""
 
 import contextlib
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
+from datetime import date
 from itertools import combinations
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from tests.play.helpers import events_of_every_kind
 from tests.play.web.pages import act, expect, first_of, play_to_the_end, play_until
+from tests.play.web.visitors import Visitor
 from tienlen_sim.play import web
+from tienlen_sim.play.daily import days
+from tienlen_sim.play.game import flow
 from tienlen_sim.play.web import menu
 from tienlen_sim.play.web.messages import VERDICTS
-from tienlen_sim.rules import PRESETS
+from tienlen_sim.play.web.store import WebStore
+from tienlen_sim.rules import PRESETS, load_rules
 
 PHONE, SMALL_PHONE, DESKTOP = (390, 780), (360, 620), (1280, 760)
-LOOPBACK = "http://127.0.0.1:"
+OWN = ("http://127.0.0.1:", "https://127.0.0.1:", "blob:")
 OPENING_SEED = 6  # deals the player the 3♠
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -50,19 +60,33 @@ def site(tmp_path_factory):
     server.process.communicate()
 
 
+@pytest.fixture(scope="module")
+def chosen_browser(request):
+    if not (firefox := os.environ.get("TIENLEN_TEST_FIREFOX")):
+        yield request.getfixturevalue("browser")
+        return
+    with sync_playwright() as playwright:  # this channel drives an ordinary Firefox, over BiDi
+        launched = playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+        yield launched
+        launched.close()
+
+
 @pytest.fixture
-def visit(browser, site):
+def visit(chosen_browser, site):
     """Opens a page as a new visitor. No page may fail, or load anything from elsewhere."""
     faults = []
 
-    def open_page(path="/", size=PHONE, locale="en"):
+    def open_page(path="/", size=PHONE, locale="en", before=None, **more):
         viewport = dict(zip(("width", "height"), size, strict=True))
         options = {"viewport": viewport, "locale": locale, "reduced_motion": "reduce"}
-        page = stack.enter_context(browser.new_context(base_url=site.url, **options)).new_page()
+        context = chosen_browser.new_context(base_url=site.url, **options, **more)
+        page = stack.enter_context(context).new_page()
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda said: "Policy" in said.text and faults.append(said.text))
-        page.on("request", lambda asked: asked.url.startswith(LOOPBACK) or faults.append(asked.url))
+        page.on("request", lambda asked: asked.url.startswith(OWN) or faults.append(asked.url))
+        if before:
+            page.add_init_script(before)
         page.goto(path)
         return page
 
@@ -123,7 +147,7 @@ def test_the_daily_game_in_vietnamese_reaches_the_leaderboard_and_a_name_stays_t
     points = page.locator(".sheet .you td:last-child").text_content()
     page.get_by_role("link", name="Bảng xếp hạng").click()
     expect(page.locator(".you").first).to_have_text(f"1{MARKUP}{points}")
-    expect(page.locator(".computer", has_text="planner")).to_be_visible()
+    expect(page.locator(".computer", has_text="Biết tính")).to_be_visible()
     assert page.locator("img").count() == 0
     page.get_by_role("button", name="English").click()
     expect(page.get_by_role("heading", name="All time")).to_be_visible()
@@ -222,6 +246,11 @@ _WORDS = """async events => {
   return [Object.fromEntries(keys), events.map(event => eventSpoken(room, event))];
 }"""
 
+_HELP = """async preset => {
+  const {showHelp, rulesOnOffer} = await import('/static/screens/help.js');
+  await showHelp(preset, rulesOnOffer(preset, 4, {}));
+}"""
+
 
 @pytest.mark.parametrize("locale", ["en", "vi"])
 def test_each_language_has_words_for_all_that_the_server_can_send(visit, locale):
@@ -232,7 +261,7 @@ def test_each_language_has_words_for_all_that_the_server_can_send(visit, locale)
     refusals = re.findall(r'(?:Refused\(|Allowance\([\w.]+, )"(\w+)"', source)
     needed = {
         "presets": PRESETS,
-        "levels": [level for preset in PRESETS for level in menu.levels(preset)],
+        "levels": [level for preset in PRESETS for level in menu.levels(load_rules(preset))],
         "verdicts": VERDICTS.values(),
         "refusals": refusals,
     }
@@ -240,8 +269,8 @@ def test_each_language_has_words_for_all_that_the_server_can_send(visit, locale)
     assert [key for name, keys in needed.items() for key in keys if key not in words[name]] == []
     assert [line for line in sentences if re.search("undefined|NaN|_", line)] == []
     for preset in PRESETS:
-        page.evaluate("async p => (await import('/static/screens/help.js')).showHelp(p, 4)", preset)
-        assert not re.search("undefined|NaN|_", page.locator(".help").text_content())
+        page.evaluate(_HELP, preset)
+        assert not re.search("undefined|NaN|_", page.locator("dialog .help").text_content())
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows has no SIGINT to send")
@@ -250,3 +279,137 @@ def test_the_server_is_healthy_and_ctrl_c_stops_it(visit, site):
     status = site.stop(signal.SIGINT)
     site.start()
     assert status == 130
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no SIGTERM to send")
+def test_a_copy_of_the_folder_is_whole_and_after_sigterm_so_is_the_file_alone(site, tmp_path):
+    room = Visitor(site.port).open_room("daily", name="Copied")["id"]
+    shutil.copytree(site.folder / "web", tmp_path / "running")
+    site.stop(signal.SIGTERM)
+    shutil.copy(site.folder / "web" / "tables.sqlite", tmp_path)
+    site.start()
+    for folder in (tmp_path / "running", tmp_path):
+        with contextlib.closing(WebStore(folder / "tables.sqlite")) as store:
+            assert store.load(room)
+            assert "Copied" in store.names()
+
+
+def at(server, path="/"):
+    return f"http://127.0.0.1:{server.port}{path}"
+
+
+def test_house_rules_are_changed_saved_shown_to_a_guest_and_played(visit):
+    host = visit()
+    host.click("#friends")
+    host.fill("[name=name]", "An")
+    host.check("[value=greedy]")
+    host.get_by_text("Change house rules").click()
+    expect(cards := host.get_by_label("Each player gets")).to_have_value("13")
+    expect(host.get_by_label("A red 2 costs")).to_have_count(0)
+    host.get_by_label("A loser pays for each 2").check()
+    host.get_by_label("A red 2 costs").fill("7")
+    cards.fill("99")
+    cards.blur()
+    expect(host.locator("[data-key=hand_size]")).to_contain_text("out of range")
+    cards.fill("5")
+    host.click("form .primary")
+    guest = visit(host.get_by_label("Link to this table").input_value())
+    expect(guest.locator(".departures li")).to_have_text(
+        ["Each player gets 5 cards.", re.compile("A loser pays"), "A red 2 costs 7."]
+    )
+    with guest.expect_download() as saved:
+        guest.get_by_role("button", name="Save these rules").click()
+    assert load_rules(saved.value.path()) == load_rules(
+        hand_size=5, rotten_payments=True, price_red_two=7
+    )
+    host.get_by_role("button", name="Deal the cards").click()
+    assert len(hand(host)) == 5
+
+
+def test_a_private_link_takes_a_seat_to_another_browser(visit):
+    old = visit()
+    open_table(old, "playpendium", 2, name="Mai")
+    old.goto("/")
+    old.click("#link")
+    new = visit(old.get_by_role("textbox", name="Your private link").input_value())
+    expect(new.locator("dialog")).to_contain_text("the name Mai and 1 open table")
+    assert "key" not in new.url
+    new.click("#take")
+    new.locator(".game a").click()
+    expect(new.locator(".places li").first).to_contain_text("Maiyou · host")
+
+
+def test_a_page_left_open_overnight_starts_no_attempt_unawares(visit, server, monkeypatch):
+    monkeypatch.setattr(days, "today", lambda: date(2025, 3, 9))
+    page = visit(at(server), timezone_id="America/Chicago")
+    expect(page.locator("#daily")).to_contain_text(re.compile(r"March 9, 2025.*Mar 9, 7:00\sPM"))
+    page.click("#daily")
+    page.get_by_label("Your name").fill("Earl")
+    monkeypatch.setattr(days, "today", lambda: date(2025, 3, 10))
+    page.keyboard.press("Enter")
+    expect(page.locator("dialog")).to_contain_text("A new day's deal has come")
+    expect(page.locator("#daily")).to_contain_text("March 10, 2025")
+    assert server.store.count_rooms() == 0
+
+
+def test_a_bill_is_in_sight_and_survives_a_stray_space_and_a_reload(visit, server, deal):
+    deal("4S 9C 2H", "3S", "5S 6S", "7S 8S")
+    page = visit(at(server), (740, 360))
+    page.click("#solo")
+    page.check("[value=dem-la]")
+    page.click("form .primary")
+    for number in range(1, 6):
+        expect(page.get_by_role("heading", name=f"Deal {number} of 5")).to_be_visible()
+        page.keyboard.press("Space")
+        if number == 5:
+            page.reload()
+        expect(bill := page.locator(".bills li", has_text="You pay Tiger 138")).to_be_in_viewport()
+        expect(bill.get_by_role("img")).to_have_accessible_name("2 of hearts")
+        page.click("#next")
+    page.get_by_role("button", name="Deal 2").click()
+    expect(page.locator("dialog")).to_contain_text(re.compile("Deal 2 of 5.*You pay Tiger 138"))
+
+
+def test_a_chop_after_passing_takes_one_tap(visit, server, deal, monkeypatch):
+    monkeypatch.setattr(flow, "CHOP_SECONDS", 1000)
+    deal("3S 2H 9D", "QS QC QD QH KS", "5S 6C")
+    friend = server.visitor().start("friends", players=3)
+    page = visit(at(server, f"/t/{friend.room_id}"))
+    page.get_by_label("Your name").fill("Bình")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="I'm ready").wait_for()
+    friend.do("start")
+    friend.move("3S")
+    page.click("#pass")
+    while not friend.game["turn"]:
+        friend.hear("room")
+    friend.move("2H")
+    page.click("#play")
+    expect(page.locator("#spoken")).to_contain_text("You chop!")
+
+
+_SOCKETS = """window.sockets = [];
+window.WebSocket = class extends WebSocket {
+  constructor(url) { super(url); sockets.push(this); }
+};"""
+
+
+def test_a_phone_that_wakes_with_a_dead_socket_reconnects(visit):
+    page = visit(before=_SOCKETS)
+    open_table(page, "playpendium", 2)
+    page.evaluate("""() => {
+      sockets[0].send = sockets[0].onmessage = () => {};  // dead, and never closed
+      document.dispatchEvent(new Event('visibilitychange'));
+    }""")
+    expect(page.locator("#toast")).to_contain_text("Reconnecting")
+    expect(page.locator("#toast")).to_be_empty()
+    page.get_by_role("button", name="Deal the cards").click()
+    assert len(hand(page)) == 13
+
+
+def test_plain_http_leads_to_the_https_address_and_a_broken_link_is_named(visit, serve):
+    expect(visit("/t/").get_by_role("status")).to_contain_text("no such table")
+    server, page = serve(url="https://127.0.0.1:8443"), visit()
+    page.route("https://127.0.0.1:8443/**", lambda route: route.fulfill(body="secure"))
+    page.goto(at(server, "/t/abc"), wait_until="commit")
+    page.wait_for_url("https://127.0.0.1:8443/t/abc")

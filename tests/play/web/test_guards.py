@@ -1,19 +1,20 @@
 """What the server refuses, and that a refusal harms nothing."""
 
-import asyncio
 import sqlite3
 import threading
 import time
 
 import pytest
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests.play.helpers import FakeClock
-from tests.play.web.visitors import PATIENCE, seat_friends
+from tests.play.web.visitors import PATIENCE, play_out, seat_friends
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.web import conversation, menu
-from tienlen_sim.play.web.limits import Allowance, Rate, Refused
+from tienlen_sim.play.web.limits import Allowance, Limits, Rate, Refused
 from tienlen_sim.play.web.live_rooms import Guest
+from tienlen_sim.play.web.server import configure
 
 
 def closing_of(visitor):
@@ -102,10 +103,9 @@ def test_a_bad_request_for_a_room_gets_a_named_refusal(server, body, code):
 
 
 @pytest.mark.parametrize("asked", ["house.toml/2", "playpendium/1", "playpendium/many"])
-def test_only_rules_on_offer_are_explained_or_remembered(server, asked):
+def test_only_rules_on_offer_are_explained(server, asked):
     player = server.visitor()
     assert player.ask(f"/api/rules/{asked}") == {"code": "not_on_offer"}
-    assert menu.most_players.cache_info().currsize == len(player.home["presets"])
 
 
 def test_a_bad_move_changes_nothing_and_the_table_goes_on(server):
@@ -196,14 +196,32 @@ def test_an_allowance_comes_back_at_its_rate():
     assert [spent("a"), spent("a")] == [True, False]
 
 
-def test_an_idle_room_expires_but_not_one_that_somebody_is_in(serve):
-    server = serve(idle_seconds=-1)
-    playing, idle = server.visitor().start(), server.visitor()
-    room = idle.open_room()["id"]
-    asyncio.run(server.site.live_rooms.expire_idle_rooms())
-    assert closing_of(idle.knock(room)).reason == "no_room"
-    assert idle.ask("/api/home")["rooms"] == []
-    assert [each["id"] for each in playing.ask("/api/home")["rooms"]] == [playing.room_id]
+def test_a_table_goes_only_when_room_is_needed_and_a_finished_game_goes_first(serve):
+    player = serve(rooms=3, idle_seconds=-1).visitor()
+    oldest = player.open_room()["id"]
+    play_out(player.start(changes={"deals_per_game": 1}))
+    finished = player.room_id
+    player.leave()
+    newer = [player.open_room()["id"] for _ in range(2)]
+    assert {room["id"] for room in player.ask("/api/home")["rooms"]} == {oldest, *newer}
+    assert closing_of(player.knock(finished)).reason == "no_room"
+    player.open_room()
+    assert closing_of(player.knock(oldest)).reason == "no_room"
+
+
+def test_refused_names_and_a_resumed_daily_use_up_no_new_tables(serve):
+    player = serve(new_rooms=Rate(1, 0.01)).visitor()
+    for name in ("You", "", "greedy"):
+        assert player.open_room("daily", name=name)["code"] in ("name_taken", "bad_name")
+    opened = player.open_room("daily")
+    assert player.open_room() == {"code": "too_many_rooms"}
+    assert player.open_room("daily") == {"id": opened["id"]}
+
+
+@pytest.mark.parametrize("proxy", ["127.0.0.1", "::1", "::ffff:127.0.0.1"])
+def test_a_proxy_on_this_machine_is_believed_however_it_connects(server, proxy):
+    trusted = configure(server.site, Limits()).forwarded_allow_ips
+    assert proxy in ProxyHeadersMiddleware(None, trusted).trusted_hosts
 
 
 @pytest.fixture
@@ -230,6 +248,7 @@ def test_hints_that_never_end_hold_up_no_table_and_the_next_is_refused(serve, bl
     other.say("hint")
     assert other.hear("refused")["code"] == "busy"
     assert not other.game["hinted"]
+    assert not asker.catch_up()["game"]["hinted"]
     for player in (asker, other):
         assert player.move(player.lowest_move()) is None
 
@@ -259,7 +278,7 @@ def test_a_client_that_has_stopped_reading_is_dropped_and_not_waited_for():
 
 
 def test_a_move_that_cannot_be_stored_is_confirmed_to_nobody(server, monkeypatch):
-    def full(*_):
+    def full(*_, **__):
         raise sqlite3.OperationalError("database or disk is full")
 
     people = [server.visitor(), server.visitor()]

@@ -4,12 +4,15 @@ import contextlib
 import json
 import shutil
 import sqlite3
+from datetime import timedelta
 
 import pytest
 from websockets.exceptions import ConnectionClosed
 
 from tests.play.helpers import SAMPLES, FakeClock, files_in, play_daily
 from tests.play.web.visitors import play_out, seat_friends
+from tienlen_sim.cards import card_code
+from tienlen_sim.deals.reading import deals_in
 from tienlen_sim.errors import BadInput
 from tienlen_sim.play.daily.days import today
 from tienlen_sim.play.daily.editions import daily_table
@@ -19,9 +22,11 @@ from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.web import menu
 from tienlen_sim.play.web.limits import Refused
 from tienlen_sim.play.web.messages import room_message
-from tienlen_sim.play.web.room import Member, Room, RoomRecord
+from tienlen_sim.play.web.owners import name_for_terminal
+from tienlen_sim.play.web.record import Member, RoomRecord
+from tienlen_sim.play.web.room import Room
 from tienlen_sim.play.web.store import WebStore
-from tienlen_sim.rules import PRESETS
+from tienlen_sim.rules import PRESETS, load_rules
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -33,7 +38,7 @@ def test_every_preset_can_be_played_to_its_end(server, preset):
     assert len(player.game["points"]) == 5
 
 
-@pytest.mark.parametrize("level", menu.levels("fayetteville"))
+@pytest.mark.parametrize("level", menu.levels(load_rules("fayetteville")))
 def test_every_opponent_on_offer_takes_its_seats(server, level):
     player = server.visitor().start(preset="fayetteville", level=level)
     player.act()
@@ -52,7 +57,7 @@ def test_guests_take_the_free_seats_and_only_the_host_deals(server):
     assert guest.do("start") == late.do("start") == "not_host"
     assert guest.do("leave") is late.do("join", name="Chi") is host.do("start") is None
     assert [seat["name"] for seat in host.game["seats"]] == ["An", "Chi"]
-    assert guest.do("join", name="Bình") == late.do("leave") == "under_way"
+    assert guest.do("join", name="Bình") == "under_way"
     late.say("hint")
     assert late.hear("refused")["code"] == "no_hints"
 
@@ -101,6 +106,7 @@ def test_whoever_drops_out_is_knocked_after_30_seconds_and_gets_the_seat_back(pa
     assert wait(2).moves_made[seat] == 2
     room.move(staying, room.turn_mark(1 - seat), "pass")
     room.attend({"a", "b"})
+    room.wake(gone)
     assert wait(100).moves_made[seat] == 2
     assert len(room_message(room, gone)["game"]["hand"]) == 11
 
@@ -141,22 +147,214 @@ def test_a_rematch_waits_30_seconds_for_a_friend_who_drops_out(pair):
     assert not wait(1).game.over
 
 
-@pytest.mark.parametrize(("name", "keeps_score"), [("bình", True), ("Chi", False)])
-def test_a_seat_can_be_taken_between_games_once_its_owner_has_gone(pair, name, keeps_score):
+@pytest.mark.parametrize("name", ["Bình", "Chi"])
+def test_an_absent_friends_seat_passes_only_by_the_hosts_leave(pair, name):
     room, wait = pair
     finish_game(room, wait)
     room.record.totals[1] = 7
     room.attend({"a", "c"})
-    wait(29)
+    wait(1000)
     with pytest.raises(Refused, match="table_full"):
         room.join("c", name)
-    wait(1)
-    assert [seat["free"] for seat in room_message(room, "c")["seats"]] == [False, True]
-    with pytest.raises(Refused, match="name_taken"):
-        room.join("c", "An")
+    with pytest.raises(Refused, match="not_host"):
+        room.free_seat("c", 1, "Bình")
+    room.free_seat("a", 1, "Bình")
     room.join("c", name)
-    assert (room.record.visitors, room.record.totals[1]) == (["a", "c"], 7 * keeps_score)
+    assert (room.record.visitors, room.record.totals[1]) == (["a", "c"], 0)
     assert room_message(room, "b")["game"] is room_message(room, "c")["game"] is None
+    room.leave("c")
+    room.join("b", "Bình")
+    assert room.record.totals[1] == 7
+
+
+def test_a_host_who_is_away_keeps_the_seat_and_stays_host(pair):
+    room, wait = pair
+    finish_game(room, wait)
+    room.attend({"b", "c"})
+    wait(1000)
+    with pytest.raises(Refused, match="table_full"):
+        room.join("c", "An")
+    with pytest.raises(Refused, match="not_host"):
+        room.free_seat("b", 0, "An")
+    room.leave("a")
+    room.join("c", "Chi")
+    assert room.record.members[room.record.host].name == "Bình"
+
+
+@pytest.mark.parametrize("present", [{"a", "b"}, {"b"}])
+def test_the_first_deal_comes_a_minute_after_a_guest_is_ready_whatever_the_host_does(present):
+    members = [Member("a", "An"), Member("b", "Bình")]
+    record = RoomRecord("id", "friends", "playpendium", "greedy@1", members, [0, 0])
+    room = Room(record, 0, clock := FakeClock())
+    room.attend(present)
+    room.get_ready("b", "")
+    for clock.now, under_way in [(59, False), (60, True)]:
+        room.tick()
+        assert record.under_way == under_way
+
+
+def test_a_rematch_comes_a_minute_after_a_guest_is_ready_though_the_host_sits_still(pair):
+    room, wait = pair
+    finish_game(room, wait)
+    room.get_ready("b", room.turn_mark(1))
+    assert (wait(59).game.over, wait(1).game.over) == (True, False)
+
+
+def test_whoever_lets_the_clock_run_out_has_five_seconds_a_turn_until_they_act(pair):
+    room, wait = pair
+    seat = wait(0).game.turn
+    wait(120)
+    room.move("ba"[seat], room.turn_mark(1 - seat), "pass")
+    assert room.due_in == 5
+    room.wake("ab"[seat])
+    assert room.due_in == 120
+
+
+def test_a_friend_who_left_long_ago_is_not_waited_for_in_the_next_game(pair):
+    room, wait = pair
+    finish_game(room, wait)
+    room.flow.idle.clear()
+    room.attend({"a"})
+    wait(30)
+    room.start("a")
+    if room.flow.session.game.turn == 0:
+        room.move("a", room.turn_mark(0), room_message(room, "a")["game"]["hand"][0])
+    assert room.due_in == 2
+
+
+def test_the_host_gives_an_absent_friends_hand_to_a_computer_in_the_middle_of_a_game(server):
+    host, guest = server.visitor(), server.visitor()
+    seat_friends(host, guest, players=2, changes={"deals_per_game": 2})
+    for person in (host, guest) * 3:
+        person.catch_up()
+        person.act()
+    assert host.do("free", seat=1, name="Guest 0") == "cannot_free"
+    guest.leave()
+    while not host.room["seats"][1]["can_be_freed"]:
+        host.hear("room")
+    held = host.game["hand"]
+    assert host.do("free", seat=1, name="Guest 0") is None
+    assert (host.game["hand"], host.game["seats"][1]["name"]) == (held, None)
+    play_out(host)
+    assert guest.enter(host.room_id).do("join", name="Guest 0") is None
+
+
+def test_a_guest_whom_the_host_removes_cannot_sit_down_again(server):
+    host, guest = server.visitor().start("friends"), server.visitor()
+    guest.enter(host.room_id).do("join", name="Pest")
+    assert host.do("free", seat=1, name="Somebody else") == "cannot_free"
+    assert host.do("free", seat=1, name="Pest") is None
+    assert guest.do("join", name="Pest again") == "barred"
+
+
+@pytest.mark.parametrize(("players", "waits"), [(1, True), (2, False)])
+def test_the_clock_waits_for_a_reader_who_plays_alone(server, players, waits):
+    people = [server.visitor() for _ in range(players)]
+    seat_friends(*people, preset="fayetteville")
+    people[0].do("reading", reading=True)
+    assert (people[0].room["seconds_left"] is None) == waits
+    people[0].do("reading", reading=False)
+    assert people[0].game["turn_seconds"] == 42
+
+
+def test_a_private_link_brings_the_name_and_the_seats_to_another_browser(server):
+    old, new = server.visitor().start("daily", name="Minh"), server.visitor()
+    link = old.ask("/api/link", {})
+    assert new.ask("/api/link/check", link) == {"name": "Minh", "tables": 1, "is_you": False}
+    assert new.ask("/api/link/take", {"key": "x" * 43}) == {"code": "bad_link"}
+    assert new.ask("/api/home")["name"] is None
+    new.ask("/api/link/take", link)
+    assert new.ask("/api/home")["name"] == "Minh"
+    assert new.enter(old.room_id).game["hand"] == old.game["hand"]
+
+
+def test_the_terminal_and_the_browser_have_one_rule_for_names(server, tienlen):
+    server.visitor().open_room("daily", name="Minh")
+    play_daily("Earl")
+    assert "in a browser" in tienlen("play", "--daily", "--name", "minh\u200b").refusal()
+    assert "taken" in tienlen("play", "--daily", "--name", "You").refusal()
+    assert name_for_terminal("earl") == "Earl"
+    assert server.visitor().start("daily", name="🐯" * 40).room["seats"][0]["name"] == "🐯" * 40
+
+
+def test_the_servers_owner_can_free_a_name_for_one_newcomer(server, tienlen):
+    play_out(server.visitor().start("daily", name="Minh"))
+    assert "Minh" in tienlen("leaderboard", "free", "Mihn").refusal()
+    assert "Minh is free" in tienlen("leaderboard", "free", "minh").out
+    newcomer = server.visitor().start("daily", name="MINH")
+    assert (newcomer.room["seats"][0]["name"], newcomer.room["practice"]) == ("Minh", True)
+    assert server.visitor().open_room("daily", name="Minh") == {"code": "name_taken"}
+
+
+def test_a_page_from_yesterday_starts_no_attempt_and_tomorrow_is_named(server):
+    player = server.visitor()
+    assert player.open_room("daily", day=str(today() - timedelta(1))) == {"code": "new_day"}
+    assert not player.ask("/api/home")["attempted"]
+    assert player.ask(f"/api/leaderboard/{today() + timedelta(1)}") == {"code": "day_to_come"}
+
+
+def test_an_unfinished_attempt_is_listed_behind_newer_tables_and_its_results_are_kept(server):
+    player = server.visitor().start("daily")
+    for _ in range(6):
+        player.open_room()
+    assert player.ask("/api/home")["rooms"][-1]["id"] == player.room_id
+    play_out(player)
+    assert player.ask("/api/home")["results"] == player.room_id
+
+
+def test_a_bill_shows_its_payee_and_only_its_cards_and_every_deal_opens_again(server, deal):
+    deal("3S", "4S 5C 5D 6S 6H 7C 7D 7H KH 2H")
+    player = server.visitor().start(preset="dem-la", players=2, changes={"deals_per_game": 2})
+    assert player.do("deal", number=1) == player.do("write") == "under_way"
+    player.act()
+    ended, bill = player.game, player.game["story"][-1]
+    assert (bill["to"], bill["total"]) == (0, (10 + 20 + 30) * 2 * 3)
+    assert bill["shown"] == ["5C", "5D", "6S", "6H", "7C", "7D", "2H"]
+    play_out(player)
+    player.say("deal", number=1)
+    assert player.hear("deal")["game"].items() <= ended.items()
+
+
+def test_a_chops_payment_shows_all_that_was_chopped(server, deal):
+    deal("3S 4S 2H 9S 9C 9D 9H", "KS 5S 5C 6S 6C 7S 7C 8D")
+    people = [server.visitor(), server.visitor()]
+    seat_friends(*people, preset="southern", players=2)
+    for turn, move in enumerate(["3S", "KS", "2H", "5S 5C 6S 6C 7S 7C", "9S 9C 9D 9H", "pass"]):
+        people[turn % 2].catch_up()
+        assert people[turn % 2].move(move) is None
+    paid = people[1].game["story"][-1]
+    assert (paid["amount"], " ".join(paid["shown"])) == (2 + 3, "2H 5S 5C 6S 6C 7S 7C")
+
+
+def test_a_finished_game_is_written_as_a_deal_that_can_be_read(server):
+    player = server.visitor().start(preset="southern", changes={"deals_per_game": 2})
+    dealt = player.game["hand"]
+    play_out(player)
+    player.say("write")
+    table = deals_in(player.hear("written")["text"])
+    assert (table.players, len(table.deals), table.rules.scoring) == (4, 2, "stakes")
+    assert list(map(card_code, table.deals[0].hands[0])) == dealt
+
+
+def test_a_hint_lists_no_two_moves_of_the_same_ranks(server, deal):
+    deal("3S 3C 3D 3H 9S", "4S 5S")
+    player = server.visitor().start(players=2)
+    player.say("hint")
+    sizes = [len(move["cards"]) for move in player.hear("hint")["moves"]]
+    assert sorted(sizes) == [1, 2, 3, 4]
+
+
+def test_a_persons_move_waits_for_the_disk_and_a_month_away_loses_nothing(serve, data_folder):
+    server, asked = serve(), []
+    player = server.visitor().start()
+    server.store._database.set_trace_callback(asked.append)
+    player.act()
+    assert asked[0] == "PRAGMA synchronous = FULL"
+    server.store._database.execute("UPDATE rooms SET touched = touched - 31 * 86400")
+    server.store._database.commit()
+    returning = serve().visitor()
+    returning.cookie = player.cookie
+    assert returning.enter(player.room_id).game == player.game
 
 
 def test_no_seat_can_be_taken_during_a_game(pair):
@@ -216,10 +414,10 @@ def test_the_daily_game_is_the_terminals_and_only_the_first_attempt_counts(serve
     assert tienlen("leaderboard", "--json").json()["daily"][0]["player"] == "Thảo"
 
 
-def test_an_attempt_counts_even_after_its_room_has_expired(server):
+def test_an_attempt_counts_even_after_its_game_is_discarded(server):
     player = server.visitor()
-    player.open_room("daily")
-    server.store.expire(-1, [])
+    assert player.ask(f"/api/rooms/{player.open_room('daily')['id']}/discard", {}) == {}
+    assert player.ask("/api/home")["rooms"] == []
     assert player.start("daily").room["practice"]
 
 
@@ -234,7 +432,8 @@ def test_a_hint_marks_the_daily_score(server):
 def test_a_name_on_the_leaderboard_is_nobody_elses_to_take(server):
     play_daily("Bình")
     assert "id" in server.visitor().open_room("daily", name="Thảo")
-    for name in ("THẢO", "Tha\u0309o", "bình"):
+    disguised = [f"Thảo{unseen}" for unseen in "\u2060\u200b\xad\u3164\ufe0f"]
+    for name in ("THẢO", "Tha\u0309o", "bình", "You", *disguised):
         assert server.visitor().open_room("daily", name=name) == {"code": "name_taken"}
     assert Leaderboard().usual_player() == "Bình"
 
@@ -251,7 +450,7 @@ def test_the_leaderboard_of_the_first_release_is_shown_beside_the_builtins(serve
 def test_the_rooms_of_format_1_go_on(data_folder, serve):
     (data_folder / "web").mkdir(parents=True)
     shutil.copy(SAMPLES / "tables-1.sqlite", data_folder / "web" / "tables.sqlite")
-    server = serve(idle_seconds=10**10)
+    server = serve()
     player = server.visitor()
     player.cookie = f"tienlen={'a' * 43}"
     home = player.ask("/api/home")

@@ -2,15 +2,15 @@
 
 import json
 import re
+import time
 
 import pytest
 
 from tests.play.web.conftest import SEED
 from tests.play.web.visitors import seat_friends
 from tienlen_sim.cards import card_code
-from tienlen_sim.play.web import menu
+from tienlen_sim.play.game import flow
 from tienlen_sim.play.web.room import new_seed
-from tienlen_sim.rules import load_rules
 
 CARD = re.compile(r"\b(?:10|[2-9JQKA])[SCDH]\b")
 
@@ -45,7 +45,10 @@ def test_all_that_a_seat_is_sent_in_a_whole_game_holds_no_hidden_card(server, pr
         for seat, person in enumerate(people):
             person.catch_up()
             news, read[seat] = person.heard[read[seat] :], len(person.heard)
-            cards = set(CARD.findall("".join(news)))
+            text = "".join(news)
+            if session.game.deal_over:  # then the cards that are paid for are laid down
+                text = re.sub(r'"shown":\[.*?\]', "", text)
+            cards = set(CARD.findall(text))
             assert cards <= known_to(session, seat)
             cards_seen += len(cards)
         if session.game.over:
@@ -68,10 +71,9 @@ def test_a_hint_names_only_the_players_own_cards(server):
     assert set() < set(CARD.findall(json.dumps(player.hear("hint")))) <= set(player.game["hand"])
 
 
-def test_an_uncaught_cheat_sends_the_others_nothing_at_all(server, monkeypatch):
-    monkeypatch.setattr(menu, "preset", lambda name: load_rules(name, catch_chance=0))
+def test_an_uncaught_cheat_sends_the_others_nothing_at_all(server):
     people = [server.visitor(), server.visitor()]
-    seat_friends(*people, preset="fayetteville", players=2)
+    seat_friends(*people, preset="fayetteville", players=2, changes={"catch_chance": 0})
     cheat, other = sorted(people, key=lambda person: not person.game["turn"])
     before = len(other.heard)
     cheat.move(f"peek {other.room['you']}")
@@ -106,3 +108,32 @@ def test_a_move_sent_twice_is_made_once(server):
     after_one = server.session(player).written_deals()
     assert player.do("move", **request) == "not_your_turn"
     assert server.session(player).written_deals() == after_one
+
+
+@pytest.mark.parametrize("answer", [None, "pass"])
+def test_the_frames_that_a_seat_receives_are_the_same_whether_a_friend_holds_a_bomb(
+    server, deal, monkeypatch, answer
+):
+    monkeypatch.setattr(flow, "CHOP_SECONDS", 1000)  # the test ends the window itself
+    frames = []
+    for fourth in ("QH", "KH"):
+        deal("3S 4C 2H 9D", f"QS QC QD {fourth}", "5S 6C")
+        you, friend, third = people = [server.visitor() for _ in range(3)]
+        seat_friends(*people, players=3)
+        you.catch_up()
+        first = len(you.heard)
+        for person, move in [(you, "3S"), (friend, "pass"), (third, "5S"), (you, "2H")]:
+            person.catch_up()
+            assert person.move(move) is None
+        assert bool(friend.catch_up()["game"]["turn"]) == (fourth == "QH")
+        if answer and friend.game["turn"]:
+            assert friend.move(answer) is None
+        assert third.catch_up()["game"]["turn"] is None
+        server.site.live_rooms.live[you.room_id].room.flow.turn_began = time.monotonic() - 1000
+        third.do("wake")
+        assert third.move("pass") is None
+        you.catch_up()
+        rooms = [json.loads(text) for text in you.heard[first:] if '"room"' in text]
+        frames.append([room | {"seconds_left": None} for room in rooms])
+    assert frames[0] == frames[1]
+    assert [room["game"]["chop_window"] for room in frames[0]] == [0, 0, 0, 1, 0, 0]

@@ -97,7 +97,8 @@ class Visitor:
 
     def act(self):
         if self.game["turn"]:
-            assert self.move(self.lowest_move()) is None
+            too_late = "not_your_turn" if self.game["chop_window"] else None
+            assert self.move(self.lowest_move()) in (None, too_late)
         elif self.game["phase"] == "deal_over":
             self.do("ready", mark=self.room["mark"])
 

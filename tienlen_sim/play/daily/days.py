@@ -5,8 +5,16 @@ from datetime import UTC, date, datetime, timedelta
 from tienlen_sim.errors import BadInput
 
 
+class DayToCome(BadInput):
+    """The day has not begun."""
+
+
 def today() -> date:
     return datetime.now(UTC).date()
+
+
+def seconds_to_next_day() -> float:
+    return 86_400 - datetime.now(UTC).timestamp() % 86_400
 
 
 def read_day(text: str) -> date:
@@ -20,5 +28,5 @@ def read_day(text: str) -> date:
             f"{text[:40]!r} is not a date. Write year-month-day, such as {now}, or yesterday."
         ) from None
     if day > now:
-        raise BadInput(f"{day} has not begun. In UTC, today is {now}.")
+        raise DayToCome(f"{day} has not begun. In UTC, today is {now}.")
     return day

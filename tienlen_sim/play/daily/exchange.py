@@ -6,6 +6,7 @@ A file names only days, players and moves. The rules and the opponents come from
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cache
 from pathlib import Path
 
 from tienlen_sim.errors import BadInput, unknown
@@ -13,6 +14,7 @@ from tienlen_sim.files import write_whole
 from tienlen_sim.play.daily.days import read_day
 from tienlen_sim.play.daily.editions import daily_table
 from tienlen_sim.play.daily.leaderboard import Leaderboard
+from tienlen_sim.play.daily.names import same_name
 from tienlen_sim.play.daily.scores import Score, points_text, read_name
 from tienlen_sim.play.game.documents import checked, document_text, read_document
 from tienlen_sim.play.game.session import Session
@@ -67,10 +69,12 @@ def import_files(paths: Sequence[Path]) -> Imported:
     """Enter the scores of these files: all that are new or, if any is false, none."""
     board = Leaderboard()
     held = {(score.day, score.player): score for score in board.scores()}
-    outcome = Imported([], [], [])
+    outcome, players = Imported([], [], []), board.players()
+    spelled = cache(lambda name: same_name(name, players) or name)
     for path in paths:
         try:
-            for score in _read_scores(path):
+            for written in _read_scores(path):
+                score = replace(written, player=spelled(written.player))
                 first = held.get((score.day, score.player))
                 proven = score if score == first else _replayed(score)
                 if first is None:

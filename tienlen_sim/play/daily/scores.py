@@ -12,6 +12,10 @@ from tienlen_sim.text import printable
 LONGEST_NAME = 40
 
 
+class BadName(BadInput):
+    """The text cannot be a name."""
+
+
 @dataclass(frozen=True)
 class Score:
     """A player's first attempt at a day, with every seat's moves to show for it."""
@@ -27,9 +31,9 @@ def read_name(text: str) -> str:
     """A name in the one form in which it is stored, however its accents were typed."""
     name = unicodedata.normalize("NFC", " ".join(text.split()))
     if not any(unicodedata.category(c)[0] in "LNPS" for c in name) or len(name) > LONGEST_NAME:
-        raise BadInput(f"A name has 1 to {LONGEST_NAME} characters, unlike {text[:60]!r}.")
+        raise BadName(f"A name has 1 to {LONGEST_NAME} characters, unlike {text[:60]!r}.")
     if hidden := [character for character in name if printable(character) != character]:
-        raise BadInput(f"A name cannot hold the control character {hidden[0]!a}.")
+        raise BadName(f"A name cannot hold the control character {hidden[0]!a}.")
     return name
 
 

@@ -1,7 +1,8 @@
 """A live game: the people's moves, the computers' answers, and the list of both."""
 
+import copy
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from tienlen_sim.drivers.games.game import Game
@@ -25,6 +26,7 @@ class Session:
         self.game = Game(table.rules, table.seats, self.seed)
         self.moves: list[list[Move]] = []
         self.moves_made: Counter[int] = Counter()  # by seat
+        self.last_shown = 0  # the index in its deal of the last move that was no declined chop
         self.points: list[tuple[float, ...]] = []  # every seat's, for each finished deal
         self.hinted = False
         self.practice = False  # a daily game that does not count
@@ -66,14 +68,29 @@ class Session:
         self._record = self._record or self.game.record()
         return self._record
 
-    def copy_of_game(self) -> Game:
-        """The same position, with no strategy in any seat."""
+    def copy_of_game(self, deals: Sequence[Sequence[Move]] | None = None) -> Game:
+        """The same position, or that after these moves, with no strategy in any seat."""
+        *_, game = self._replay(self.moves if deals is None else deals)
+        return game
+
+    def earlier(self, deals: Sequence[Sequence[Move]]) -> "Session":
+        """The game as it stood after these moves. It is only to be looked at."""
+        then = copy.copy(self)
+        then.game, then._record = self.copy_of_game(deals), None
+        then.points = self.points[: then.game.deal + then.game.deal_over]
+        return then
+
+    def records(self) -> list[dict[str, Any]]:
+        """The engine's record of each deal, with every hand."""
+        return [game.record() for game in self._replay(self.moves)]
+
+    def _replay(self, deals: Sequence[Sequence[Move]]) -> Iterator[Game]:
         game = Game(self.table.rules, [None] * self.table.players, self.seed)
-        for moves in self.moves:
+        for moves in deals:
             game.start_deal()
             for move in moves:
                 game.step(move)
-        return game
+            yield game
 
     def check_turn(self, seat: int) -> None:
         if not (self.person_to_move and self.game.turn == seat):
@@ -122,11 +139,15 @@ class Session:
         self.game.start_deal()
         self.moves.append([])
         self._written.append([])
+        self.last_shown = 0
         self._note_change()
 
     def _step(self, move: Move) -> None:
         seat = self.game.turn
+        declines = move.is_pass and not self.game.deal_over and self.game.view.has_passed(seat)
         self.game.step(move)
+        if not declines:
+            self.last_shown = len(self.moves[-1])
         self.moves[-1].append(move)
         self.moves_made[seat] += 1
         self._written[-1].append(write_move(move))

@@ -14,12 +14,11 @@ from textual.widgets import OptionList, Static
 
 from tienlen_sim.cards import format_cards, parse_cards
 from tienlen_sim.play.advice.advice import Advice
-from tienlen_sim.play.game.how_to_play import Section, how_to_play
+from tienlen_sim.play.game.how_to_play import HelpSection, how_to_play
 from tienlen_sim.play.terminal.cards import with_red_suits
 from tienlen_sim.play.terminal.panels import ACCENT, FAINT
 from tienlen_sim.rules import Rules
-from tienlen_sim.rules.writing import rules_options
-from tienlen_sim.runs.storage.commands import shell_line
+from tienlen_sim.shell import command
 
 HINTS_SHOWN = 6
 
@@ -90,12 +89,15 @@ class Help(Dialog):
         table = Table.grid(padding=(0, 2))
         for key, meaning in keys:
             table.add_row(Text(key, f"bold {ACCENT}"), meaning)
-        command = shell_line("tienlen", "rules", "show", *rules_options(self.rules))
-        table.add_row(Text("All of the rules", FAINT), Text(command, FAINT))
+        line = command("rules show", rules=self.rules)
+        table.add_row(Text("All of the rules", FAINT), Text(line, FAINT))
         return table
 
 
-def _section(section: Section) -> Text:
-    examples = [f"{name} {format_cards(parse_cards(cards))}" for name, cards in section.examples]
-    text = " ".join(section.lines) + f" For example: {' · '.join(examples)}" * bool(examples)
+def _section(section: HelpSection) -> Text:
+    examples = [f"{name}: {format_cards(parse_cards(cards))}." for name, cards in section.examples]
+    examples = [each[0].upper() + each[1:] for each in examples]
+    text = " ".join(
+        examples + section.lines if section.examples_first else section.lines + examples
+    )
     return with_red_suits(Text.assemble((f"{section.title}. ", f"bold {ACCENT}"), text))

@@ -1,7 +1,10 @@
 """The end of a game: the scores, the built-in strategies' on a daily game, and the review."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
 from typing import ClassVar
 
 from rich.table import Table
@@ -16,13 +19,16 @@ from textual.widgets import Static
 from textual.worker import get_current_worker
 
 from tienlen_sim.cards import format_cards
+from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.common.wording import figure, ordinal
+from tienlen_sim.files import write_new
 from tienlen_sim.play.advice.review import Mistake, review
 from tienlen_sim.play.daily.editions import builtin_scores
 from tienlen_sim.play.daily.scores import ranks
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.game.snapshot import snapshot_of
 from tienlen_sim.play.game.table import YOU
+from tienlen_sim.play.game.written import game_as_text
 from tienlen_sim.play.terminal.cards import with_red_suits
 from tienlen_sim.play.terminal.controls import KeyButton
 from tienlen_sim.play.terminal.panels import ACCENT, FAINT, number
@@ -32,7 +38,7 @@ _MOST_DEALS_SHOWN = 8
 
 
 class Results(Screen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("n,N", "new")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("n,N", "new"), Binding("s,S", "save")]
     AUTO_FOCUS = "#sheet"
 
     @dataclass
@@ -55,14 +61,30 @@ class Results(Screen[None]):
             yield Static(Text("Reviewing your decisions…", FAINT), id="review")
         with Horizontal(id="buttons"):
             yield KeyButton("New", "N")
+            yield KeyButton("Save", "S")
             yield KeyButton("Exit", "X", "app.quit")
 
     def on_mount(self) -> None:
         self.query_one("#new", KeyButton).offer(True, "New game")
+        self.query_one("#save", KeyButton).offer(True, "Save as text")
         self._look_back()
 
     def action_new(self) -> None:
         self.app.exit(True)
+
+    def action_save(self) -> None:
+        """Write the game to a new file in the current folder."""
+        button = self.query_one("#save", KeyButton)
+        if button.disabled:
+            return
+        names = (Path(f"tienlen-game-{number}.txt") for number in count(1))
+        path = next(each for each in names if not os.path.lexists(each))
+        try:
+            write_new(path, game_as_text(self.session))
+        except BadInput as error:
+            self.notify(str(error), severity="error", markup=False)
+        else:
+            button.offer(False, f"Saved as {path}")
 
     @work(thread=True)
     def _look_back(self) -> None:

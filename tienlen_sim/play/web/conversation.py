@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import copy
 import json
 from collections.abc import Callable, Coroutine
 from functools import partial
@@ -12,6 +13,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from tienlen_sim.errors import BadInput
 from tienlen_sim.play.advice.advice import Advice, advise
 from tienlen_sim.play.advice.review import review
+from tienlen_sim.play.game.written import game_as_text
 from tienlen_sim.play.web import messages
 from tienlen_sim.play.web.limits import Allowance, Refused
 from tienlen_sim.play.web.live_rooms import Guest, LiveRoom, LiveRooms
@@ -79,7 +81,22 @@ class Conversation:
             case {"type": "check", "cards": str(cards)}:
                 async with self._live.lock:
                     flow, seat = self._live.room.game_of(visitor)
-                    self._guest.send(messages.verdict_message(flow.session, seat, cards))
+                    self._guest.send(messages.verdict_message(flow, seat, cards))
+                if seat in flow.idle:
+                    await change(lambda room: room.wake(visitor))
+            case {"type": "ping"}:
+                self._guest.send({"type": "pong"})
+            case {"type": "wake"}:
+                await change(lambda room: room.wake(visitor))
+            case {"type": "reading", "reading": bool(reading)}:
+                self._guest.reading = reading
+                await change(lambda _: None)
+            case {"type": "free", "seat": int(number), "name": str(name)}:
+                await change(lambda room: room.free_seat(visitor, number, name))
+            case {"type": "deal", "number": int(number)}:
+                await self._open_deal(number)
+            case {"type": "write"}:
+                await self._write_down()
             case {"type": "move", "mark": str(mark), "move": str(move)}:
                 await change(lambda room: room.move(visitor, mark, move))
             case {"type": "ready", "mark": str(mark)}:
@@ -111,17 +128,50 @@ class Conversation:
             flow, seat = room.game_of(self._guest.visitor)
             if len(flow.session.table.people) > 1:
                 raise Refused("no_hints")
-            return flow.hint(seat, partial(partial, advise)), room.turn_mark(seat)
+            return flow.hint(seat, partial(partial, advise), mark=False), room.turn_mark(seat)
 
-        self._live_rooms.hints.check_room()  # before the game is marked as hinted
+        def is_in_time(room: Room) -> bool:
+            """The game is marked only now, for a hint that is about to be shown."""
+            flow, seat = room.game_of(self._guest.visitor)
+            if room.turn_mark(seat) != mark:
+                return False
+            flow.session.mark_hinted()
+            return True
+
+        self._live_rooms.hints.check_room()
         work, mark = await self._live.change(begin)
-        self._guest.send(messages.hint_message(await self._live_rooms.hints.run(work), mark))
+        advice = await self._live_rooms.hints.run(work)
+        if await self._live.change(is_in_time):
+            self._guest.send(messages.hint_message(advice, mark))
+
+    async def _open_deal(self, number: int) -> None:
+        async with self._live.lock:
+            record = copy.deepcopy(self._live.room.record)
+            flow, seat = self._live.room.game_of(self._guest.visitor)
+            if not 1 <= number <= len(flow.shown_to(seat).points):
+                raise Refused("under_way")
+            session, moves = flow.session, flow.session.moves[:number]  # these no longer change
+
+        def tell() -> messages.Message:
+            return messages.deal_message(session.earlier(moves), seat, record)
+
+        self._guest.send(await self._live_rooms.boards.run(tell))
+
+    async def _write_down(self) -> None:
+        """The text has every hand, so it is only for a game that is over."""
+        async with self._live.lock:
+            record, (flow, _) = self._live.room.record, self._live.room.game_of(self._guest.visitor)
+            if record.under_way:
+                raise Refused("under_way")
+            names = [each.name if each else "" for each in record.playing]
+        text = await self._live_rooms.boards.run(lambda: game_as_text(flow.session, names))
+        self._guest.send({"type": "written", "text": text})
 
     async def _review(self) -> None:
         async with self._live.lock:
             room = self._live.room
             (flow, seat), game = room.game_of(self._guest.visitor), room.record.game
-            if not flow.session.game.over:
+            if room.record.under_way:
                 raise Refused("under_way")
 
         def wanted() -> bool:

@@ -75,7 +75,11 @@ def address_of(request: HTTPConnection) -> str:
 
 def cookie_of(request: HTTPConnection) -> str | None:
     cookie = request.cookies.get(COOKIE, "")
-    return cookie if re.fullmatch(r"[\w-]{43}", cookie, re.ASCII) else None
+    return cookie if is_cookie(cookie) else None
+
+
+def is_cookie(text: str) -> bool:
+    return bool(re.fullmatch(r"[\w-]{43}", text, re.ASCII))
 
 
 def new_cookie() -> str:

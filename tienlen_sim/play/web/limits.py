@@ -33,7 +33,7 @@ class Limits:
     rooms: int = 10_000
     waiting_hints: int = 8
     unsent_messages: int = 256  # to a client that has stopped reading
-    idle_seconds: float = 3 * 24 * 3600
+    idle_seconds: float = 3 * 24 * 3600  # before a table may go, when room is needed
 
 
 class Allowance:
@@ -52,4 +52,4 @@ class Allowance:
 
     def forget_the_idle(self) -> None:
         now = self._clock()
-        self._full_at = {key: when for key, when in self._full_at.items() if when > now}
+        self._full_at = {key: when for key, when in list(self._full_at.items()) if when > now}

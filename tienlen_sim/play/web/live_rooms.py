@@ -18,7 +18,8 @@ from tienlen_sim.errors import BadInput
 from tienlen_sim.play.web import menu
 from tienlen_sim.play.web.limits import Limits, Refused
 from tienlen_sim.play.web.messages import Message, room_message, seconds_left
-from tienlen_sim.play.web.room import Room, RoomRecord
+from tienlen_sim.play.web.record import RoomRecord
+from tienlen_sim.play.web.room import Room
 from tienlen_sim.play.web.store import WebStore, damaged_room
 
 T = TypeVar("T")
@@ -56,6 +57,7 @@ class Guest:
     def __init__(self, visitor: str, most_unsent: int) -> None:
         self.visitor = visitor
         self.outbox: asyncio.Queue[str] = asyncio.Queue(most_unsent)
+        self.reading = False  # something covers the table, such as How to play
         self.dropped = asyncio.Event()  # it will connect again, and be told all afresh
         self._shown: Message | None = None
 
@@ -80,6 +82,7 @@ class LiveRoom:
         self._live_rooms, self._id = live_rooms, room_id
         self._room: Room | None = None
         self._stored = ""
+        self._on_disk: object = None
         self._timer: asyncio.TimerHandle | None = None
         self._ticks: set[asyncio.Task[None]] = set()
 
@@ -99,7 +102,7 @@ class LiveRoom:
                     lambda: live_rooms.record_for(self._id, visitor)
                 )
                 try:
-                    lane = live_rooms.loading if _is_slow(record) else live_rooms.quick
+                    lane = live_rooms.quick if _loads_quickly(record) else live_rooms.loading
                     self._room = await lane.run(lambda: _restore(record, live_rooms.pace))
                 except BadInput as error:  # such as a move that the rules do not allow
                     raise damaged_room(error) from None
@@ -145,12 +148,16 @@ class LiveRoom:
             raise
         except BadInput:  # the engine's refusal, which changes nothing
             raise Refused("illegal") from None
+        if room.flow:
+            seated = (each for each in guests if room.seat_in_game(each.visitor) is not None)
+            room.flow.pause(any(each.reading for each in seated))
         if guests:  # in an empty room, time stands still
             room.tick()
         content = room.record.as_json()
         if (written := repr(content)) != self._stored:
-            self._live_rooms.store.save(self._id, content, room.record.visitors)
-            self._stored = written
+            decisions, store = room.decisions, self._live_rooms.store
+            store.save(self._id, content, room.record.visitors, durable=decisions != self._on_disk)
+            self._stored, self._on_disk = written, decisions
         messages = [room_message(room, guest.visitor) for guest in guests]
         return result, [(message, seconds_left(room, message)) for message in messages]
 
@@ -207,9 +214,14 @@ class LiveRooms:
                 del self._users[room_id]
                 self.live.pop(room_id).close()
 
-    async def expire_idle_rooms(self) -> None:
-        spared = list(self.live)
-        await self.desk.run(lambda: self.store.expire(self.limits.idle_seconds, spared))
+    async def discard(self, room_id: str, visitor: str) -> None:
+        """Delete a game played alone, or give up a seat among friends."""
+        record = await self.desk.run(lambda: self.record_for(room_id, visitor))
+        if record.kind != "friends":
+            await self.desk.run(lambda: self.store.delete(room_id))
+            return
+        async with self.visit(room_id, Guest(visitor, self.limits.unsent_messages)) as live:
+            await live.change(lambda room: room.leave(visitor))
 
     def close(self) -> None:
         for lane in vars(self).values():
@@ -229,10 +241,17 @@ def _admits(record: RoomRecord, visitor: str) -> bool:
 
 def _is_slow(record: RoomRecord) -> bool:
     """Whether a change can take long: a computer thinks, or the table is large."""
-    return menu.opponent(record.opponent).slow or len(record.members) > 8
+    many_decks = isinstance(record.rules.decks, int) and record.rules.decks > 3
+    return menu.opponent(record.opponent).slow or len(record.members) > 8 or many_decks
+
+
+def _loads_quickly(record: RoomRecord) -> bool:
+    """An earlier version of an opponent has to be compiled first."""
+    is_compiled = record.day or record.opponent == menu.opponent(record.level).spec
+    return bool(is_compiled) and not _is_slow(record)
 
 
 def _restore(record: RoomRecord, pace: float) -> Room:
     # The first table of four decks or more compiles here, where no other table waits for it.
-    menu.prepare(record.opponent, record.preset, len(record.members))
+    menu.prepare(record.opponent, record.rules, len(record.members))
     return Room(record, pace)

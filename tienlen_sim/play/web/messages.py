@@ -11,13 +11,15 @@ from tienlen_sim.drivers.positions.refusals import shape_of
 from tienlen_sim.engine import codes
 from tienlen_sim.engine.move import Move, subject_of
 from tienlen_sim.engine.turns import judge_move
-from tienlen_sim.play.advice.advice import Advice
+from tienlen_sim.play.advice.advice import Advice, Advised
 from tienlen_sim.play.advice.review import Mistake
 from tienlen_sim.play.game.cheats import ways_to_cheat
 from tienlen_sim.play.game.flow import Flow
+from tienlen_sim.play.game.grounds import with_grounds
 from tienlen_sim.play.game.notation import read_move
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.game.snapshot import card_to_open_with, snapshot_of
+from tienlen_sim.play.web.record import RoomRecord
 from tienlen_sim.play.web.room import Room
 
 Message = dict[str, Any]
@@ -44,12 +46,14 @@ _HINTS_SENT = 4
 
 def room_message(room: Room, visitor: str) -> Message:
     """It stays the same through another seat's secret move, so that none need be sent."""
-    record, seat, in_game = room.record, room.seat_of(visitor), room.seat_in_game(visitor)
+    record, in_game = room.record, room.seat_in_game(visitor)
+    seat = record.seat_of(visitor)
     seats = [
         {
             "name": member and member.name,
             "away": bool(member and member.visitor not in room.present),
-            "free": room.is_free(index),
+            "free": member is None and not record.under_way,
+            "can_be_freed": seat == record.host and room.can_be_freed(index),
             "ready": index in record.ready,
             "total": record.totals[index],
         }
@@ -59,37 +63,41 @@ def room_message(room: Room, visitor: str) -> Message:
         "type": "room",
         "kind": record.kind,
         "preset": record.preset,
-        "level": record.opponent.partition("@")[0],
+        "changed": record.changed,
+        "level": record.level,
         "day": record.day,
         "practice": record.practice,
         "seats": seats,
         "you": seat,
-        "host": room.host,
+        "barred": visitor in record.barred,
+        "host": record.host,
         "under_way": record.under_way,
         "games_finished": record.games_finished,
-        "mark": room.turn_mark(seat) if room.flow and seat is not None else "",
-        "game": _game(room, room.flow, in_game) if room.flow and in_game is not None else None,
+        "mark": "" if seat is None else room.turn_mark(seat),
+        "game": _game(record, room.flow, in_game) if room.flow and in_game is not None else None,
     }
 
 
 def seconds_left(room: Room, message: Message) -> float | None:
-    """On the clock that goes with this message: a turn's, or the wait for the next deal."""
+    """On the clock that goes with this message: a turn's, or the wait for the next deal or game."""
     game = message["game"]
-    timed = game and (game["turn_seconds"] or game["phase"] == "deal_over")
-    return room.game_due_in if timed else None
+    return room.game_due_in if room.record.ready or (game and game["turn_seconds"]) else None
 
 
-def _game(room: Room, flow: Flow, seat: int) -> Message:
-    session, game = flow.session, flow.session.game
-    seen = snapshot_of(session, seat)
+def deal_message(session: Session, seat: int, record: RoomRecord) -> Message:
+    """A finished deal, opened again. `session` stands at its end."""
+    return {"type": "deal", "game": _deal(session, seat, record)}
+
+
+def _deal(session: Session, seat: int, record: RoomRecord) -> Message:
+    game, seen, view = session.game, snapshot_of(session, seat), session.view_of(seat)
     seats = [
         {key: value for key, value in vars(each).items() if key != "strategy"}
         | {"name": member and member.name, "peeked": _codes(each.peeked)}
-        for each, member in zip(seen.seats, room.record.playing, strict=True)
+        for each, member in zip(seen.seats, record.playing, strict=True)
     ]
-    view, turn_is_known = session.view_of(seat), any(each.to_move for each in seen.seats)
     return {
-        "number": room.record.game,
+        "number": record.game,
         "phase": "over" if game.over else "deal_over" if game.deal_over else "playing",
         "deal": seen.deal,
         "deals": seen.deals,
@@ -98,18 +106,33 @@ def _game(room: Room, flow: Flow, seat: int) -> Message:
         "pile": _codes(seen.pile),
         "pile_shape": shape_of(view, view.pile.cards) if seen.pile else None,
         "glass": seen.glass,
-        "story": seen.story[-_EVENTS_SENT:],
+        "story": list(with_grounds(seen.story, session)),
         "told": len(seen.story),
         "points": list(session.points),
         "places_pay": view.rules.scoring not in ("winner", "cards_left", "pot"),
-        "turn_seconds": flow.turn_seconds if turn_is_known else None,
+    }
+
+
+def _game(record: RoomRecord, flow: Flow, seat: int) -> Message:
+    session, rules = flow.shown_to(seat), flow.session.table.rules
+    deal = _deal(session, seat, record)
+    if flow.window:
+        for index, each in enumerate(deal["seats"]):
+            each["to_move"] = index in flow.window.seats
+    # At a large table, the bills alone can be most of the events that are sent.
+    events_sent = _EVENTS_SENT + 3 * session.table.players * session.game.deal_over
+    return deal | {
+        "story": deal["story"][-events_sent:],
+        "chop_window": bool(flow.window),
+        "turn_seconds": flow.turn_seconds,
         "knocked": seat in flow.knocked,
+        "idle": seat in flow.idle and flow.in_company,
         "may_hurry": flow.people_are_out,
-        "hints": len(session.table.people) == 1,
+        "hints": not flow.in_company,
         "hint_marks": session.hint_would_mark_the_score,
         "hinted": session.hinted,
-        "catch_chance": view.rules.catch_chance if view.rules.cheating else None,
-        "turn": _turn(session, seat) if game.turn == seat else None,
+        "catch_chance": rules.catch_chance if rules.cheating else None,
+        "turn": _turn(session, seat) if flow.may_move(seat) else None,
     }
 
 
@@ -121,16 +144,18 @@ def _turn(session: Session, seat: int) -> Message:
         "leading": view.leading,
         "open_with": None if opener is None else card_code(opener),
         "usable": _codes(sorted(usable)),
+        "chop": _codes(view.cheapest().cards) if view.has_passed(seat) else [],
         "peek": _subjects(session, seat, "peek"),
         "pocket": _codes(_subjects(session, seat, "pocket")),
     }
 
 
-def verdict_message(session: Session, seat: int, cards: str) -> Message:
+def verdict_message(flow: Flow, seat: int, cards: str) -> Message:
     """What the chosen cards make, and whether they may be played now."""
+    session = flow.shown_to(seat)
     view = session.view_of(seat)
     move = read_move(view, cards)
-    code = judge_move(view._state, seat, move) if session.game.turn == seat else None
+    code = judge_move(view._state, seat, move) if flow.may_move(seat) else None
     legal = code is not None and code >= 0
     return {
         "type": "verdict",
@@ -143,7 +168,11 @@ def verdict_message(session: Session, seat: int, cards: str) -> Message:
 
 
 def hint_message(advice: Advice, mark: str) -> Message:
-    best = advice.moves[:_HINTS_SENT]
+    """Of the moves that differ only in their suits, it has the best."""
+    by_ranks: dict[tuple[int, ...], Advised] = {}
+    for each in advice.moves:
+        by_ranks.setdefault(tuple(card // 4 for card in each.move.cards), each)
+    best = list(by_ranks.values())[:_HINTS_SENT]
     moves = [{"cards": _codes(each.move.cards), "points": each.points.as_json()} for each in best]
     return {"type": "hint", "mark": mark, "moves": moves}
 
@@ -154,6 +183,7 @@ def review_message(mistakes: list[Mistake], game: int) -> Message:
             "deal": each.deal,
             "hand": _codes(each.hand),
             "pile": _codes(each.pile.cards),
+            "cards_left": each.cards_left,
             "made": _codes(each.made.cards),
             "better": _codes(each.better.cards),
             "cost": each.cost.as_json(),

@@ -1,10 +1,8 @@
-"""A room: its seats and their owners, the game under way, and the running score."""
+"""A room in use: who is there, the game under way, and when the next one begins."""
 
 import secrets
 import time
-from dataclasses import dataclass, field
 from datetime import date
-from typing import Any, Literal
 
 from tienlen_sim.play.daily.editions import daily_table
 from tienlen_sim.play.daily.leaderboard import enter_score
@@ -14,48 +12,10 @@ from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.game.table import Table
 from tienlen_sim.play.web import menu
 from tienlen_sim.play.web.limits import Refused
+from tienlen_sim.play.web.record import Member, RoomRecord
 
-NEXT_DEAL_SECONDS = 15  # for the others, once somebody is ready
-
-
-@dataclass(frozen=True)
-class Member:
-    visitor: str
-    name: str
-
-
-@dataclass
-class RoomRecord:
-    """All that is stored of a room. Add fields only with a default: old records lack them."""
-
-    id: str
-    kind: Literal["solo", "daily", "friends"]
-    preset: str
-    opponent: str  # the computers' strategy, with its version
-    members: list[Member | None]  # by seat; a computer plays an empty one
-    totals: list[float]  # by seat, over the finished games
-    day: str | None = None
-    practice: bool = False
-    ready: list[int] = field(default_factory=list)  # the seats that want the next deal or game
-    games_finished: int = 0
-    # The latest game.
-    game: int = 0  # from 1
-    playing: list[Member | None] = field(default_factory=list)  # the members when it began
-    seed: int = 0
-    hinted: bool = False
-    deals: list[str] = field(default_factory=list)
-
-    def as_json(self) -> dict[str, Any]:
-        seats = {k: [m and vars(m) for m in getattr(self, k)] for k in ("members", "playing")}
-        return vars(self) | seats
-
-    @property
-    def under_way(self) -> bool:
-        return self.game > self.games_finished
-
-    @property
-    def visitors(self) -> list[str]:
-        return [member.visitor for member in self.members if member]
+# For the others, once somebody is ready.
+NEXT_DEAL_SECONDS, NEXT_GAME_SECONDS = 15, 60
 
 
 class Room:
@@ -64,18 +24,19 @@ class Room:
     def __init__(self, record: RoomRecord, pace: float, clock: Clock = time.monotonic) -> None:
         self.record, self._pace, self._clock = record, pace, clock
         self.present: set[str] = set()  # the visitors who are connected
-        # Until when each member who is not connected counts as on the way back.
-        self._expected = dict.fromkeys(record.visitors, clock() + RETURN_SECONDS)
-        self.flow = self._flow() if record.game else None
+        self._left_at = dict.fromkeys(record.visitors, clock())  # the members who are not
         self._first_ready_at = clock()
-
-    def seat_of(self, visitor: str) -> int | None:
-        return _seat_among(self.record.members, visitor)
+        self.flow: Flow | None = None
+        if record.game:
+            self._set_up_flow()
 
     def seat_in_game(self, visitor: str) -> int | None:
         """None for someone who sat down after the latest game began, or who has left."""
-        seat = _seat_among(self.record.playing, visitor)
-        return seat if seat == self.seat_of(visitor) else None
+        record, seat = self.record, self.record.seat_of(visitor)
+        is_dealt_in = (
+            seat is not None and record.game and record.playing[seat] == record.members[seat]
+        )
+        return seat if is_dealt_in else None
 
     def game_of(self, visitor: str) -> tuple[Flow, int]:
         """The game, and the one seat that this visitor may see and move."""
@@ -86,29 +47,26 @@ class Room:
 
     def turn_mark(self, seat: int) -> str:
         """Changes with each move of this seat and of no other, so it gives no secret away."""
-        assert self.flow is not None
+        if self.flow is None:
+            return ""
         session = self.flow.session
         return f"{self.record.game}.{session.game.deal}.{session.moves_made[seat]}"
 
     @property
-    def host(self) -> int | None:
-        """The first seat whose owner is here."""
-        return min(self._seats_present(), default=None)
-
-    @property
     def due_in(self) -> float | None:
         """Seconds until `tick` has something to do."""
-        waits = [max(until - self._clock(), 0) for until in self._expected.values()]
-        return min((wait for wait in (self.game_due_in, *waits) if wait is not None), default=None)
+        returns = (left + RETURN_SECONDS - self._clock() for left in self._left_at.values())
+        waits = [self.game_due_in, *(wait for wait in returns if wait > 0)]
+        return min((wait for wait in waits if wait is not None), default=None)
 
     @property
     def game_due_in(self) -> float | None:
-        """Seconds until a move is made for somebody, or the next deal begins."""
-        if self.flow is None or not self.record.under_way:
-            return None
-        if self.flow.session.game.deal_over and self.record.ready:
-            return max(self._first_ready_at + NEXT_DEAL_SECONDS - self._clock(), 0)
-        return self.flow.due_in
+        """Seconds until a move is made for somebody, or the next deal or game begins."""
+        record = self.record
+        if record.ready and self._seats_present():
+            wait = NEXT_DEAL_SECONDS if record.under_way else NEXT_GAME_SECONDS
+            return max(self._first_ready_at + wait - self._clock(), 0)
+        return self.flow.due_in if self.flow and record.under_way else None
 
     @property
     def score_is_near(self) -> bool:
@@ -118,67 +76,81 @@ class Room:
             return False
         return len(record.deals) == self.flow.session.table.rules.deals_per_game
 
-    def is_free(self, seat: int) -> bool:
-        """Whether a newcomer may take it: between games, if it is empty or its owner has gone."""
+    @property
+    def decisions(self) -> object:
+        """Changes with all that is stored but the computers' moves, which they would make again."""
+        record, flow = self.record, self.flow
+        moves = flow and [flow.session.moves_made[seat] for seat in flow.session.table.people]
+        return repr(record.as_json() | {"deals": len(record.deals)}), moves
+
+    def can_be_freed(self, seat: int) -> bool:
+        """By the host: any guest's between games; in a game, that of one who is not playing."""
         member = self.record.members[seat]
-        return not self.record.under_way and not (member and self._is_about(member))
+        if member is None or seat == self.record.host:
+            return False
+        return not self.record.under_way or self._is_absent(seat, member)
 
     def attend(self, visitors: set[str]) -> None:
         """Note who is connected now."""
-        dropped = (self.present - visitors).intersection(self.record.visitors)
-        self._expected |= dict.fromkeys(dropped, self._clock() + RETURN_SECONDS)
+        away = [visitor for visitor in self.record.visitors if visitor not in visitors]
+        self._left_at = {visitor: self._left_at.get(visitor, self._clock()) for visitor in away}
         self.present = visitors
-        self._stop_expecting()
         if self.flow:
-            self.flow.attend(self._seats_present())
+            seats = enumerate(self.record.members)
+            self.flow.away_since = {
+                seat: self._left_at[m.visitor] for seat, m in seats if m and m.visitor in away
+            }
 
     def join(self, visitor: str, name: str) -> None:
-        record = self.record
-        if self.seat_of(visitor) is not None:
+        if self.record.seat_of(visitor) is not None:
             return
-        if record.under_way or record.kind != "friends":
-            raise Refused("under_way")
-        names = [member and member.name.casefold() for member in record.members]
-        free = [seat for seat in range(len(names)) if self.is_free(seat)]
-        if not free:
-            raise Refused("table_full")
-        if name.casefold() not in names:
-            self._seat(names.index(None) if None in names else free[-1], Member(visitor, name))
-        elif (seat := names.index(name.casefold())) in free:
-            # The same person in another browser, who keeps the running score.
-            self._seat(seat, Member(visitor, name), record.totals[seat])
-        else:
-            raise Refused("name_taken")
-
-    def leave(self, visitor: str) -> None:
         if self.record.under_way or self.record.kind != "friends":
             raise Refused("under_way")
-        if (seat := self.seat_of(visitor)) is not None:
-            self._seat(seat, None)
+        self.record.sit(Member(visitor, name))
+
+    def leave(self, visitor: str) -> None:
+        if self.record.kind != "friends":
+            raise Refused("under_way")
+        if (seat := self.record.seat_of(visitor)) is not None:
+            self._vacate(seat)
+
+    def free_seat(self, visitor: str, seat: int, name: str) -> None:
+        """`name` is whose the host saw it to be. A guest who is there cannot sit down again."""
+        self._check_host(visitor)
+        member = self.record.members[seat] if 0 <= seat < len(self.record.members) else None
+        if not (member and member.name == name and self.can_be_freed(seat)):
+            raise Refused("cannot_free")
+        self._vacate(seat, bar=not self._is_absent(seat, member))
 
     def get_ready(self, visitor: str, mark: str) -> None:
-        """Ask for the next deal or, after the last, for a rematch. `mark` is the seat's own."""
-        seat, record = self.seat_of(visitor), self.record
+        """Ask for the next deal, or for a game. `mark` is the seat's own."""
+        seat, record = self.record.seat_of(visitor), self.record
         if seat is None:
             raise Refused("no_seat")
-        if not self.flow or not self.flow.session.game.deal_over or mark != self.turn_mark(seat):
+        self.wake(visitor)
+        if (self.flow and not self.flow.deal_over) or mark != self.turn_mark(seat):
             return
         if not record.ready:
             self._first_ready_at = self._clock()
         if seat not in record.ready and (record.under_way or record.kind != "daily"):
             record.ready.append(seat)
 
+    def wake(self, visitor: str) -> None:
+        """Someone who is seen to act has whole turns again."""
+        if self.flow:
+            self.flow.idle -= {self.record.seat_of(visitor)}
+
     def start(self, visitor: str) -> None:
         """The host deals, whoever is ready."""
-        if self.host is None or self.seat_of(visitor) != self.host:
-            raise Refused("not_host")
+        self._check_host(visitor)
+        self.wake(visitor)
         if self.record.kind == "friends" and not self.record.under_way:
             self._begin_game()
 
     def move(self, visitor: str, mark: str, text: str) -> None:
         """A move that comes twice, or after the clock has made one, has an old `mark`."""
         flow, seat = self.game_of(visitor)
-        if mark != self.turn_mark(seat) or flow.session.game.turn != seat:
+        if mark != self.turn_mark(seat) or not flow.may_move(seat):
             raise Refused("not_your_turn")
         flow.make(seat, read_move(flow.session.view_of(seat), text))
 
@@ -190,43 +162,48 @@ class Room:
     def tick(self) -> None:
         """Do whatever is due, and bring the record up to date."""
         record = self.record
-        self._stop_expecting()
-        awaited = {seat for seat, m in enumerate(record.members) if m and self._is_about(m)}
-        all_ready = bool(self._seats_present()) and awaited <= set(record.ready)
+        goes_on = bool(record.ready) and (self._all_are_ready() or self.game_due_in == 0)
         if not record.under_way:
-            if all_ready or (not record.game and record.kind != "friends"):
+            if goes_on or (not record.game and record.kind != "friends"):
                 self._begin_game()
-        elif self.flow and record.ready and (all_ready or self.game_due_in == 0):
+        elif self.flow and goes_on:
             record.ready = []
             self.flow.next_deal()
         if self.flow and record.under_way:
             self.flow.tick()
-            self._note(self.flow.session)
+            self._note(self.flow)
 
-    def _note(self, session: Session) -> None:
-        record = self.record
-        if session.game.over:
+    def _note(self, flow: Flow) -> None:
+        record, session = self.record, flow.session
+        if session.game.over and not flow.window:
             enter_score(session)
             scores = map(session.view_of(0).score, range(len(record.totals)))
             record.totals = [sum(both) for both in zip(record.totals, scores, strict=True)]
             record.games_finished = record.game
-        record.deals = session.written_deals()
+        record.deals, record.in_chop_window = session.written_deals(), bool(flow.window)
         record.hinted, record.practice = session.hinted, session.practice
 
-    def _seat(self, seat: int, member: Member | None, total: float = 0) -> None:
-        record = self.record
-        record.members[seat], record.totals[seat] = member, total
-        record.ready = [each for each in record.ready if each != seat]
+    def _check_host(self, visitor: str) -> None:
+        if self.record.host is None or self.record.seat_of(visitor) != self.record.host:
+            raise Refused("not_host")
 
-    def _is_about(self, member: Member) -> bool:
-        """Connected, or gone so briefly that it may be a reload."""
-        return member.visitor in self.present or member.visitor in self._expected
+    def _vacate(self, seat: int, *, bar: bool = False) -> None:
+        self.record.vacate(seat, bar=bar)
+        if self.flow:
+            self.flow.idle.discard(seat)
+        if self.record.under_way:
+            self._set_up_flow()
 
-    def _stop_expecting(self) -> None:
-        now, expected = self._clock(), self._expected.items()
-        self._expected = {
-            v: until for v, until in expected if until > now and v not in self.present
-        }
+    def _is_absent(self, seat: int, member: Member) -> bool:
+        return member.visitor not in self.present or bool(self.flow and seat in self.flow.idle)
+
+    def _all_are_ready(self) -> bool:
+        """Apart from those who are long gone. A host who is still inviting people is waited for."""
+        record, long_ago = self.record, self._clock() - RETURN_SECONDS
+        gone = {record.seat_of(v) for v, left in self._left_at.items() if left <= long_ago}
+        excused = {*record.ready, *(gone if record.game else gone - {record.host})}
+        seated = {seat for seat, member in enumerate(record.members) if member}
+        return bool(self._seats_present()) and seated <= excused
 
     def _seats_present(self) -> set[int]:
         members = enumerate(self.record.members)
@@ -237,25 +214,25 @@ class Room:
         record.game, record.playing = record.game + 1, list(record.members)
         record.ready, record.deals, record.hinted = [], [], False
         record.seed = new_seed()
-        self.flow = self._flow()
-        self.attend(self.present)
+        self._set_up_flow()
 
-    def _flow(self) -> Flow:
+    def _set_up_flow(self) -> None:
         record = self.record
         if record.day and (player := record.playing[0]):
             table = daily_table(date.fromisoformat(record.day), player.name)
         else:
             computer = menu.opponent(record.opponent)
             seats = tuple(None if member else computer for member in record.playing)
-            table = Table(menu.preset(record.preset), seats, record.seed)
+            table = Table(record.rules, seats, record.seed)
         session = Session(table, record.deals)
         session.hinted, session.practice = record.hinted, record.practice
-        return Flow(session, self._pace, self._clock)
+        flow = Flow(session, self._pace, self._clock)
+        is_offered = session.person_to_move and session.game.view.has_passed(session.game.turn)
+        if record.in_chop_window or is_offered:  # the first release stored no windows
+            flow.begin_turn()
+        flow.idle, self.flow = self.flow.idle if self.flow else set(), flow
+        self.attend(self.present)
 
 
 def new_seed() -> int:
     return secrets.randbits(53)  # a short one could be found from one's own hand
-
-
-def _seat_among(seats: list[Member | None], visitor: str) -> int | None:
-    return next((seat for seat, m in enumerate(seats) if m and m.visitor == visitor), None)

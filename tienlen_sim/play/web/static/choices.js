@@ -1,4 +1,4 @@
-// What this browser remembers: the language, the name, and the table last chosen.
+// What this browser remembers: the language, the name, the table last chosen, and more.
 
 /** @param {string} key */
 export function recall(key) {

@@ -116,3 +116,44 @@ export function animate(element, frames, duration, delay = 0) {
     fill: "backwards",
   });
 }
+
+/** Ask before something that cannot be undone. @param {string} action @param {string} warning @param {() => unknown} onYes */
+export function confirmFirst(action, warning, onYes) {
+  const yes = () => {
+    closeDialog();
+    onYes();
+  };
+  const no = h("button", { onclick: closeDialog }, t.cancel);
+  const buttons = [no, h("button", { class: "primary", id: "yes", onclick: yes }, action)];
+  openDialog(action, h("p", {}, warning), h("div", { class: "actions" }, buttons));
+  no.focus();
+}
+
+/** @param {string} name @param {string} text */
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** A link in a box, with a button that copies it. @param {string} link @param {string} label */
+export function linkToCopy(link, label) {
+  const field = h("input", { readonly: true, value: link, "aria-label": label });
+  field.addEventListener("focus", () => field.select());
+  const outcome = h("p", { class: "note", role: "status" });
+  async function copy() {
+    field.select();
+    // The clipboard's API is missing without HTTPS, as on a home network.
+    const written = await navigator.clipboard?.writeText(link).then(
+      () => true,
+      () => false,
+    );
+    outcome.textContent = written || document.execCommand("copy") ? t.copied : t.notCopied;
+  }
+  return h(
+    "div",
+    {},
+    h("div", { class: "pair" }, field, h("button", { onclick: copy }, t.copy)),
+    outcome,
+  );
+}

@@ -3,7 +3,7 @@
 /** Cards of each rank, and ranks in a row. */
 type Shape = [width: number, ranks: number];
 type Estimate = { mean: number; low: number | null; high: number | null };
-type Offer = { name: string; levels: string[]; most_players: number };
+type Offer = { name: string; levels: string[]; sizes: number[] };
 type RoomKind = "solo" | "daily" | "friends";
 
 interface Home {
@@ -11,21 +11,85 @@ interface Home {
   words: Record<string, RuleWords>;
   name: string | null;
   today: string;
+  seconds_to_next_day: number;
   attempted: boolean;
+  /** The room of today's finished attempt. */
+  results: string | null;
   url: string | null;
-  rooms: { id: string; kind: RoomKind; preset: string; day: string | null; deal: number }[];
+  rooms: OpenRoom[];
 }
 
+interface OpenRoom {
+  id: string;
+  kind: RoomKind;
+  preset: string;
+  changed: boolean;
+  level: string;
+  day: string | null;
+  practice: boolean;
+  friends: string[];
+  deal: number;
+  /** Seconds since 1970. */
+  used: number;
+}
+
+type LinkOwner = { name: string | null; tables: number; is_you: boolean };
+
 type RuleWords = Record<"reasons" | "hands", Record<string, string>>;
-type Section = { title: string; lines: string[]; examples: [name: string, cards: string[]][] };
+
+interface Section {
+  title: string;
+  lines: string[];
+  examples: [caption: string, cards: string[]][];
+  examples_first: boolean;
+}
+
+interface Rules {
+  /** The nearest preset, from which these rules make their `departures`. */
+  base: string;
+  departures: string[];
+  sections: Section[];
+  /** As a TOML file. */
+  file: string;
+}
+
+type Value = boolean | number | string | (string | number)[] | null;
+type Changes = Record<string, Value>;
+
+/** One setting. Which of the optional fields it has depends on its kind. */
+interface Field {
+  key: string;
+  kind: "switch" | "number" | "percent" | "several" | "choice" | "points";
+  value: Value;
+  changed: boolean;
+  /** Its sentence, before and after the control. */
+  text?: string[];
+  options?: { value: string | null; text: string; chosen?: boolean }[];
+  low?: number;
+  high?: number;
+  whole?: boolean;
+  /** What an empty box stands for. */
+  blank?: string | null;
+  zero_is_off?: boolean;
+}
+
+type RulesForm = Rules & Omit<Offer, "name"> & { form: { title: string; fields: Field[] }[] };
 
 interface Board {
   day: string;
   today: string;
   you: string | null;
+  results: string | null;
   daily: { rank: number; player: string; points: number; hinted: boolean }[];
   strategies: { name: string; points: number }[];
-  all_time: { rank: number; player: string; points: number; days: number; days_won: number }[];
+  all_time: {
+    rank: number;
+    player: string;
+    points: number;
+    days: number;
+    days_won: number;
+    days_hinted: number;
+  }[];
 }
 
 /** Which of the other fields it has depends on its type. */
@@ -33,6 +97,8 @@ interface TableEvent {
   type: string;
   seat: number;
   cards?: string[];
+  /** The cards by which a payment can be checked. */
+  shown?: string[];
   card?: string;
   gave?: string;
   place?: number;
@@ -66,11 +132,13 @@ interface Turn {
   leading: boolean;
   open_with: string | null;
   usable: string[];
+  /** For a seat that has passed, its cheapest chop. */
+  chop: string[];
   peek: number[];
   pocket: string[];
 }
 
-interface Game {
+interface Deal {
   number: number;
   phase: "playing" | "deal_over" | "over";
   deal: number;
@@ -86,6 +154,12 @@ interface Game {
   points: number[][];
   /** False where it makes no difference who comes second or last. */
   places_pay: boolean;
+}
+
+interface Game extends Deal {
+  /** The seats to move have passed, and may or may not hold a chop. */
+  chop_window: boolean;
+  idle: boolean;
   turn_seconds: number | null;
   knocked: boolean;
   may_hurry: boolean;
@@ -100,10 +174,19 @@ interface Room {
   type: "room";
   kind: RoomKind;
   preset: string;
+  changed: boolean;
+  barred: boolean;
   level: string;
   day: string | null;
   practice: boolean;
-  seats: { name: string | null; away: boolean; free: boolean; ready: boolean; total: number }[];
+  seats: {
+    name: string | null;
+    away: boolean;
+    free: boolean;
+    can_be_freed: boolean;
+    ready: boolean;
+    total: number;
+  }[];
   you: number | null;
   host: number | null;
   under_way: boolean;
@@ -116,6 +199,10 @@ interface Room {
 
 /** A room in whose game the visitor has a seat. */
 type Seated = Room & { game: Game; you: number };
+/** Enough to name the seats. */
+type Named = Pick<Room, "you" | "seats"> & { game: Deal | null };
+/** Enough to tell of a deal, be it the latest or an earlier one. */
+type Dealt = Named & { game: Deal; you: number };
 
 interface Verdict {
   type: "verdict";
@@ -136,6 +223,7 @@ interface Mistake {
   deal: number;
   hand: string[];
   pile: string[];
+  cards_left: number[];
   made: string[];
   better: string[];
   cost: Estimate;
@@ -143,8 +231,14 @@ interface Mistake {
 
 type Review = { type: "review"; game: number; mistakes: Mistake[] };
 type Refusal = { type: "refused"; code: string };
-type Reply = Verdict | Hint | Review | Refusal;
-type Send = (request: { type: string; [field: string]: string }) => void;
+type Reply =
+  | Verdict
+  | Hint
+  | Review
+  | Refusal
+  | { type: "deal"; game: Deal }
+  | { type: "written"; text: string };
+type Send = (request: { type: string; [field: string]: string | number | boolean }) => void;
 
 /** The subject of a sentence. */
 type Who = { name: string; you: boolean };

@@ -1,7 +1,10 @@
 // Talking to the server.
 
 const REFUSED = 4000;
-const ANSWER_WITHIN = 8000; // ms
+// In milliseconds. A phone that has slept may hold a dead connection without knowing it.
+const QUIET = 5000;
+const ANSWER_WITHIN = 8000;
+const ANSWER_ON_WAKING = 2000;
 
 /**
  * Throws an error whose message is a refusal's code.
@@ -25,37 +28,62 @@ export async function ask(path, body) {
  * @returns {Send}
  */
 export function connect(room, onMessage, onLost) {
-  /** @type {WebSocket} */
+  /** @type {WebSocket | undefined} */
   let socket;
   let failures = 0;
-  let watchdog = 0;
+  let ended = false;
+  let timer = 0; // for the next ping, the deadline of its answer, or the next attempt
+
+  /** @param {() => void} action @param {number} delay */
+  function next(action, delay) {
+    clearTimeout(timer);
+    timer = setTimeout(action, delay);
+  }
 
   function open() {
+    clearTimeout(timer);
     socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/rooms/${room}`);
+    // Once it is open, the first message may have to wait for the server to compile.
+    next(() => lose("reconnecting"), ANSWER_WITHIN);
+    socket.onopen = () => next(() => lose("reconnecting"), 20 * ANSWER_WITHIN);
     socket.onclose = (event) => lose(event.code === REFUSED ? event.reason : "reconnecting");
     socket.onmessage = (event) => {
       failures = 0;
-      clearTimeout(watchdog);
-      onMessage(JSON.parse(event.data));
+      next(() => ping(ANSWER_WITHIN), QUIET);
+      const message = JSON.parse(event.data);
+      if (message.type !== "pong") onMessage(message);
     };
+  }
+
+  /** @param {number} patience */
+  function ping(patience) {
+    send({ type: "ping" });
+    next(() => lose("reconnecting"), patience);
   }
 
   /** @param {string} code */
   function lose(code) {
-    clearTimeout(watchdog);
-    socket.onclose = socket.onmessage = null;
-    socket.close();
-    if (onLost(code)) setTimeout(open, Math.min(300 * 2 ** failures++, 4000));
+    clearTimeout(timer);
+    if (socket) socket.onopen = socket.onclose = socket.onmessage = null;
+    socket?.close();
+    socket = undefined;
+    ended = !onLost(code);
+    if (!ended) next(open, Math.min(300 * 2 ** failures++, 4000));
+  }
+
+  function wake() {
+    if (ended || document.hidden) return;
+    if (socket) ping(ANSWER_ON_WAKING);
+    else open();
+  }
+
+  /** @type {Send} */
+  function send(request) {
+    if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(request));
   }
 
   open();
-  return (request) => {
-    if (socket.readyState !== WebSocket.OPEN) return;
-    socket.send(JSON.stringify(request));
-    if (request.type === "move" || request.type === "check") {
-      // A phone that has slept may hold a dead connection without knowing it.
-      clearTimeout(watchdog);
-      watchdog = setTimeout(lose, ANSWER_WITHIN, "reconnecting");
-    }
-  };
+  document.addEventListener("visibilitychange", wake);
+  addEventListener("online", wake);
+  return send;
 }

@@ -35,7 +35,8 @@ export function panel(title, ...content) {
 
 /** @param {string} label */
 export function nameField(label, name = recall("name")) {
-  const attributes = { name: "name", value: name, required: true, maxlength: 40 };
+  // No maxlength: it would count an emoji twice, and cut the name without a word.
+  const attributes = { name: "name", value: name, required: true };
   const input = h("input", { ...attributes, autocomplete: "nickname", autofocus: !name });
   return h("label", { class: "field" }, h("span", {}, label), input);
 }
@@ -92,4 +93,22 @@ export function problemPage(error) {
     h("button", { onclick: () => location.reload() }, t.tryAgain),
     h("a", { class: "button primary", href: "/" }, t.home),
   );
+}
+
+/** How long until the next game begins, once somebody is ready. @param {Room} room */
+export function countdown({ seconds_left, under_way }) {
+  if (seconds_left === null || under_way) return null;
+  const line = h("p", { class: "status", role: "timer" });
+  const deadline = performance.now() + 1000 * seconds_left;
+  const draw = () => {
+    line.textContent = t.beginsIn(Math.max(Math.ceil((deadline - performance.now()) / 1000), 0));
+  };
+  const ticking = setInterval(() => (line.isConnected ? draw() : clearInterval(ticking)), 500);
+  draw();
+  return line;
+}
+
+/** The seats, best place first. @param {number[]} places */
+export function inOrder(places) {
+  return [...places.keys()].sort((a, b) => (places[a] ?? 0) - (places[b] ?? 0));
 }

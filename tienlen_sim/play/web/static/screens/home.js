@@ -1,27 +1,79 @@
-// The first page, and the forms that open a table.
+// The first page: the ways to play, today's deal, and the games to continue.
 
 import { face } from "../cards.js";
-import { recall, remember } from "../choices.js";
-import { fill, h, icon, openDialog, toast } from "../dom.js";
+import { byId, confirmFirst, fill, h, icon, iconButton, toast } from "../dom.js";
 import { ask } from "../server.js";
-import { complaint, levelName, longDate, presetName, t } from "../words/index.js";
+import {
+  complaint,
+  endOf,
+  levelName,
+  localTime,
+  longDate,
+  presetName,
+  rulesName,
+  t,
+} from "../words/index.js";
 import { languageButton, nameField } from "./frame.js";
-import { showHelp } from "./help.js";
+import { rulesOnOffer, showHelp } from "./help.js";
+import { chooseTable, openForm, openRoom, sizeFor, usual } from "./new_table.js";
+import { keyIn, offerToTake, showPrivateLink } from "./private_link.js";
 
 const ICONS = { solo: "robot", daily: "calendar", friends: "people" };
+const ROOMS_SHOWN = 5;
 
-/** @param {Home} home */
-export function homePage(home) {
-  const unfinished = home.rooms.some((room) => room.day === home.today);
-  const dailyAbout = home.attempted && !unfinished ? t.dailyDone : t.dailyAbout;
-  if (location.hash === "#daily") {
+/** What the page shows now. */
+let home = /** @type {Home} */ ({});
+let nextDayAt = 0;
+
+/** The page keeps itself up to date, also when it is left open overnight. @param {Home} first */
+export function openHome(first) {
+  show(first);
+  const followTheHash = () => {
+    const [hash, key] = [location.hash, keyIn(location.hash)];
     history.replaceState(null, "", "/");
-    playDaily(home);
-  }
+    if (key !== undefined) offerToTake(key, home);
+    else if (hash === "#daily") askBeforeDaily();
+  };
+  followTheHash();
+  addEventListener("hashchange", followTheHash);
+  document.addEventListener("visibilitychange", () => document.hidden || refresh());
+  // By the clock, as a long timer stands still while a computer sleeps.
+  setInterval(() => Date.now() >= nextDayAt && refresh(), 2000);
+}
+
+async function refresh() {
+  await ask("home").then(show, () => {}); // if the server is away, the page stays as it is
+}
+
+/** @param {Home} latest */
+function show(latest) {
+  const timeless = (/** @type {Home} */ each) =>
+    JSON.stringify({ ...each, seconds_to_next_day: 0 });
+  const isNews = timeless(latest) !== timeless(home);
+  home = latest;
+  nextDayAt = Date.now() + 1000 * home.seconds_to_next_day;
+  if (isNews) fill(byId("app"), homePage());
+}
+
+function homePage() {
+  const daily = `${longDate(home.today)}. ${dailyStanding()} ${t.nextDaily(endOf(home.today))}`;
+  const help = () =>
+    showHelp(
+      presetName(usual(home).name),
+      rulesOnOffer(usual(home).name, sizeFor(usual(home)), {}),
+    );
+  const link = h(
+    "button",
+    { class: "quiet", id: "link", onclick: () => showPrivateLink(home) },
+    icon("person"),
+    t.privateLink,
+  );
+  const rows = home.rooms.map(roomRow);
+  const more = rows.splice(ROOMS_SHOWN);
   return h(
     "div",
     { class: "page home" },
-    h("header", { class: "bar" }, languageButton(true)),
+    h("header", { class: "bar" }, link, languageButton(true)),
     h(
       "main",
       {},
@@ -36,21 +88,24 @@ export function homePage(home) {
         "div",
         { class: "ways" },
         tile("solo", t.newGame, t.newGameAbout, () => chooseTable("solo", home)),
-        tile("daily", t.daily, dailyAbout, () => playDaily(home)),
+        tile("daily", t.daily, daily, playDaily),
+        home.results &&
+          h("a", { class: "button quiet", href: `/t/${home.results}` }, t.yourResults),
         tile("friends", t.friends, t.friendsAbout, () => chooseTable("friends", home)),
         h(
           "div",
           { class: "actions" },
           h("a", { class: "button quiet", href: "/leaderboard" }, icon("cup"), t.leaderboard),
-          h(
-            "button",
-            { class: "quiet", onclick: () => showHelp(usual(home).name, 4) },
-            icon("help"),
-            t.howToPlay,
-          ),
+          h("button", { class: "quiet", onclick: help }, icon("help"), t.howToPlay),
         ),
-        home.rooms.length > 0 &&
-          h("section", { class: "continue" }, h("h2", {}, t.continue), home.rooms.map(roomLink)),
+        rows.length > 0 &&
+          h(
+            "section",
+            { class: "continue" },
+            h("h2", {}, t.continue),
+            rows,
+            more.length > 0 && h("details", {}, h("summary", {}, t.moreGames(more.length)), more),
+          ),
       ),
     ),
   );
@@ -69,144 +124,66 @@ function tile(kind, title, about, onclick) {
   );
 }
 
-/** @param {Home["rooms"][number]} room */
-function roomLink(room) {
-  const title = room.day ? longDate(room.day) : presetName(room.preset);
-  const stage = h("small", {}, room.deal ? t.dealNumber(room.deal) : t.waiting);
+/** @param {OpenRoom} room */
+function roomRow(room) {
+  const title = room.day ? `${t.daily}: ${longDate(room.day)}` : rulesName(room);
+  const company =
+    room.kind === "solo" ? levelName(room.level) : room.friends.slice(0, 4).join(", ");
+  const notes = [
+    room.day ? (room.practice ? t.practice : t.counts) : company,
+    room.deal ? t.dealNumber(room.deal) : t.waiting,
+    localTime(1000 * room.used),
+  ];
+  const details = notes
+    .filter(Boolean)
+    .flatMap((note, place) => [place > 0 && " · ", h("bdi", {}, note)]);
+  const words = h("span", {}, h("b", {}, title), h("small", {}, details));
+  const [action, warning] =
+    room.kind === "friends"
+      ? [t.leave, t.leaveWarning]
+      : [t.discard, room.day && !room.practice ? t.discardAttempt : t.discardWarning];
+  const discard = () =>
+    ask(`rooms/${room.id}/discard`, {}).then(refresh, (error) => toast(complaint(error)));
   return h(
-    "a",
-    { href: `/t/${room.id}` },
-    icon(ICONS[room.kind]),
-    h("b", {}, title),
-    stage,
-    icon("forward"),
+    "div",
+    { class: "game" },
+    h("a", { href: `/t/${room.id}` }, icon(ICONS[room.kind]), words),
+    iconButton("close", `${action}: ${title}`, () => confirmFirst(action, warning, discard)),
   );
 }
 
-/** The rules chosen last. @param {Home} home */
-function usual(home) {
-  return /** @type {Offer} */ (
-    home.presets.find(({ name }) => name === recall("preset")) ?? home.presets[0]
-  );
+/** Whether a game of today's deal would count. */
+function dailyStanding() {
+  const unfinished = home.rooms.find((room) => room.day === home.today);
+  if (unfinished) return unfinished.practice ? t.dailyPractising : t.dailyUnfinished;
+  return home.attempted ? t.dailyDone : t.dailyAbout;
 }
 
-/** @param {Record<string, string | number>} wanted */
-async function openRoom(wanted) {
-  /** @type {{id: string}} */
-  const room = await ask("rooms", wanted);
-  location.assign(`/t/${room.id}`);
-}
-
-/** @param {RoomKind} kind @param {string} title @param {string} action @param {import("../dom.js").Child[]} fields */
-function openForm(kind, title, action, fields) {
-  const problem = h("p", { class: "problem", role: "alert" });
-  const submit = h("button", { class: "primary wide" }, action);
-  const form = h("form", {}, fields, problem, submit);
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    const chosen = Object.fromEntries(
-      [...new FormData(form)].map(([key, value]) => [key, String(value)]),
-    );
-    for (const [key, value] of Object.entries(chosen)) remember(key, value);
-    submit.disabled = true;
-    await openRoom({ ...chosen, kind, players: Number(chosen.players) }).catch((error) => {
-      problem.textContent = complaint(error);
-      problem.scrollIntoView({ block: "center" }); // from under the button
-      submit.disabled = false;
-    });
-  });
-  openDialog(title, form);
-}
-
-/** @param {Home} home */
-function playDaily(home) {
-  if (home.name)
-    openRoom({ kind: "daily", name: home.name }).catch((error) => toast(complaint(error)));
-  else {
-    const fields = [
-      h("p", {}, t.dailyRules),
-      nameField(t.dailyName),
-      h("p", { class: "note" }, t.dailyNameNote),
-    ];
-    openForm("daily", t.daily, t.deal, fields);
+/** The server refuses a day that is over, so that nobody starts an attempt unawares. @param {string} name @param {string} day */
+async function openDaily(name, day) {
+  try {
+    await openRoom({ kind: "daily", name, day });
+  } catch (error) {
+    if (!(error instanceof Error && error.message === "new_day")) throw error;
+    await refresh();
+    askBeforeDaily(complaint(error));
   }
 }
 
-/** @param {"solo" | "friends"} kind @param {Home} home */
-function chooseTable(kind, home) {
-  const alone = kind === "solo";
-  const levels = h("div");
-  const players = h("select", { name: "players" });
-  let level = recall("level") || "planner";
-
-  /** Not every rule set takes every opponent, or every size of table. @param {string} preset */
-  function offer(preset) {
-    const { levels: offered, most_players } =
-      home.presets.find(({ name }) => name === preset) ?? usual(home);
-    const chosen = offered.includes(level) ? level : "planner";
-    const legend = alone ? t.opponents : t.emptySeats;
-    fill(
-      levels,
-      options("level", legend, offered, chosen, levelName, t.levels, (value) => {
-        level = value;
-      }),
-    );
-    const seats = Math.min(Number(players.value || recall("players") || 4), most_players);
-    const sizes = Array.from({ length: most_players - 1 }, (_, index) => index + 2);
-    fill(
-      players,
-      sizes.map((size) => h("option", { selected: size === seats }, String(size))),
-    );
-  }
-
-  const order = Object.keys(t.presets);
-  const presets = home.presets.map(({ name }) => name);
-  presets.sort((a, b) => order.indexOf(a) - order.indexOf(b));
-  openForm(kind, alone ? t.newGame : t.friends, alone ? t.deal : t.openTable, [
-    !alone &&
-      h(
-        "div",
-        { class: "pair" },
-        nameField(t.yourName, recall("name") || home.name || ""),
-        h("label", { class: "field" }, h("span", {}, t.seats), players),
-      ),
-    options("preset", t.rules, presets, usual(home).name, presetName, t.presets, offer),
-    levels,
-  ]);
+function playDaily() {
+  if (home.name) openDaily(home.name, home.today).catch((error) => toast(complaint(error)));
+  else askBeforeDaily();
 }
 
-/**
- * Radio buttons, over a line that describes the chosen one.
- * @param {string} name @param {string} legend @param {string[]} values @param {string} chosen
- * @param {(value: string) => string} label @param {Record<string, {about: string}>} words
- * @param {(value: string) => void} onChoice
- */
-function options(name, legend, values, chosen, label, words, onChoice) {
-  const about = h("p", { class: "note about", "aria-live": "polite" });
-  const choose = (/** @type {string} */ value) => {
-    about.textContent = words[value]?.about ?? "";
-    onChoice(value);
-  };
-  choose(chosen);
-  const radios = values.map((value) =>
-    h(
-      "label",
-      {},
-      h("input", {
-        type: "radio",
-        name,
-        value,
-        checked: value === chosen,
-        onchange: () => choose(value),
-      }),
-      h("span", {}, label(value)),
-    ),
-  );
-  return h(
-    "fieldset",
-    {},
-    h("legend", {}, legend),
-    h("div", { class: `options ${name}` }, radios),
-    about,
+function askBeforeDaily(news = "") {
+  const { name, today } = home;
+  const fields = [
+    news && h("p", { class: "problem" }, news),
+    h("p", {}, name ? dailyStanding() : t.dailyRules, " ", t.nextDaily(endOf(today))),
+    !name && nameField(t.dailyName),
+    !name && h("p", { class: "note" }, t.dailyNameNote),
+  ];
+  openForm(`${t.daily}: ${longDate(today)}`, t.deal, fields, (typed) =>
+    openDaily(name ?? typed("name"), today),
   );
 }

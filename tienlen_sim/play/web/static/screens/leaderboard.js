@@ -2,7 +2,7 @@
 
 import { h, icon } from "../dom.js";
 import { ask } from "../server.js";
-import { longDate, number, t } from "../words/index.js";
+import { endOf, localTime, longDate, number, t } from "../words/index.js";
 import { panel, scoreTable, topBar } from "./frame.js";
 
 export async function leaderboardPage() {
@@ -12,7 +12,10 @@ export async function leaderboardPage() {
   const careers = board.all_time.map((row) => ({
     cells: [
       String(row.rank),
-      row.player,
+      [
+        h("bdi", {}, row.player),
+        row.days_hinted > 0 && h("small", {}, t.daysHinted(row.days_hinted)),
+      ],
       String(row.days),
       String(row.days_won),
       number(row.points),
@@ -34,10 +37,17 @@ export async function leaderboardPage() {
           "div",
           { class: "days" },
           dayLink(board.day, -1),
-          h("h2", {}, isToday ? t.today : longDate(board.day)),
+          h("h2", {}, longDate(board.day)),
           isToday ? h("span") : dayLink(board.day, 1),
         ),
+        h(
+          "p",
+          { class: "note span" },
+          t.dealRuns(localTime(Date.parse(board.day)), endOf(board.day)),
+        ),
         dayTable(board),
+        board.results &&
+          h("a", { class: "button wide", href: `/t/${board.results}` }, t.yourResults),
         isToday &&
           !board.daily.some(({ player }) => player === board.you) &&
           h("a", { class: "button primary wide", href: "/#daily" }, t.playDaily),
@@ -75,9 +85,11 @@ export function dayTable(board) {
     style: player === board.you ? "you" : "",
   }));
   const computers = board.strategies.map(({ name, points }) => {
-    const level = t.levels[name]?.name;
-    const note = h("small", {}, level ? `${t.computer} · ${level}` : t.computer);
-    return { points, cells: [icon("robot"), [name, note], number(points)], style: "computer" };
+    const label = [
+      t.strategies[name] ?? name,
+      h("small", {}, [t.computer, t.levels[name]?.name].filter(Boolean).join(" · ")),
+    ];
+    return { points, cells: [icon("robot"), label, number(points)], style: "computer" };
   });
   const rows = [...people, ...computers].sort((a, b) => b.points - a.points);
   return [

@@ -1,11 +1,12 @@
 // After a game: the scores, the day's leaderboard or the running score, and the review.
 
 import { chips, playOrPass } from "../cards.js";
-import { fill, h, icon } from "../dom.js";
+import { fill, h, icon, toast } from "../dom.js";
 import { ask } from "../server.js";
+import { dealButtons } from "../table/history.js";
 import { who } from "../table/people.js";
-import { complaint, number, t } from "../words/index.js";
-import { panel, scoreTable, topBar } from "./frame.js";
+import { complaint, endOf, longDate, number, t } from "../words/index.js";
+import { countdown, inOrder, panel, scoreTable, topBar } from "./frame.js";
 import { row } from "./help.js";
 import { dayTable } from "./leaderboard.js";
 
@@ -14,6 +15,7 @@ const DAILY_ROWS = 5;
 export class Results {
   #review = h("div", { class: "stack", "aria-live": "polite" });
   #running = h("div");
+  #countdown = h("div");
   #reviewed = false;
 
   /** @param {Send} send @param {Seated} room */
@@ -28,7 +30,7 @@ export class Results {
     const rows = inOrder(places).map((seat) => ({
       cells: [
         t.place(places[seat] ?? 0),
-        who(room, seat).name,
+        h("bdi", {}, who(room, seat).name),
         ...game.points.map((deal) => number(deal[seat] ?? 0)),
         number(scores[seat] ?? 0),
       ],
@@ -53,7 +55,14 @@ export class Results {
             h("h2", {}, t.outcome(mine, tied)),
             h("p", {}, t.points(number(scores[room.you] ?? 0))),
           ),
-          h("div", { class: "panel sheet" }, scoreTable(headings, rows)),
+          room.day &&
+            h(
+              "p",
+              { class: "status" },
+              `${t.daily}: ${longDate(room.day)}. `,
+              room.practice ? t.wasPractice : t.itCounted,
+            ),
+          this.#countdown,
           h(
             "div",
             { class: "actions" },
@@ -70,6 +79,13 @@ export class Results {
                   room.kind === "solo" ? t.playAgain : t.rematch,
                 ),
           ),
+          h("div", { class: "panel sheet" }, scoreTable(headings, rows)),
+          dealButtons(game, send),
+          h(
+            "button",
+            { class: "quiet", id: "write", onclick: () => send({ type: "write" }) },
+            t.saveGame,
+          ),
           this.#running,
         ),
         panel(t.review, h("p", { class: "note" }, t.reviewAbout), this.#review),
@@ -81,6 +97,7 @@ export class Results {
 
   /** @param {Seated} room */
   show(room) {
+    fill(this.#countdown, countdown(room));
     // After one game it would only repeat the scores, unless it can say who is ready.
     const tellsMore = room.games_finished > 1 || room.seats.some(({ ready }) => ready);
     if (room.kind !== "friends" || !tellsMore) return;
@@ -110,7 +127,8 @@ export class Results {
         this.#review,
         reply.mistakes.length ? reply.mistakes.map(mistake) : h("p", {}, t.noMistakes),
       );
-    } else if (reply.type === "refused" && !this.#reviewed) {
+    } else if (reply.type === "refused" && this.#reviewed) toast(complaint(reply.code));
+    else if (reply.type === "refused") {
       fill(
         this.#review,
         h("p", {}, complaint(reply.code)),
@@ -130,10 +148,15 @@ export class Results {
   async #showTheDay(room) {
     /** @type {Board | null} */
     const board = await ask(`leaderboard/${room.day}`).catch(() => null);
-    if (!board) return;
+    if (!board) return fill(this.#running, panel(t.daily, h("p", {}, t.noBoard)));
     const yours = board.daily.find(({ player }) => player === board.you);
     const daily = board.daily.filter((score, index) => index < DAILY_ROWS || score === yours);
-    const standing = yours && !room.practice ? t.onTheBoard(yours.rank) : t.wasPractice;
+    const standing = [
+      yours && !room.practice && t.onTheBoard(yours.rank),
+      t.nextDaily(endOf(board.today)),
+    ]
+      .filter(Boolean)
+      .join(" ");
     fill(this.#running, panel(t.daily, h("p", {}, standing), dayTable({ ...board, daily })));
   }
 }
@@ -143,13 +166,8 @@ function ranks(scores) {
   return scores.map((score) => 1 + scores.filter((other) => other > score + 1e-6).length);
 }
 
-/** The seats, best place first. @param {number[]} places */
-export function inOrder(places) {
-  return [...places.keys()].sort((a, b) => (places[a] ?? 0) - (places[b] ?? 0));
-}
-
 /** @param {Mistake} mistake */
-function mistake({ deal, hand, pile, made, better, cost }) {
+function mistake({ deal, hand, pile, cards_left, made, better, cost }) {
   return h(
     "article",
     { class: "mistake" },
@@ -158,6 +176,7 @@ function mistake({ deal, hand, pile, made, better, cost }) {
       "dl",
       {},
       row(t.youHeld, chips(hand)),
+      row(t.othersHeld, cards_left.join(" · ")),
       pile.length > 0 && row(t.toBeat, chips(pile)),
       row(t.youPlayed, playOrPass(made)),
       row(t.better, playOrPass(better)),

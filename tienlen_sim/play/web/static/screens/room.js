@@ -1,7 +1,8 @@
 // A room: keeps the connection, and shows the lobby, the table or the results.
 
-import { byId, closeDialog, fill, toast } from "../dom.js";
+import { byId, closeDialog, download, fill, toast } from "../dom.js";
 import { connect } from "../server.js";
+import { showDeal } from "../table/history.js";
 import { Table } from "../table/table.js";
 import { complaint, t } from "../words/index.js";
 import { noticePage, problemPage } from "./frame.js";
@@ -14,8 +15,10 @@ export function enterRoom(id, home) {
   let screen;
   /** @type {Room} */
   let latest;
-  let watched = 0; // the game whose last move is still on the table
+  // The game whose last deal is still on the table. The history keeps it through a reload.
+  let watched = Number(history.state?.watched ?? 0);
   let lost = false;
+  let reading = false;
 
   fill(byId("app"), noticePage(t.settingUp));
   const send = connect(id, receive, (code) => {
@@ -29,8 +32,17 @@ export function enterRoom(id, home) {
     return true;
   });
 
+  // Whoever plays alone can read the rules or the moves without the clock running.
+  new MutationObserver(() => {
+    if (reading === Boolean(document.querySelector("dialog :is(.help, .history)"))) return;
+    reading = !reading;
+    send({ type: "reading", reading });
+  }).observe(document.body, { childList: true });
+
   /** @param {Room | Reply} message */
   function receive(message) {
+    if (message.type === "written") return download("tienlen-game.txt", message.text);
+    if (message.type === "deal") return showDeal(latest, message.game, send);
     if (message.type !== "room") return screen?.hear(message);
     latest = message;
     show(message);
@@ -39,11 +51,18 @@ export function enterRoom(id, home) {
       toast("");
       document.body.classList.remove("offline");
       screen?.reconnected();
+      if (reading) send({ type: "reading", reading });
     }
   }
 
+  /** @param {number} game */
+  function watch(game) {
+    if (game !== watched) history.replaceState({ watched: game }, "");
+    watched = game;
+  }
+
   function seeResults() {
-    watched = 0;
+    watch(0);
     show(latest);
   }
 
@@ -53,10 +72,10 @@ export function enterRoom(id, home) {
     if (!game || you === null || (!room.under_way && room.seats[you]?.ready)) {
       return open(Lobby, () => new Lobby(send, id, home)).show(room);
     }
-    if (room.under_way) watched = game.number;
+    if (room.under_way) watch(game.number);
     if (screen instanceof Results && screen.game !== game.number) screen = undefined;
     const seated = { ...room, game, you };
-    if (watched === game.number) open(Table, () => new Table(send, seeResults)).show(seated);
+    if (watched === game.number) open(Table, () => new Table(send, id, seeResults)).show(seated);
     else open(Results, () => new Results(send, seated)).show(seated);
   }
 

@@ -8,6 +8,7 @@ import { eventLine, isNews } from "./story.js";
 
 const MOST_ROUND_THE_TABLE = 8;
 const NEWS_SHOWN = 3;
+const READING = 10_000; // ms
 
 export class Felt {
   #seats = h("ol", { class: "seats", "aria-label": t.atTheTable });
@@ -23,6 +24,15 @@ export class Felt {
     this.#news,
   );
   #onPile = "";
+  #readUntil = 0; // a long list of seats follows the turn, except after it was scrolled by hand
+
+  constructor() {
+    const read = () => {
+      this.#readUntil = performance.now() + READING;
+    };
+    for (const type of ["wheel", "touchmove", "pointerdown", "keydown"])
+      this.#seats.addEventListener(type, read, { passive: true });
+  }
 
   /** `fresh` are the events since the last call. @param {Seated} room @param {TableEvent[]} fresh */
   show(room, fresh) {
@@ -37,7 +47,8 @@ export class Felt {
       clockwise.map((seat) => seatPlate(room, seat)),
     );
     const mover = this.#seats.querySelector(".to-move");
-    if (crowded && mover instanceof HTMLElement)
+    const isBeingRead = performance.now() < this.#readUntil;
+    if (crowded && mover instanceof HTMLElement && !isBeingRead)
       this.#seats.scrollTop = mover.offsetTop - this.#seats.clientHeight / 2;
     this.#showPile(room, fresh);
     fill(
@@ -145,7 +156,7 @@ function seatPlate(room, index) {
     "li",
     { class: style, "data-seat": index },
     avatar(seat.name, index),
-    h("bdi", { class: "name" }, who(room, index).name),
+    h("bdi", { class: "name", title: seat.name }, who(room, index).name),
     seat.name === null && unseen(t.computer),
     seat.cards > 0 &&
       h(

@@ -3,7 +3,7 @@
 import { h, icon } from "../dom.js";
 import { t } from "../words/index.js";
 
-/** A computer is named after an animal of the zodiac. @param {Room} room @param {number} seat @returns {Who} */
+/** A computer is named after an animal of the zodiac. @param {Named} room @param {number} seat @returns {Who} */
 export function who(room, seat) {
   if (seat === room.you) return { name: t.you, you: true };
   const round = Math.floor(seat / t.computers.length);
@@ -23,5 +23,5 @@ export function avatar(name, seat) {
   return element;
 }
 
-/** Whether a seat's cards left say more than its place. @param {Game} game @param {Seat} seat */
+/** Whether a seat's cards left say more than its place. @param {Deal} game @param {Seat} seat */
 export const isUnplaced = (game, seat) => !game.places_pay && seat.place > 1 && seat.cards > 0;

@@ -9,9 +9,9 @@ import { who } from "./people.js";
 export const isNews = (event) => !["play", "pass", "cleared"].includes(event.type);
 
 /** @param {TableEvent} event */
-const cardsOf = (event) => event.cards ?? (event.card ? [event.card] : []);
+const cardsOf = (event) => event.cards ?? event.shown ?? (event.card ? [event.card] : []);
 
-/** @param {Room} room @param {TableEvent} event */
+/** @param {Named} room @param {TableEvent} event */
 export function eventLine(room, event) {
   const cards = cardsOf(event);
   return h(
@@ -22,12 +22,12 @@ export function eventLine(room, event) {
   );
 }
 
-/** @param {Room} room @param {TableEvent} event */
+/** @param {Named} room @param {TableEvent} event */
 export function eventSpoken(room, event) {
   return `${words(room, event)} ${spoken(cardsOf(event))}`.trim();
 }
 
-/** @param {Room} room @param {TableEvent} event */
+/** @param {Named} room @param {TableEvent} event */
 function words(room, event) {
   const actor = who(room, event.seat);
   const say = t.events;
@@ -68,8 +68,8 @@ function words(room, event) {
       );
     case "bill":
       return event.paid_by === undefined || event.paid_by === event.seat
-        ? say.bill(actor, sumOf(event))
-        : say.billPaidBy(who(room, event.paid_by), actor, sumOf(event));
+        ? say.bill(actor, who(room, event.to ?? 0), sumOf(event))
+        : say.billPaidBy(who(room, event.paid_by), actor, who(room, event.to ?? 0), sumOf(event));
     default:
       throw new Error(`No words for the event ${event.type}`);
   }

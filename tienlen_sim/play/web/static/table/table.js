@@ -3,16 +3,19 @@
 import { chips, spoken } from "../cards.js";
 import { announce, fill, h, icon, iconButton, openDialog, toast } from "../dom.js";
 import { topBar } from "../screens/frame.js";
-import { showHelp } from "../screens/help.js";
-import { complaint, levelName, presetName, t } from "../words/index.js";
+import { rulesOfRoom, showHelp } from "../screens/help.js";
+import { askToLeave, places } from "../screens/lobby.js";
+import { complaint, levelName, longDate, rulesName, t } from "../words/index.js";
 import { confirmHint, offerCheats, offerHint } from "./dialogs.js";
 import { Felt } from "./felt.js";
 import { Hand } from "./hand.js";
+import { dealButtons } from "./history.js";
 import { who } from "./people.js";
 import { eventLine, eventSpoken } from "./story.js";
 import { dealResult, tally } from "./tally.js";
 
 const WARNING_SECONDS = 10;
+const TALLY_RISES = 900; // ms, as in table.css
 const SHOWN_SECONDS = 60; // a longer wait is no reason to hurry
 
 export class Table {
@@ -27,11 +30,14 @@ export class Table {
   #thinking = false; // a hint is on its way
   #deadline = 0;
   #warned = false;
+  #tallyShownAt = 0;
 
   #felt = new Felt();
   #hand = new Hand(() => this.#check());
   #title = h("span");
   #story = h("ol", { class: "story" });
+  #deals = h("div");
+  #people = iconButton("people", t.atTheTable, () => this.#openSeats());
   #prompt = h("p", { class: "prompt" });
   #line = h("p", { class: "line", role: "status" });
   #tally = h("div", { class: "tally-body", tabindex: 0 });
@@ -63,23 +69,33 @@ export class Table {
   #listening = new AbortController();
   #ticking = setInterval(() => this.#showClock(), 200);
 
-  /** @param {Send} send @param {() => void} onResults */
-  constructor(send, onResults) {
+  /** @param {Send} send @param {string} id @param {() => void} onResults */
+  constructor(send, id, onResults) {
     this.send = send;
     this.onResults = onResults;
     const moves = iconButton("list", t.moves, () => this.#openStory());
     moves.classList.add("narrow-only");
     const help = iconButton("help", t.howToPlay, () =>
-      showHelp(this.#room.preset, this.#room.seats.length),
+      showHelp(rulesName(this.#room), rulesOfRoom(id)),
     );
     this.element = h(
       "div",
       { class: "table" },
-      topBar(this.#title, moves, help),
+      topBar(this.#title, this.#people, moves, help),
       h("main", {}, this.#felt.element, this.#mine, this.#sheet),
-      h("aside", { tabindex: 0, "aria-label": t.moves }, h("h2", {}, t.moves), this.#story),
+      h(
+        "aside",
+        { tabindex: 0, "aria-label": t.moves },
+        h("h2", {}, t.moves),
+        this.#story,
+        this.#deals,
+      ),
     );
     addEventListener("keydown", (event) => this.#onKey(event), { signal: this.#listening.signal });
+    for (const type of ["pointerdown", "keydown"]) {
+      const wake = () => this.#room.game.idle && send({ type: "wake" });
+      addEventListener(type, wake, { signal: this.#listening.signal });
+    }
   }
 
   close() {
@@ -107,17 +123,23 @@ export class Table {
     this.#felt.show(room, fresh);
     this.#hand.show(game.hand, game.turn?.usable, !sameDeal);
     fill(this.#story, this.#storyLines());
+    if (!sameDeal || game.points.length !== before.game.points.length)
+      fill(this.#deals, dealButtons(game, this.send));
+    this.#people.hidden = room.kind !== "friends";
     this.#story.parentElement?.scrollTo(0, this.#story.scrollHeight);
     const [prompt, card] = promptOf(room);
     fill(this.#prompt, prompt, card && chips([card]));
     for (const event of fresh.slice(-8)) announce(eventSpoken(room, event));
 
     if (turnChanged) {
-      this.#sent = this.#warned = false;
+      this.#sent = this.#warned = this.#thinking = false;
       this.#dialog?.close();
       if (game.turn) announce(`${prompt} ${spoken(card ? [card] : [])}`);
-      if (moved && sameDeal && game.knocked) toast(t.knocked);
-      this.#check();
+      if (moved && sameDeal && game.knocked) toast(game.idle ? t.knockedIdle : t.knocked);
+      // There is little time for a chop, so its cards are chosen already.
+      if (game.chop_window && game.turn) this.#hand.pick(game.turn.chop);
+      else if (before.game?.chop_window && before.game.turn) this.#hand.pick([]);
+      else this.#check();
     }
     this.#showTally(!sameDeal || before.game.phase === "playing");
     this.#showButtons();
@@ -141,9 +163,11 @@ export class Table {
     this.#showButtons();
   }
 
-  /** Whatever was on its way is lost. */
+  /** Whatever was on its way is lost. A hint is asked for again, as it may have marked the game. */
   reconnected() {
-    this.#sent = this.#thinking = false;
+    this.#sent = false;
+    this.#thinking &&= Boolean(this.#room.game.turn);
+    if (this.#thinking) this.send({ type: "hint" });
     this.#check();
   }
 
@@ -203,8 +227,17 @@ export class Table {
   }
 
   #openStory() {
-    const dialog = openDialog(t.moves, h("ol", { class: "story" }, this.#storyLines()));
-    dialog.querySelector("li:last-child")?.scrollIntoView();
+    const moves = h("ol", { class: "story history" }, this.#storyLines());
+    const dialog = openDialog(t.moves, moves, dealButtons(this.#room.game, this.send));
+    dialog.querySelector(".dialog-body")?.scrollTo(0, moves.scrollHeight);
+  }
+
+  #openSeats() {
+    openDialog(
+      t.atTheTable,
+      h("ol", { class: "places" }, places(this.#room, this.send)),
+      h("button", { class: "quiet", onclick: () => askToLeave(this.send) }, t.leave),
+    );
   }
 
   /** @param {KeyboardEvent} event */
@@ -212,10 +245,14 @@ export class Table {
     this.element.classList.add("by-keyboard"); // until then, a ring would look like a chosen card
     if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]"))
       return;
-    if (this.#room.game.phase !== "playing") return;
     const key = event.key.length === 1 ? event.key.toUpperCase() : event.key;
     const onControl =
       event.target instanceof Element && event.target.matches("a, button:not(.hand *)");
+    if (this.#room.game.phase !== "playing") {
+      const hasRisen = performance.now() - this.#tallyShownAt > TALLY_RISES;
+      if (key === "Enter" && hasRisen && !onControl && !event.repeat) this.#next.click();
+      return;
+    }
     if (key === "ArrowLeft" || key === "ArrowRight")
       this.#hand.moveCursor(key === "ArrowLeft" ? -1 : 1);
     else if (event.repeat) return;
@@ -258,7 +295,10 @@ export class Table {
     this.#next.disabled = waiting;
     if (isNew) {
       announce(dealResult(room));
-      this.#next.focus({ preventScroll: true });
+      // Not on the button, which a Space that was meant for a card would press.
+      this.#tally.focus({ preventScroll: true });
+      this.#tally.scrollTo(0, 0);
+      this.#tallyShownAt = performance.now();
     }
   }
 
@@ -307,8 +347,8 @@ export class Table {
 /** @param {Seated} room */
 function subtitle(room) {
   const parts = room.day
-    ? [t.daily, room.practice && t.practice, room.game.hinted && t.hinted]
-    : [presetName(room.preset), room.kind === "solo" && levelName(room.level)];
+    ? [longDate(room.day), room.practice ? t.practice : t.counts, room.game.hinted && t.hinted]
+    : [rulesName(room), room.kind === "solo" && levelName(room.level)];
   return parts.filter(Boolean).join(" · ");
 }
 
@@ -320,7 +360,8 @@ function promptOf(room) {
   if (turn?.open_with) return [t.openWith, turn.open_with];
   if (turn?.leading) return [t.yourLead];
   if (turn) return [mine?.passed ? t.mayChop : turn.usable.length ? t.yourTurn : t.nothingBeats];
+  if (room.game.chop_window) return [t.chopWindow];
   if (mine?.place) return [t.youAreOut(mine.place)];
   const mover = seats.findIndex((seat) => seat.to_move);
-  return [mover < 0 ? t.waitAMoment : t.toMoveNow(who(room, mover))];
+  return [t.toMoveNow(who(room, mover))];
 }

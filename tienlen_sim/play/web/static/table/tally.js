@@ -1,8 +1,8 @@
 // The end of a deal: everyone's place and points, and who pays what.
 
+import { chips } from "../cards.js";
 import { h } from "../dom.js";
-import { scoreTable } from "../screens/frame.js";
-import { inOrder } from "../screens/results.js";
+import { inOrder, scoreTable } from "../screens/frame.js";
 import { number, t } from "../words/index.js";
 import { isUnplaced, who } from "./people.js";
 import { eventLine } from "./story.js";
@@ -18,16 +18,16 @@ const ON_THE_TALLY = [
   "shot",
 ];
 
-/** @param {Seated} room */
+/** @param {Dealt} room */
 export function dealResult({ game, you }) {
   const seat = /** @type {Seat} */ (game.seats[you]);
   const points = number(seat.points, true);
   return isUnplaced(game, seat) ? t.dealLost(seat.cards, points) : t.dealResult(seat.place, points);
 }
 
-/** @param {Seated} room */
+/** @param {Dealt} room */
 export function tally(room) {
-  const { seats, story } = room.game;
+  const { seats, story, hand } = room.game;
   const rows = inOrder(seats.map(({ place }) => place)).map((index) => {
     const seat = /** @type {Seat} */ (seats[index]);
     const left = seat.cards > 0 && t.cardsLeft(seat.cards);
@@ -41,14 +41,11 @@ export function tally(room) {
     };
   });
   const events = story.filter(({ type }) => ON_THE_TALLY.includes(type));
+  const lines = events.map((event) => eventLine(room, event));
+  if (hand.length) lines.unshift(h("li", { class: "pass-event" }, t.youStillHeld, chips(hand)));
   return [
     h("h2", {}, dealResult(room)),
+    lines.length > 0 && h("ul", { class: "story bills" }, lines),
     scoreTable([t.rank, t.player, t.thisDeal, t.total], rows),
-    events.length > 0 &&
-      h(
-        "ul",
-        { class: "story" },
-        events.map((event) => eventLine(room, event)),
-      ),
   ];
 }

@@ -41,6 +41,7 @@ export const en = {
   tagline: "Vietnam's favourite card game. Be the first to shed your thirteen cards.",
   home: "Home",
   close: "Close",
+  cancel: "Cancel",
   tryAgain: "Try again",
   you: "You",
   computer: "computer",
@@ -53,18 +54,52 @@ export const en = {
 
   // The first page
   newGame: "New game",
-  newGameAbout: "Five deals against three computers",
+  newGameAbout: "Against computers, under any rules",
   daily: "Daily deal",
-  dailyAbout: "The same cards for everyone today",
-  dailyDone: "Played today. More games are practice",
+  dailyAbout: "The same cards for everyone, and your first attempt counts.",
+  dailyDone: "You have had your attempt. More games are practice.",
+  dailyUnfinished: "Your attempt is unfinished, and counts.",
+  dailyPractising: "You have an unfinished practice game.",
+  /** @param {string} time */
+  nextDaily: (time) => `Next deal: ${time}.`,
+  yourResults: "See your results",
   dailyRules:
     "Five deals against three computers, with the same cards for everyone. Only your first attempt counts.",
   dailyName: "Your name on the leaderboard",
-  dailyNameNote: "It belongs to this browser from now on, and cannot be changed.",
+  dailyNameNote:
+    "It cannot be changed. Save your private link, at the top of the first page, to keep it if you change browsers.",
   friends: "Play with friends",
   friendsAbout: "Open a table and send the link",
   continue: "Continue",
   waiting: "Between games",
+  /** @param {number} games */
+  moreGames: (games) => `${games} more`,
+  discard: "Discard the game",
+  discardWarning: "It cannot be brought back.",
+  discardAttempt:
+    "This is your one attempt at that day. If you discard it, you get no score for the day.",
+  privateLink: "Your private link",
+  privateLinkAbout:
+    "Open this link in another browser to have your name and your seats there. Save it in case you clear your cookies. Whoever has it can play as you, so send it to nobody.",
+  pasteLink: "Or paste a link that you saved",
+  useLink: "Use this link",
+  /** @type {(name: string | null, tables: number) => string} */
+  linkBrings: (name, tables) =>
+    `This link brings ${name ? `the name ${name} and ` : ""}${counted(tables, "open table")} to this browser. Use it only if it is your own.`,
+  linkReplaces:
+    "This browser already has a name or games of its own. To get back to them later, first save its link:",
+  linkIsYours: "This browser already has that link's name and seats.",
+  changeRules: "Change house rules",
+  resetRules: "Undo all changes",
+  saveRules: "Save these rules as a file",
+  familyRules: "This server's own rules.",
+  automatic: "auto",
+  zeroIsOff: "0 turns this off.",
+  ownPoints: "Or your own points, from first place to last",
+  /** @param {string} rules */
+  withHouseRules: (rules) => `${rules}, with house rules`,
+  /** @param {string} preset */
+  differsFrom: (preset) => `What differs from ${preset}`,
   leaderboard: "Leaderboard",
   howToPlay: "How to play",
   opponents: "Opponents",
@@ -120,11 +155,20 @@ export const en = {
   qrCode: "QR code of the link",
   copy: "Copy",
   copied: "The link is copied.",
+  notCopied: "It could not be copied. It is selected, so copy it yourself.",
   localOnly:
     "This link works only on this computer. To let others in, run “tienlen serve --host 0.0.0.0” and open an address that it prints.",
   invited: "You are invited",
   sitDown: "Take a seat",
   leave: "Give up my seat",
+  leaveWarning:
+    "A computer takes your seat. If you sit down again between games, you get your running score back.",
+  freeSeat: "Free the seat",
+  /** @type {(name: string, mayReturn: boolean) => string} */
+  freeWarning: (name, mayReturn) =>
+    `A computer plays in place of ${name}, who ${mayReturn ? "can take an empty seat again between games" : "cannot sit down here again"}.`,
+  /** @param {number} seconds */
+  beginsIn: (seconds) => `The game begins in ${counted(seconds, "second")}.`,
   emptySeat: "Empty: a computer plays",
   host: "host",
   away: "Away",
@@ -133,7 +177,8 @@ export const en = {
   startNow: "Deal now",
   atTheTable: "At the table",
   /** @param {string} host */
-  waitingForHost: (host) => `Waiting for ${host} to deal.`,
+  waitingForHost: (host) =>
+    `${host} deals. Once you are ready, the game begins within a minute in any case.`,
   waitingForOthers: "Waiting for the others…",
   /** @param {number} games */
   runningScore: (games) => `Running score after ${counted(games, "game")}`,
@@ -144,6 +189,7 @@ export const en = {
   /** @param {number} deal */
   dealNumber: (deal) => `Deal ${deal}`,
   practice: "practice",
+  counts: "counts",
   hinted: "hinted",
   moves: "Moves",
   newPile: "New pile",
@@ -180,10 +226,11 @@ export const en = {
   mayChop: "You have passed, but you may chop!",
   /** @param {Who} who */
   toMoveNow: (who) => `${who.name} is playing…`,
-  waitAMoment: "One moment…",
+  chopWindow: "Whoever has passed may still chop…",
   /** @param {number} number */
   youAreOut: (number) => `You are out, in ${place(number)} place.`,
   knocked: "Time was up, so the clock moved for you.",
+  knockedIdle: "Time was up. Your turns are short until you touch the table.",
   pickCards: "Tap cards to choose them.",
   /** @type {Record<string, string>} */
   verdicts: {
@@ -254,11 +301,11 @@ export const en = {
     /** @type {(who: Who, to: Who, amount: string, reason: string) => string} */
     payment: (who, to, amount, reason) =>
       `${says(who, "pay")} ${object(to)} ${amount} for ${reason}`,
-    /** @type {(who: Who, sum: string) => string} */
-    bill: (who, sum) => `${says(who, "owe")} ${sum}`,
-    /** @type {(payer: Who, who: Who, sum: string) => string} */
-    billPaidBy: (payer, who, sum) =>
-      `${says(payer, "pay")} ${who.you ? "your" : `${who.name}'s`} ${sum}`,
+    /** @type {(who: Who, to: Who, sum: string) => string} */
+    bill: (who, to, sum) => `${says(who, "pay")} ${object(to)} ${sum}`,
+    /** @type {(payer: Who, who: Who, to: Who, sum: string) => string} */
+    billPaidBy: (payer, who, to, sum) =>
+      `For ${who.you ? "your" : `${who.name}'s`} bill, ${payer.you ? "you pay" : `${payer.name} pays`} ${object(to)} ${sum}`,
   },
   /** @param {string} amount */
   overCap: (amount) => `less ${amount} over the cap`,
@@ -275,6 +322,9 @@ export const en = {
   rank: "Place",
   thisDeal: "Deal",
   total: "Total",
+  youStillHeld: "You still held",
+  openDeal: "Open a deal again",
+  saveGame: "Save the game as text",
   nextDeal: "Next deal",
   seeResults: "See the results",
   /** @type {(number: number, tied: boolean) => string} */
@@ -286,6 +336,8 @@ export const en = {
         : `You finish ${place(number)}`,
   playAgain: "Play again",
   rematch: "Rematch",
+  itCounted: "Your score counts.",
+  noBoard: "The leaderboard could not be loaded just now.",
   wasPractice: "That was practice: only your first attempt at a day counts.",
   /** @type {(rank: number) => string} */
   onTheBoard: (rank) => `Your score is on the day's leaderboard, in ${place(rank)} place.`,
@@ -294,6 +346,7 @@ export const en = {
   reviewing: "Looking back over your game…",
   noMistakes: "No decision clearly cost you points. Well played!",
   youHeld: "You held",
+  othersHeld: "Others' cards",
   toBeat: "To beat",
   youPlayed: "You chose",
   better: "Better",
@@ -301,7 +354,12 @@ export const en = {
   cost: (amount) => `cost about ${points(amount)}`,
 
   // The leaderboard
-  today: "Today",
+  /** @type {(from: string, to: string) => string} */
+  dealRuns: (from, to) => `The daily deal from ${from} to ${to}, your time.`,
+  /** @param {number} days */
+  daysHinted: (days) => `hinted on ${counted(days, "day")}`,
+  /** Those that do not go by their own names. @type {Record<string, string>} */
+  strategies: {},
   allTime: "All time",
   earlierDay: "The day before",
   laterDay: "The day after",
@@ -310,8 +368,7 @@ export const en = {
   wins: "Won",
   noScores: "Nobody has a score for this day yet.",
   noCareers: "Nobody has finished a daily deal yet.",
-  boardNote:
-    "The computers played the same seat with the same cards. A day begins at midnight UTC.",
+  boardNote: "The computers played the same seat with the same cards.",
   playDaily: "Play today's deal",
 
   help: {
@@ -335,10 +392,18 @@ export const en = {
     bad_request: "The server did not understand that.",
     too_large: "That is too long to send.",
     no_cookie: "This game needs a cookie to keep your seat. Please allow it.",
-    no_room: "There is no such table. It may have closed after three idle days.",
+    no_room: "There is no such table. Check that the link is whole.",
+    no_page: "There is no such page.",
+    bad_link: "That link brings no name or seat on this server. Check that it is whole.",
+    bad_rules: "That value is out of range, or does not go with the other rules and the seats.",
+    bad_day: "That is not a date.",
+    day_to_come: "That day's deal has not come yet.",
+    new_day: "A new day's deal has come since you opened this page.",
+    barred: "The host has removed you from this table.",
+    cannot_free: "That seat cannot be freed now.",
     damaged_room: "This table was damaged on the server, and cannot go on. Please start another.",
     no_seat: "You have no seat in this game.",
-    not_host: "Only the host can deal.",
+    not_host: "Only the host can do that.",
     not_your_turn: "It is not your turn.",
     illegal: "That move is not allowed.",
     not_on_offer: "Those rules, seats or opponents are not on offer.",

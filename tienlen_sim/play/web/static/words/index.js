@@ -30,8 +30,26 @@ export function longDate(day) {
   return new Date(day).toLocaleDateString(language, { dateStyle: "long", timeZone: "UTC" });
 }
 
+/** In the visitor's own time zone. @param {number} time Milliseconds since 1970. */
+export function localTime(time) {
+  const [weekday, minute] = /** @type {const} */ (["short", "2-digit"]);
+  const parts = /** @type {const} */ ({ day: "numeric", month: "short", hour: "numeric" });
+  return new Date(time).toLocaleString(language, { weekday, ...parts, minute });
+}
+
+/** When the deal of the day after this one comes. @param {string} day */
+export const endOf = (day) => localTime(Date.parse(day) + 86_400_000);
+
+/** A family's file has no words here, and goes by its own name. @param {string} preset */
+export const presetWords = (preset) =>
+  Object.hasOwn(t.presets, preset) ? t.presets[preset] : undefined;
+
 /** @param {string} preset */
-export const presetName = (preset) => t.presets[preset]?.name ?? preset;
+export const presetName = (preset) => presetWords(preset)?.name ?? preset;
+
+/** @param {{preset: string, changed: boolean}} table */
+export const rulesName = ({ preset, changed }) =>
+  changed ? t.withHouseRules(presetName(preset)) : presetName(preset);
 
 /** @param {string} level */
 export const levelName = (level) => t.levels[level]?.name ?? level;
