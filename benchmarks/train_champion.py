@@ -1,6 +1,7 @@
 """Teaches the stack of `champion@2` by self-play at random tables, in about an hour of one core.
 
-It keeps a checkpoint in the folder, and goes on from it when it is run again.
+It keeps a checkpoint in the folder, and goes on from it when it is run again. It uses BLAS, so
+another machine reaches weights that are as good, and not the same.
 """
 
 import argparse
@@ -21,9 +22,10 @@ from tienlen_sim.kit.split import Splitter
 from tienlen_sim.learning import selfplay
 from tienlen_sim.learning.first_look import LOOK_ROWS
 from tienlen_sim.learning.nearest import SHIPPED, TrainedFor
-from tienlen_sim.learning.stack import leads_again, stack_file
+from tienlen_sim.learning.rewards import leads_again, set_rewards
+from tienlen_sim.learning.stack import stack_file
 from tienlen_sim.learning.terms import terms_of
-from tienlen_sim.learning.training import new_lesson, set_rewards, unbiased
+from tienlen_sim.learning.training import new_lesson, unbiased
 from tienlen_sim.learning.weights import Floats, flat, new_memory, read_weights, set_flat
 from tienlen_sim.rules import load_rules
 
@@ -136,7 +138,7 @@ class StackTrainer:
         set_flat(self._model, weights)
         self._table_gradient[:] = 0
         lesson.scene, lesson.later_deals, lesson.opener_edge = scene, 0, 0
-        set_rewards(lesson, table)
+        set_rewards(lesson.model, table)
         unit, deals = lesson.model.unit, setup.deals_per_game
         lesson.model.lead_worth = unit * lead_worth * leads_again(table)
         games = min(CARDS_A_TABLE // (deals * setup.players * setup.cards_each), 40)
@@ -188,7 +190,7 @@ def main(folder: Path, steps: int) -> None:
                 f"step {trainer.step}: {trainer.games:,} games, {time.process_time():.0f} CPU s",
                 flush=True,
             )
-    (folder / "stack.zip").write_bytes(trainer.content())
+    (folder / "stack_2.zip").write_bytes(trainer.content())
 
 
 if __name__ == "__main__":

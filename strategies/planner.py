@@ -108,7 +108,8 @@ def survey(view: View, tips: Tips, weights: Weights, bills: Bills, counts_the_ou
     if rules.frozen and not view.played_by(view.seat):
         thaw = bills.thaw / shortest
     if rules.rotten_payments and view.ends_at_first_out:
-        price = min(rules.price_black_two, 1.0)  # where 2s cost next to nothing, play as ever
+        # Where 2s cost next to nothing, it plays as ever.
+        price = min((rules.price_black_two + rules.price_red_two) / 2, 1.0)
         card, two = price * bills.haste, price * bills.rotting_two / shortest
     return Field(cards, 1 / len(cards), able * rivals, shortest, rivals == 1, thaw, card, two)
 

@@ -46,6 +46,7 @@ _HOMES = {
     "advise_deal": "play.advice.deal",
     "hand_worth": "experiments.review.hand_worth",
     "write_game": "experiments.game_text",
+    "rule_sheet": "play.rule_sheet",
     # Reinforcement learning
     "action_move": "rl.encoding",
     "observe": "rl.encoding",
@@ -86,6 +87,7 @@ if TYPE_CHECKING:
     from tienlen_sim.kit.strategy import strategy as strategy
     from tienlen_sim.kit.view import View as View
     from tienlen_sim.play.advice.deal import advise_deal as advise_deal
+    from tienlen_sim.play.rule_sheet import rule_sheet as rule_sheet
     from tienlen_sim.report.writing import write_report as write_report
     from tienlen_sim.rl.encoding import action_move as action_move
     from tienlen_sim.rl.encoding import observe as observe

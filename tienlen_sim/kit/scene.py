@@ -25,7 +25,7 @@ class Scene(Struct):
     games: int  # begun so far
     is_imagined: bool
     weights: Array[Byte]  # of `champion` at this table; see `learning.shipped`
-    first_weights: Array[Byte]  # of `champion@1`
+    weights_1: Array[Byte]  # of `champion@1`
     rules_key: int  # of this table, once it has either
     # Only a real scene has these.
     guessed: State  # the latest guess, dealt out

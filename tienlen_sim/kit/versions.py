@@ -46,14 +46,14 @@ def versions_of(name: str) -> list[Version]:
 def find_version(typed: str, preferred: Iterable[str] = ()) -> Version | None:
     """The built-in that `planner` or `planner@1` names; None if it is no built-in.
 
-    A bare name means its version among the `preferred`, and otherwise the newest.
+    A bare name means its latest version among the `preferred`, and otherwise the newest.
     """
     name, at, number = (part.strip() for part in typed.lower().partition("@"))
     if name not in builtin_names():
         return None
     known = {str(version): version for version in versions_of(name)}
     if not at:
-        return next((known[each] for each in preferred if each in known), newest(name))
+        return max((known[each] for each in preferred if each in known), default=newest(name))
     if f"{name}@{number}" not in known:
         raise BadInput(
             f"There is no {typed[:40]!r}. This release has {', '.join(known)}; "

@@ -1,11 +1,14 @@
-"""The tables that `champion` has learned. This imports no compiler."""
+"""The tables that `champion` has learned. This imports no compiler.
+
+`master` searches otherwise beyond this range, so a line may be added only for a new setting.
+"""
 
 from itertools import pairwise
 
 from tienlen_sim.rules import SETTINGS, Rules, Seated
 from tienlen_sim.rules.shapes import Shape, Twos
 
-MOST_SEATS, FEWEST_CARDS = 8, 3
+MOST_SEATS, MOST_DECKS, FEWEST_CARDS = 8, 4, 3
 
 
 def beyond_range(rules: Rules, players: int) -> str | None:
@@ -14,6 +17,8 @@ def beyond_range(rules: Rules, players: int) -> str | None:
     steps = [later - earlier for earlier, later in pairwise(table.place_points)]
     if players > MOST_SEATS:
         return f"it knows tables of up to {MOST_SEATS} seats"
+    if table.decks > MOST_DECKS:
+        return f"it knows packs of up to {MOST_DECKS} decks"
     if table.hand_size < FEWEST_CARDS:
         return f"it knows hands of {FEWEST_CARDS} cards or more"
     if min(steps) < 0 < max(steps):

@@ -20,6 +20,7 @@ from tienlen_sim.learning.features import (
     Features,
 )
 from tienlen_sim.learning.first_look import FirstLook
+from tienlen_sim.rules import MAX_PLAYERS
 
 POLICY, CRITIC, READER = range(3)
 NETWORKS = 3
@@ -42,6 +43,7 @@ class Model(Struct):
     par: float  # the points that 0 from the critic stands for
     unit: float  # and those of each step from there
     lead_worth: float  # what opening the next deal is worth to a winner, in points
+    pride: Array[float] = inline(MAX_PLAYERS)  # for each place, in units; see `rewards`
     rules_key: int  # of the table that it was trained for
     has_first_look: bool  # only the shipped weights do
 

@@ -12,15 +12,32 @@ from tienlen_sim.engine.state import State, new_state
 from tienlen_sim.engine.turns import step
 from tienlen_sim.kit.leads import quick_move
 from tienlen_sim.learning.nearest import TrainedFor
+from tienlen_sim.learning.network import Model
 
 _PRIDE = 0.15  # in units, from the last place to the first
 
 
+def set_rewards(model: Model, table: TrainedFor) -> None:
+    model.par, model.unit, model.rules_key = table.par, unit_of(table), table.key
+    for place, pride in enumerate(pride_in_places(table)):
+        model.pride[place] = pride
+
+
+def leads_again(table: TrainedFor) -> float:
+    """The share of deals whose winner opens another."""
+    deals = table.rules.deals_per_game
+    return (table.rules.later_leader == "winner") * (deals - 1) / deals
+
+
 @lru_cache(maxsize=8192)
 def unit_of(table: TrainedFor) -> float:
-    """The points that count as 1, so that every rule set's rewards are of one size."""
+    """The points that count as 1, so that every rule set's rewards are of one size.
+
+    The terms of `champion@2` are measured in it, so it may not change.
+    """
     state = new_state(set_up(table.rules, table.players))
-    return entry_point(_spread_of_points, state.rules.words)(state, table.par) or 1.0
+    spread = entry_point(_spread_of_points, state.rules.words)(state, table.par)
+    return spread if spread > 1e-9 * abs(table.par) else 1.0  # less is only rounding
 
 
 def pride_in_places(table: TrainedFor) -> list[float]:

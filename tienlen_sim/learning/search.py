@@ -66,9 +66,9 @@ def play_on(imagined: View, model: Model, seat: int, horizon: int, eager: int = 
 def _worth(imagined: View, model: Model, seat: int, knows_rules: bool) -> float:
     """The seat's points, with what the critic expects yet where the deal was cut short."""
     if imagined.is_settled(seat):
-        return imagined.points(seat) + model.lead_worth * (
-            knows_rules and imagined.place(seat) == 1
-        )
+        place = imagined.place(seat)
+        besides = model.lead_worth * (place == 1) + model.unit * model.pride[place - 1]
+        return imagined.points(seat) + besides * knows_rules
     critic, features = model.networks[CRITIC], new_features()
     describe_table(imagined, features)
     to_come = output(critic, second_layer(critic, sum_rows(critic, features)), 0)

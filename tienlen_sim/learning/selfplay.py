@@ -109,7 +109,6 @@ class Lesson(Struct):
     trace: float  # λ: how far a return rests on what happened, rather than on the critic
     entropy_bonus: float  # the reward for keeping the policy's choices open
     least_gradient: float
-    pride: Array[float] = inline(MAX_PLAYERS)  # by place; see `rewards`
     forfeit_chance: float  # that a deal loses a seat at its first turn, as a faulty bot's does
     # Over the deals that a winner opened: their count, and the opener's points above par.
     later_deals: float
@@ -246,7 +245,7 @@ def learn(lesson: Lesson, state: State) -> None:
     for seat in range(state.rules.players):
         points = state.seats[seat].points + model.lead_worth * (seat == state.winner)
         returns[seat] = (points - model.par) / model.unit
-        returns[seat] += lesson.pride[state.seats[seat].place - 1]
+        returns[seat] += model.pride[state.seats[seat].place - 1]
     for index in range(lesson.decision_count - 1, -1, -1):
         decision = lesson.decisions[index]
         advantage = returns[decision.seat] - decision.values[0]

@@ -15,7 +15,7 @@ import numpy as np
 
 from tienlen_sim.learning.learned_range import beyond_range
 from tienlen_sim.learning.nearest import TrainedFor
-from tienlen_sim.learning.rewards import unit_of
+from tienlen_sim.learning.rewards import leads_again, set_rewards
 from tienlen_sim.learning.terms import terms_of
 from tienlen_sim.learning.weights import (
     ROW_STEPS,
@@ -47,8 +47,10 @@ def stack_file(layers: Mapping[str, Floats], lead_worths: Mapping[str, float], g
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=9) as archive:
         archive.writestr("about", json.dumps({"games": games, "lead_worths": lead_worths}))
         for name, layer in layers.items():
-            counts = (np.rint(layer / _steps()) + _MIDDLE).astype("<i2")
-            archive.writestr(name, counts.view(np.uint8).reshape(-1, 2).T.tobytes())
+            counts = np.rint(layer / _steps()) + _MIDDLE
+            if np.abs(counts).max() >= 2**15:
+                raise ValueError(f"a weight of {name} is too large to store")
+            archive.writestr(name, counts.astype("<i2").view(np.uint8).reshape(-1, 2).T.tobytes())
     return file.getvalue()
 
 
@@ -67,9 +69,11 @@ class Stack:
         # Whole steps again, so that a weights file of these holds just the same.
         set_flat(memory, np.rint(counts) * _steps())
 
-        model, rules = model_of(memory), table.rules
-        model.par, model.unit, model.has_first_look = table.par, unit_of(table), True
-        model.rules_key = 0 if beyond_range(rules, table.players) else table.key
+        model = model_of(memory)
+        set_rewards(model, table)
+        model.has_first_look = True
+        if beyond_range(table.rules, table.players):  # so that `master` does not trust the critic
+            model.rules_key = 0
         edge = math.fsum(term * self._lead_worths[name] for name, term in terms.items())
         model.lead_worth = model.unit * edge * leads_again(table)
         return Trained(memory, table, self._games)
@@ -77,9 +81,3 @@ class Stack:
     def _layer(self, name: str) -> Floats:
         low, high = np.frombuffer(self._archive.read(name), np.uint8).reshape(2, -1)
         return high.view(np.int8) * np.float32(256) + low - np.float32(_MIDDLE)
-
-
-def leads_again(table: TrainedFor) -> float:
-    """The share of deals whose winner opens another."""
-    deals = table.rules.deals_per_game
-    return (table.rules.later_leader == "winner") * (deals - 1) / deals

@@ -78,7 +78,7 @@ def _of_dealing(seated: Seated) -> Terms:
         "two_decks": 1.5 * (seated.decks > 1),
         "more_decks": _share(seated.decks - 2, 3),
         "set_aside": 2 * (1 - min(seated.players * hand / (52 * seated.decks), 1)),
-        "lead": keeps_lead * (rules.deals_per_game - 1) / rules.deals_per_game,
+        "lead": 0.8 * (keeps_lead and rules.deals_per_game > 1),
     }
 
 
@@ -180,6 +180,7 @@ def _of_payments(seated: Seated, unit: float) -> Terms:
     frozen = _owed(seated, _Loser(hand, (black + red) / 2, True)) - _owed(seated, losers[-1])
     held_two = (cost(rotten=black) + cost(rotten=red)) / 2
     is_chopped = rules.chop_payments and bool(seated.chop_table)
+    must_block = rules.must_block and seated.players > 2
     blocked = _capped(rules, payers * usual_bill + (rules.scoring == "pot") * payers)
     return {
         "card": 2 * _worth(5 * cost(cards=1), unit),
@@ -193,7 +194,7 @@ def _of_payments(seated: Seated, unit: float) -> Terms:
         "chopped_red": 1.5 * _worth(2 * red, unit) * is_chopped,
         "chopped_bomb": 0.5 * _worth(bomb + rules.price_four_pairs / 10, unit) * is_chopped,
         "frozen": rules.frozen * (0.2 + _worth(frozen, 2 * unit)),
-        "must_block": rules.must_block * _worth(2 * (blocked - min(usual_bill, blocked)), unit),
+        "must_block": must_block * _worth(2 * (blocked - min(usual_bill, blocked)), unit),
         "three_spades_win": _worth(payers * cost(factor=rules.three_spades_win_factor), 2 * unit),
         "three_spades_loss": _worth(cost(factor=rules.three_spades_loss_factor), unit),
         "capped": _capped_share(

@@ -15,7 +15,7 @@ from tienlen_sim.kit.scene import new_scene
 from tienlen_sim.learning import selfplay
 from tienlen_sim.learning.nearest import TrainedFor
 from tienlen_sim.learning.network import NETWORKS, Network
-from tienlen_sim.learning.rewards import pride_in_places, unit_of
+from tienlen_sim.learning.rewards import leads_again, set_rewards
 from tienlen_sim.learning.weights import (
     Trained,
     arrays_of,
@@ -102,7 +102,7 @@ class Trainer:
             _scatter(arrays_of(self._memories["model"]), seed)
         lesson = self._lesson = new_lesson(self._memories["model"], self._memories["gradient"])
         lesson.scene = new_scene(purpose.rules, purpose.players)
-        set_rewards(lesson, purpose)
+        set_rewards(lesson.model, purpose)
         lesson.trace = self._pace.trace
         if opponent:
             lesson.opponent, lesson.has_opponent = model_of(opponent.memory), True
@@ -155,13 +155,9 @@ class Trainer:
 
     def _lead_worth(self) -> float:
         """The opener's edge over the other seats, in the deals that have a next one."""
-        lesson, players, deals = (
-            self._lesson,
-            self._purpose.players,
-            self._purpose.rules.deals_per_game,
-        )
+        lesson, players = self._lesson, self._purpose.players
         edge = lesson.opener_edge / (lesson.later_deals + _PRIOR_DEALS)
-        return edge * players / (players - 1) * (deals - 1) / deals
+        return edge * players / (players - 1) * leads_again(self._purpose)
 
 
 def new_lesson(model: NDArray[np.uint8], gradient: NDArray[np.uint8]) -> selfplay.Lesson:
@@ -174,13 +170,6 @@ def new_lesson(model: NDArray[np.uint8], gradient: NDArray[np.uint8]) -> selfpla
     lesson.options = Array.over(selfplay.Option, options)
     lesson.least_gradient = 0.01
     return lesson
-
-
-def set_rewards(lesson: selfplay.Lesson, table: TrainedFor) -> None:
-    lesson.model.par, lesson.model.unit = table.par, unit_of(table)
-    lesson.model.rules_key = table.key
-    for place, pride in enumerate(pride_in_places(table)):
-        lesson.pride[place] = pride
 
 
 def unbiased(rate: float, steps: int) -> float:

@@ -23,15 +23,15 @@ def _read(name: str) -> Trained:
 
 @primitive(lower_identity)
 def with_weights(scene: Scene) -> Scene:
-    """As in `shipped`."""
-    if not scene.first_weights.address:
+    """The scene with its weights. Compiled code cannot read files: Python must call this first."""
+    if not scene.weights_1.address:
         table = TrainedFor(objects_of(scene).rules, scene.state.rules.players)
         weights = bytes_of(nearest_weights(table).memory)
         for each in (scene,) if scene.is_imagined else (scene, scene.imagined):
-            each.first_weights, each.rules_key = weights, table.key
+            each.weights_1, each.rules_key = weights, table.key
     return scene
 
 
 @inlined
 def nearest_model(view: View) -> Model:
-    return model_in(with_weights(view._scene).first_weights)
+    return model_in(with_weights(view._scene).weights_1)

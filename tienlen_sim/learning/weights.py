@@ -97,6 +97,7 @@ class Trained:
         model = model_of(self.memory)
         about = {"format": FORMAT, "format_version": FORMAT_VERSION, **self.purpose.as_json()}
         about |= {"games": self.games, "unit": model.unit, "lead_worth": model.lead_worth}
+        about["pride"] = [model.pride[place] for place in range(self.purpose.players)]
         stored: dict[str, Any] = {"about": np.frombuffer(json.dumps(about).encode(), np.uint8)}
         for name, array in arrays_of(self.memory).items():
             in_steps = np.rint(array * ROW_STEPS).clip(-(2**15), 2**15 - 1).astype("<i2")
@@ -144,5 +145,9 @@ def _unpacked(stored: Any) -> Trained:
     model.unit, model.lead_worth = float(about["unit"]), float(about["lead_worth"])
     if not (0 < model.unit < math.inf and math.isfinite(model.lead_worth)):
         raise ValueError("unit")
+    for place, pride in enumerate(
+        np.asarray_chkfinite(about.get("pride", ()), float)[: purpose.players]
+    ):
+        model.pride[place] = pride
     model.par, model.rules_key = purpose.par, purpose.key
     return Trained(memory, purpose, int(about["games"]))
