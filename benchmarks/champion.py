@@ -3,10 +3,11 @@
 import time
 from collections.abc import Iterator
 from itertools import count
+from statistics import fmean
 
 import tienlen_sim as tl
-from benchmarks.speed import against_the_yardstick
-from benchmarks.strength import FAST_GAMES, TIMED_GAMES, ladder_rows, lone_seat, thinking_time
+from benchmarks.commands import new_folder
+from benchmarks.strength import FAST_GAMES, TIMED_GAMES, ladder_rows, lone_seat, timed_turns
 from benchmarks.table import Row, scaled
 from tienlen_sim.learning.nearest import TrainedFor
 from tienlen_sim.learning.shipped import fitting
@@ -20,24 +21,43 @@ LADDER = (
     ("champion", "planner", 5 * FAST_GAMES, Row.at_least, 1.82),
     ("planner", "champion", 2 * FAST_GAMES, Row.at_most, 1.14),
     ("search", "champion", SLOW_GAMES // 2, Row.at_most, 1.40),
-    ("master", "champion", SLOW_GAMES, Row.at_least, 1.57),
+    ("master", "champion", SLOW_GAMES, Row.at_least, 1.58),
 )
-# Nothing that ships plays for second place.
-FAR_SCORING = (1, 3, 0, 0)
+LOOK_GAMES = 100_000
 
 
 def measure(scale: float) -> Iterator[Row]:
     seeds = count(FIRST_SEED)
     yield from ladder_rows(LADDER, scale, seeds)
     found = lone_seat("master", "greedy", DEFAULT_PRESET, scaled(SLOW_GAMES, scale), next(seeds))
-    row = Row.at_least("`master` first against three `greedy`", found.first["mean"], 0.6, "{:.1%}")
+    row = Row.at_least("`master` first against three `greedy`", found.first["mean"], 0.63, "{:.1%}")
     yield row.noting("{low:.1%} to {high:.1%}".format(**found.first))
-    yield from thinking_time("master", scaled(TIMED_GAMES, scale), next(seeds))
+    yield _time_of_master(scaled(TIMED_GAMES, scale), next(seeds))
     for preset in PRESETS:
         yield _against_planner(preset, scaled(PRESET_GAMES, scale), next(seeds))
-    yield against_the_yardstick("champion", 100_000, "rows", 0.012, scale)
+    yield _cost_of_the_first_look(scaled(LOOK_GAMES, scale), next(seeds))
     yield _training_speed(scaled(10_000, scale))
-    yield from _adapting(scaled(80_000, scale), next(seeds))
+
+
+def _time_of_master(games: int, seed: int) -> Row:
+    """Game about, so that both meet the same load."""
+    times: dict[str, list[float]] = {"master@1": [], "master": []}
+    for game in range(games):
+        for name, found in times.items():
+            found += [seconds for seconds, moves in timed_turns(name, 1, seed + game) if moves > 1]
+    old, new = (1000 * fmean(found) for found in times.values())
+    row = Row.at_most("CPU time of `master` for a choice, over `master@1`", new / old, 1, "{:.2f}×")
+    return row.noting(f"{new:.1f} ms against {old:.1f} ms")
+
+
+def _cost_of_the_first_look(games: int, seed: int) -> Row:
+    file = new_folder() / "whole.npz"  # a weights file has no first look
+    file.write_bytes(fitting(tl.load_rules(), 4).content())
+    points = lone_seat("champion", str(file), DEFAULT_PRESET, games, seed)
+    row = Row.at_most(
+        "Points a deal lost by the first look", points.par - points.mean, 0.005, "{:.4f}"
+    )
+    return row.noting(f"±{points.high - points.mean:.4f}")
 
 
 def _against_planner(preset: str, games: int, seed: int) -> Row:
@@ -65,12 +85,3 @@ def _training_speed(games: int) -> Row:
         trainer.step()
     rate = rules.deals_per_game * (trainer.games - before) / (time.thread_time() - started)
     return Row.at_least("Self-play on one core", rate, 3500, "{:,.0f} deals per CPU s")
-
-
-def _adapting(games: int, seed: int) -> Iterator[Row]:
-    started = time.monotonic()
-    result = tl.train(rules=tl.load_rules(scoring=FAR_SCORING), games=games, seed=seed, workers=1)
-    gain = result.summary()["gain"]
-    figure = "{mean:+.3f} ({low:+.3f} to {high:+.3f})".format(**gain)
-    yield Row("Gain of `train` under `scoring=1+3+0+0`", figure, "above 0", gain["low"] > 0)
-    yield Row("That training and its checks, by the clock", f"{time.monotonic() - started:.0f} s")

@@ -81,7 +81,7 @@ def lone_seat(
 
 
 def thinking_time(strategy: str, games: int, seed: int) -> Iterator[Row]:
-    turns = list(_turns(strategy, games, seed))
+    turns = list(timed_turns(strategy, games, seed))
     every = [seconds for seconds, _ in turns]
     chosen = [seconds for seconds, moves in turns if moves > 1]
     for label, times in (("turn offered", every), ("decision with a choice", chosen)):
@@ -91,7 +91,7 @@ def thinking_time(strategy: str, games: int, seed: int) -> Iterator[Row]:
         yield row.noting(f"mean of {len(times):,}")
 
 
-def _turns(strategy: str, games: int, seed: int) -> Iterator[tuple[float, int]]:
+def timed_turns(strategy: str, games: int, seed: int) -> Iterator[tuple[float, int]]:
     """The CPU seconds and the number of legal moves of each turn, against three `planner`."""
     rules, seats = tl.load_rules(), [load_entrant(strategy), *[load_entrant("planner")] * 3]
     Game(rules, seats, seed, block=games).play_deal()  # loads the compiled code

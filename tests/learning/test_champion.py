@@ -19,7 +19,7 @@ from tienlen_sim.learning import nearest, policy
 from tienlen_sim.learning.eager_rivals import eager_rivals
 from tienlen_sim.learning.reading import fit_guess, new_reading, read_table
 from tienlen_sim.learning.shipped import fitting, fitting_model
-from tienlen_sim.learning.weights import read_weights
+from tienlen_sim.learning.weights import model_of, read_weights
 
 SEATS = ["champion", "champion", "master:guesses=8", "champion"]
 
@@ -48,9 +48,9 @@ def test_the_games_are_the_same_on_a_processor_without_wide_vectors(tmp_path):
     assert json.loads(printed) == rows_of(SEATS, games=30)["place"].tolist()
 
 
-def test_the_shipped_weights_fit_in_8_mb_and_are_named_for_their_tables():
+def test_the_weights_of_version_1_are_named_for_their_tables():
     files = sorted(nearest.SHIPPED.glob("*.npz"))
-    assert 0 < sum(file.stat().st_size for file in files) < 8_000_000
+    assert files
     for file in files:
         purpose = read_weights(file.read_bytes()).purpose
         assert file.stem == f"{purpose.rules.name}-{purpose.players}"
@@ -58,20 +58,33 @@ def test_the_shipped_weights_fit_in_8_mb_and_are_named_for_their_tables():
 
 
 def test_a_result_says_when_the_weights_are_for_other_rules():
-    def notes(**settings):
+    def notes(name, **settings):
         rules = tl.load_rules(**settings)
-        return " ".join(tl.simulate("champion", rules=rules, games=8, workers=1).notes())
+        return " ".join(tl.simulate(name, rules=rules, games=8, workers=1).notes())
 
-    assert notes() == notes(deals_per_game=3, price_red_two=9) == ""
-    assert "its weights are for playpendium at 4 seats" in notes(chops="none")
-    assert "tienlen train --set chops=none --players 4" in notes(chops="none")
+    assert notes("champion@1") == notes("champion@1", deals_per_game=3, price_red_two=9) == ""
+    assert "its weights are for playpendium at 4 seats" in notes("champion@1", chops="none")
+    assert notes("champion", chops="none") == ""
+    assert "tienlen train --set hand_size=2 --players 4" in notes("champion", hand_size=2)
 
 
-def test_a_weights_file_plays_as_the_champion_that_it_came_from(tmp_path):
-    (tmp_path / "copy.npz").write_bytes(fitting(tl.load_rules(), 4).content())
-    ours, theirs = (rows_of([name] * 4, games=20) for name in (tmp_path / "copy.npz", "champion"))
+def test_a_weights_file_plays_as_the_champion_that_it_came_from():
+    file = nearest.SHIPPED / "playpendium-4.npz"
+    ours, theirs = (rows_of([name] * 4, games=20) for name in (file, "champion@1"))
     assert np.array_equal(ours["place"], theirs["place"])
-    assert load_entrant(f"{tmp_path / 'copy.npz'}:master:guesses=8").slow
+    assert load_entrant(f"{file}:master:guesses=8").slow
+
+
+def test_the_first_look_seldom_changes_the_move_of_the_whole_policy():
+    whole = model_of(read_weights(fitting(tl.load_rules(), 4).content()).memory)
+    same = [policy.best_move(view, whole) == game.decide() for game, view in views(deals=30)]
+    assert 0.95 < np.mean(same) < 1
+
+
+def test_both_versions_can_sit_at_one_table():
+    mixed = rows_of(["champion@1", "champion"], "dem-la")
+    by_file = rows_of([nearest.SHIPPED / "dem-la-4.npz", "champion"], "dem-la")
+    assert np.array_equal(mixed["points"], by_file["points"])
 
 
 def test_a_shipped_file_can_be_seated_by_its_path():

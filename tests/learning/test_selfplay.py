@@ -9,14 +9,17 @@ from tienlen_sim.engine.dealing import start_deal, start_game
 from tienlen_sim.engine.native.functions import entry_point
 from tienlen_sim.engine.native.structs import Array
 from tienlen_sim.engine.turns import step
+from tienlen_sim.kit.scene import new_scene
 from tienlen_sim.kit.view import View
 from tienlen_sim.learning import selfplay
 from tienlen_sim.learning.nearest import TrainedFor
 from tienlen_sim.learning.network import POLICY
-from tienlen_sim.learning.training import Trainer, train_weights
-from tienlen_sim.learning.weights import arrays_of
+from tienlen_sim.learning.policy import best_candidate, list_candidates, ranked_moves
+from tienlen_sim.learning.shipped import fitting
+from tienlen_sim.learning.training import Trainer, new_lesson, train_weights
+from tienlen_sim.learning.weights import all_arrays_of, arrays_of, new_memory
 
-ADVANTAGE, CURIOSITY, RETURNS = 0.7, 0.3, [0.5, -1.0, 0.25, 2.0]
+ADVANTAGE, ENTROPY_BONUS, RETURNS = 0.7, 0.3, [0.5, -1.0, 0.25, 2.0]
 
 
 def new_trainer(games=100, **settings):
@@ -47,7 +50,7 @@ def test_the_gradient_agrees_with_finite_differences():
     decision = lesson.decisions[2]
     options = [lesson.options[decision.first_option + n] for n in range(decision.options)]
     assert any(option.lost[0].count for option in options)
-    selfplay.teach_choice(lesson, POLICY, decision, ADVANTAGE, CURIOSITY)
+    selfplay.teach_choice(lesson, POLICY, decision, ADVANTAGE, ENTROPY_BONUS)
     selfplay.teach_critic(lesson, decision, Array.over(float, np.array(RETURNS)))
 
     def loss(weights):
@@ -62,7 +65,7 @@ def test_the_gradient_agrees_with_finite_differences():
         )
         return (
             -ADVANTAGE * logs[decision.chosen]
-            + CURIOSITY * np.exp(logs) @ logs
+            + ENTROPY_BONUS * np.exp(logs) @ logs
             + errors @ errors / 2
         )
 
@@ -79,12 +82,41 @@ def test_the_gradient_agrees_with_finite_differences():
 def test_compiled_self_play_gives_the_gradient_of_plain_python_to_the_bit():
     gradients = []
     for practise in (entry_point(selfplay.practise, 1), selfplay.practise.__wrapped__):
-        trainer = new_trainer(deals_per_game=2)
+        trainer = new_trainer(deals_per_game=2, scoring="winner")
         practise(trainer._lesson, 1, 0, 1)
         gradients.append(arrays_of(trainer._memories["gradient"]))
     for name, compiled in gradients[0].items():
         assert compiled.any(), name
         assert np.array_equal(compiled, gradients[1][name]), name
+
+
+def test_the_first_look_learns_to_agree_with_the_policy():
+    memory, gradient = new_memory(), new_memory()
+    memory[:] = fitting(tl.load_rules(), 4).memory
+    look, change = (all_arrays_of(each)["first_look_rows"] for each in (memory, gradient))
+    look[:] = np.random.default_rng(1).normal(0, 0.05, look.shape)
+    lesson = new_lesson(memory, gradient)
+    lesson.scene = new_scene(tl.load_rules(), 4)
+
+    def misses():
+        """With no margin, the look alone chooses."""
+        state, count = lesson.scene.state, 0
+        for deal in range(3):
+            start_game(state, 1, deal, 0)
+            start_deal(state)
+            while state.turn >= 0:
+                view = View(lesson.scene, state, state.turn)
+                best = ranked_moves(view, lesson.model)[0][0]
+                count += best != best_candidate(view, lesson.model, list_candidates(view), 0.0)
+                step(state, best)
+        return count
+
+    before = misses()
+    for number in range(500):
+        entry_point(selfplay.practise, 1)(lesson, 1, number, 1)
+        look -= 0.02 * (1 - number / 500) * np.sign(change)
+        gradient[:] = 0
+    assert misses() < before / 2
 
 
 def test_a_training_that_is_saved_and_restored_ends_with_the_same_weights():

@@ -76,8 +76,7 @@ def test_every_version_of_every_built_in_finishes_under_random_rules(version):
             assert rows["points"].reshape(-1, players).sum(axis=1) == pytest.approx(0, abs=1e-9)
 
 
-# It plays for places. Where losers are billed for their 2s, a lone greedy wins from three planners.
-@pytest.mark.parametrize("preset", [p for p in PRESETS if p not in ("dem-la", "nhat-an-tat")])
+@pytest.mark.parametrize("preset", PRESETS)
 def test_planner_beats_greedy_in_both_directions(preset):
     def lone_seats_edge(lone, others):
         points = rows_of([lone, others, others, others], preset, games=300)["points"]
@@ -97,4 +96,4 @@ def test_cheater_uses_every_cheat_where_the_rules_have_them_and_is_planner_elsew
         game.play_deal()
         tried |= {event["type"] for event in game.record()["events"]}
     assert tried >= {"peek", "sneak", "pocket"}
-    assert (rows_of(["cheater"])["place"] == rows_of(["planner"])["place"]).all()
+    assert (rows_of(["cheater"])["place"] == rows_of(["planner@1"])["place"]).all()

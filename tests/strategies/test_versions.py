@@ -20,63 +20,36 @@ TABLES = [
 # Sums of the digests of all cards played at each table, from the release that brought the version.
 PINNED = {
     "champion@1": (
-        16518673,
-        16801814,
-        15739903,
-        16275466,
-        16285076,
-        14819337,
-        15917892,
-        15842604,
-        16965595,
+        16518673, 16801814, 15739903, 16275466, 16285076, 14819337, 15917892, 15842604, 16965595,
+    ),
+    "champion@2": (
+        16379529, 16765118, 15973937, 15699944, 16245903, 14838534, 15826698, 15594940, 16354732,
     ),
     "cheater@1": (
-        16816203,
-        16493069,
-        16368241,
-        15685565,
-        16242581,
-        14796767,
-        15918953,
-        15894512,
-        16211606,
+        16816203, 16493069, 16368241, 15685565, 16242581, 14796767, 15918953, 15894512, 16211606,
     ),
     "greedy@1": (
-        16944561,
-        16099490,
-        16729704,
-        16122127,
-        16742233,
-        14813171,
-        15624814,
-        15816111,
-        16657796,
+        16944561, 16099490, 16729704, 16122127, 16742233, 14813171, 15624814, 15816111, 16657796,
     ),
-    "master@1": (89617, 85461, 22107, 60093, 125068, 65273, 37813, 87081, 91280),
+    "master@1": (
+        89617, 85461, 22107, 60093, 125068, 65273, 37813, 87081, 91280,
+    ),
+    "master@2": (
+        102341, 87803, 66756, 52871, 72279, 47059, 87089, 87120, 76632,
+    ),
     "planner@1": (
-        16816203,
-        16563644,
-        16371228,
-        15685565,
-        16242581,
-        14796767,
-        15918953,
-        15894512,
-        16211606,
+        16816203, 16563644, 16371228, 15685565, 16242581, 14796767, 15918953, 15894512, 16211606,
+    ),
+    "planner@2": (
+        16816203, 16563644, 16371228, 15737890, 16242581, 14822018, 16171332, 15752901, 16211606,
     ),
     "random@1": (
-        16308226,
-        16346079,
-        15791953,
-        15986350,
-        16577879,
-        14555809,
-        15985387,
-        15942322,
-        16594178,
+        16308226, 16346079, 15791953, 15986350, 16577879, 14555809, 15985387, 15942322, 16594178,
     ),
-    "search@1": (61730, 63424, 82682, 125883, 76390, 48246, 66539, 66377, 52190),
-}
+    "search@1": (
+        61730, 63424, 82682, 125883, 76390, 48246, 66539, 66377, 52190,
+    ),
+}  # fmt: skip
 
 
 def cards_played(spec, preset, players):
@@ -125,7 +98,7 @@ def test_the_first_networks_keep_their_weights_and_their_choice_of_them():
 
 def test_a_spec_names_the_version_and_a_name_stays_as_typed():
     entrant = load_entrant("Planner:hold_twos=no")
-    assert (entrant.name, entrant.spec) == ("Planner:hold_twos=no", "planner@1:hold_twos=false")
+    assert (entrant.name, entrant.spec) == ("Planner:hold_twos=no", "planner@2:hold_twos=false")
     assert load_entrant("search@1:rollouts=200").values["rollouts"] == 200
 
 
@@ -133,6 +106,10 @@ def test_a_spec_names_the_version_and_a_name_stays_as_typed():
 def test_a_version_that_does_not_exist_is_refused_with_those_that_do(typed):
     with pytest.raises(tl.BadInput, match="This release has planner@1"):
         load_entrant(typed)
+
+
+def test_a_plug_in_that_loads_two_versions_means_the_later_by_the_bare_name():
+    assert load_stored("planner", ("planner@1", "planner@2")).spec == "planner@2"
 
 
 @pytest.fixture
