@@ -28,7 +28,7 @@ lowest: .venv/.product  ## Run the tests on the oldest libraries that pyproject.
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip install --python .venv/lowest --resolution lowest-direct --editable '.[dask,web]'
-	$(BIN)/uv pip install --python .venv/lowest --quiet duckdb hypothesis playwright psutil pytest
+	$(BIN)/uv pip install --python .venv/lowest --quiet duckdb hypothesis playwright psutil pytest xlsxwriter
 	$(BIN:.venv/%=.venv/lowest/%)/python -m pytest $(TESTS)
 
 bench: .venv/.web .venv/.peers  ## Measure speed, memory and strength, in half an hour
