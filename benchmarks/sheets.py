@@ -17,7 +17,7 @@ from benchmarks.commands import new_folder, tienlen
 from benchmarks.table import Row, scaled, short
 from tienlen_sim.stats.estimate import ALPHA, Floats
 
-SHEETS = 1000
+SHEETS = 500
 DEALS = 5000  # at each kind of table, from which the sheets draw
 NOBODY = -1
 

@@ -9,7 +9,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.special import expit
 
-from tienlen_sim.stats.estimate import ALPHA, MIN_BLOCKS, Estimate, Floats
+from tienlen_sim.stats.estimate import MIN_BLOCKS, Estimate, Floats
 from tienlen_sim.stats.intervals import tidy
 from tienlen_sim.stats.quantiles import students_t
 from tienlen_sim.stats.ratings import fit
@@ -19,6 +19,8 @@ Ints = NDArray[np.int64]
 EVENINGS_FOR_AN_INTERVAL = 4
 REGULAR_EVENINGS, REGULAR_GAMES = MIN_BLOCKS, 20
 PRIOR_GAMES = 4  # each player starts with so many even games, against all the others
+_FOUR_IN_FIVE = 0.84  # a normal variable stays below this so often
+_HOPELESS = 1000  # times the length of the sheet
 
 
 class Sittings(NamedTuple):
@@ -79,11 +81,11 @@ class TableRatings:
         self._doubt = self._luck + response @ from_prior @ response.T
 
     def rating(self, player: int) -> Estimate:
-        return self._estimate(self.strengths[player], self._doubt[player, player], [player], ALPHA)
+        return self._estimate(self.strengths[player], self._doubt[player, player], [player])
 
-    def gap(self, a: int, b: int, alpha: float = ALPHA) -> Estimate:
+    def gap(self, a: int, b: int) -> Estimate:
         variance = self._doubt[a, a] + self._doubt[b, b] - 2 * self._doubt[a, b]
-        return self._estimate(self.strengths[a] - self.strengths[b], variance, [a, b], alpha)
+        return self._estimate(self.strengths[a] - self.strengths[b], variance, [a, b])
 
     def share_of_luck(self) -> float | None:
         """Of the variance of the regulars' ratings, the share that equal players would show."""
@@ -93,13 +95,24 @@ class TableRatings:
         spread = tidy(float(np.square(self.strengths[self.regular]).sum()))
         return min(luck / spread, 1.0) if spread else 1.0
 
-    def _estimate(self, mean: float, variance: float, of: list[int], alpha: float) -> Estimate:
+    def _estimate(self, mean: float, variance: float, of: list[int]) -> Estimate:
         mean = tidy(float(mean))
         if not (freedom := min(map(self._freedom.item, of))):
             return Estimate(mean)
         error = float(variance * (1 + 1 / freedom)) ** 0.5
-        half = students_t(freedom, alpha) * error
+        half = students_t(freedom) * error
         return Estimate(mean, mean - half, mean + half, error, freedom)
+
+
+def growth_to_tell(gap: Estimate, alpha: float) -> float | None:
+    """How many times longer a sheet must be to show this gap, four times in five."""
+    if not gap.mean or gap.error is None:
+        return None
+    for growth in np.geomspace(1, _HOPELESS, 400).tolist():
+        needed = students_t((gap.freedom + 1) * growth - 1, alpha) + _FOUR_IN_FIVE
+        if abs(gap.mean) * growth**0.5 >= needed * gap.error:
+            return float(growth)
+    return None
 
 
 def _regulars(evenings: Ints, games: Floats) -> NDArray[np.bool_]:

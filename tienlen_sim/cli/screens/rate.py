@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from tienlen_sim.cli.output import console, wrapped
+from tienlen_sim.cli.output import console, say
 from tienlen_sim.cli.screens.grid import grids
 from tienlen_sim.experiments.rating.result import SHARED_RANKS, ClubRatings
 
@@ -12,12 +12,12 @@ def show_ratings(result: ClubRatings) -> None:
     screen.print(Text(result.title, "bold"))
     screen.print(Text(result.subtitle, "dim"), end="\n\n")
     for number, finding in enumerate(result.findings()):
-        screen.print(Text(wrapped(finding, screen.width), "" if number else "bold cyan"))
+        say(screen, finding, "" if number else "bold cyan")
     screen.line()
     for table in grids([listing.title, *listing.columns], listing.rows, screen.width):
         screen.print(table)
         screen.line()
     legend = f"± is a 95% interval. {SHARED_RANKS}"
-    screen.print(Text(wrapped(legend, screen.width), "dim"))
+    say(screen, legend, "dim")
     for caveat in result.notes():
-        screen.print(Text(wrapped(caveat, screen.width), "yellow"))
+        say(screen, caveat, "yellow")

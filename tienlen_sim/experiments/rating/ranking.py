@@ -8,13 +8,16 @@ import numpy as np
 import polars as pl
 
 from tienlen_sim.experiments.common.wording import counted, series
-from tienlen_sim.stats.decisions import growth_to_decide
 from tienlen_sim.stats.estimate import Estimate
 from tienlen_sim.stats.ratings import split_into_tiers, surely_apart
-from tienlen_sim.stats.table_ratings import EVENINGS_FOR_AN_INTERVAL, Sittings, TableRatings
+from tienlen_sim.stats.table_ratings import (
+    EVENINGS_FOR_AN_INTERVAL,
+    Sittings,
+    TableRatings,
+    growth_to_tell,
+)
 
 _MOST_NAMED = 5
-_HOPELESS = 100  # times the sheet's length
 
 
 @dataclass(frozen=True)
@@ -72,9 +75,8 @@ class Ranking:
         """To tell the leader from the nearest rival, if their gap holds. None if nobody can say."""
         if self._rival is None:
             return 0
-        gap = self._rated.gap(self._regulars[0], self._rival, self._alpha_of_a_pair)
-        growth = growth_to_decide(gap, margin=0)
-        if growth is None or growth > _HOPELESS:
+        gap = self._rated.gap(self._regulars[0], self._rival)
+        if (growth := growth_to_tell(gap, self._alpha_of_a_pair)) is None:
             return None
         more = max(math.ceil(self.evenings * (growth - 1)), 1)
         return round(more, min(2 - len(str(more)), 0))
