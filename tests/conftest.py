@@ -10,6 +10,9 @@ from hypothesis import settings
 
 from tienlen_sim.cli import main
 
+# As in the command: BLAS's idle threads would take time from the other tests' core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
 
@@ -53,6 +56,12 @@ def data_folder(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("user") / "data"
     monkeypatch.setenv("TIENLEN_DATA_DIR", str(folder))
     return folder
+
+
+@pytest.fixture
+def without_pngs(monkeypatch):
+    """Over half of a report's time. Each chart is still drawn as SVG; tests/report checks PNGs."""
+    monkeypatch.setattr("tienlen_sim.report.drawing.pictures._png", lambda figure: b"")
 
 
 @pytest.fixture(scope="module")

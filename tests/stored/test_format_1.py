@@ -14,6 +14,7 @@ KINDS = ["simulate", "compare", "tournament", "effects", "tune"]
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.usefixtures("without_pngs")
 def test_a_run_of_format_1_opens_and_reports(tienlen, tmp_path, kind):
     assert json.loads((STORED / kind / "run.json").read_bytes())["format_version"] == 1
     result = tl.open_run(STORED / kind)
