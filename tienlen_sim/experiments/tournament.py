@@ -122,7 +122,7 @@ class Tournament(Result):
         return [[names[side] for side in circle] for circle in circles(beats)]
 
     def _arguments(self) -> list[str]:
-        return [entry.name for entry in self._plan.entrants]
+        return [entry.as_typed for entry in self._plan.entrants]
 
     def _make_tables(self) -> dict[str, pl.DataFrame]:
         names = self.strategies

@@ -36,7 +36,8 @@ def sections_of(result: Result) -> list[Section]:
 
 
 def _files(result: Result) -> dict[str, bytes]:
-    sections = sections_of(result)
+    shown = result.labelled()
+    sections = sections_of(shown)
     charts = [chart for section in sections for chart in section.charts]
     pictures = {chart.name: picture(chart, source_of(chart, result)) for chart in charts}
     files: dict[str, bytes] = {}
@@ -44,7 +45,7 @@ def _files(result: Result) -> dict[str, bytes]:
         files |= {f"{CHARTS}/{name}.png": drawn.png, f"{CHARTS}/{name}.svg": drawn.svg}
     if result.blocks:
         files |= {f"{TABLES}/{name}.csv": csv_of(frame) for name, frame in result.tables().items()}
-    return files | {PAGE: page_of(result, sections, pictures).encode()}
+    return files | {PAGE: page_of(shown, sections, pictures).encode()}
 
 
 def source_of(chart: Chart, result: Result) -> str:
