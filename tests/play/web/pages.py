@@ -20,6 +20,7 @@ _FIRST_OF = """async ([selectors, milliseconds]) => {
 }"""
 _NEXT = "body:not(.offline) .tally:not([hidden]) #next:enabled"
 _PASS = "body:not(.offline) #pass:enabled"
+_DECLINE = "body:not(.offline) .chop-window #pass:enabled"
 _CARD = (
     "body:not(.offline) .your-turn:is(:has(#pass:disabled), "
     ":has(.play:last-of-type > :only-child)) .hand button:not(.useless)"
@@ -36,7 +37,7 @@ def tap(page, found):
 
 def act(page):
     """Lead the lowest card, and answer a single with the lowest that beats it. Else pass."""
-    if not (found := first_of(page, _NEXT, _CARD, _PASS, seconds=0)):
+    if not (found := first_of(page, _NEXT, _DECLINE, _CARD, _PASS, seconds=0)):
         return False
     tap(page, found)
     if found["selector"] == _CARD:

@@ -1,12 +1,16 @@
 """A table's own rules: a visitor's changes, and a family's file."""
 
 import json
+import shutil
 from urllib.parse import urlencode
 
 import pytest
 
+from tests.play.helpers import SAMPLES
 from tests.play.web.visitors import play_out
+from tienlen_sim.play.web.rules_form import form_message, rules_message
 from tienlen_sim.rules import load_rules
+from tienlen_sim.rules.setting import LANGUAGES
 
 
 def rules(visitor, name, **changes):
@@ -68,3 +72,25 @@ def test_a_familys_file_is_offered_by_name_and_its_table_outlives_it(serve, tmp_
     later.cookie = player.cookie
     play_out(later.enter(room))
     assert sorted(later.game["points"][0]) == [0, 1, 5]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_any_mix_of_rules_can_be_told_and_edited(language):
+    for seed in range(25):
+        rules, players = MIX
+        table = rules.for_table(players)
+        told = rules_message(table, language) | form_message(table, load_rules(), language)
+        lines = [*told["departures"], *(line for each in told["sections"] for line in each["lines"])]
+        assert all(line.endswith(".") and not set("{}_") & set(line) for line in lines)
+
+
+def test_a_table_stored_with_house_rules_and_a_freed_name_goes_on(data_folder, serve):
+    (data_folder / "web").mkdir(parents=True)
+    shutil.copy(SAMPLES / "tables-1-house-rules.sqlite", data_folder / "web" / "tables.sqlite")
+    server = serve()
+    host = server.visitor()
+    host.cookie = f"tienlen={'a' * 43}"
+    host.enter(host.ask("/api/home")["rooms"][0]["id"])
+    assert (host.room["changed"], host.room["host"], len(host.game["hand"])) == (True, 1, 5)
+    assert server.session(host).table.opponents[0].spec == "planner@1"
+    assert server.store.names(freed=True) == ["Minh"]

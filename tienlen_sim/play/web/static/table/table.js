@@ -116,6 +116,7 @@ export class Table {
     this.#room = room;
     this.#deadline = performance.now() + 1000 * (room.seconds_left ?? 0);
     this.element.dataset.mark = room.mark;
+    this.element.classList.toggle("chop-window", game.chop_window);
     this.element.classList.toggle("your-turn", Boolean(game.turn));
     document.title = `${game.turn ? "● " : ""}Tiến Lên`;
 
