@@ -1,11 +1,13 @@
 """A table's own rules: a visitor's changes, and a family's file."""
 
 import json
+import random
 import shutil
 from urllib.parse import urlencode
 
 import pytest
 
+from tests.agreement.mixes import random_rules
 from tests.play.helpers import SAMPLES
 from tests.play.web.visitors import play_out
 from tienlen_sim.play.web.rules_form import form_message, rules_message
@@ -77,10 +79,13 @@ def test_a_familys_file_is_offered_by_name_and_its_table_outlives_it(serve, tmp_
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_any_mix_of_rules_can_be_told_and_edited(language):
     for seed in range(25):
-        rules, players = MIX
-        table = rules.for_table(players)
+        players = (2, 4, 7)[seed % 3]
+        table = random_rules(random.Random(seed), players).for_table(players)
         told = rules_message(table, language) | form_message(table, load_rules(), language)
-        lines = [*told["departures"], *(line for each in told["sections"] for line in each["lines"])]
+        lines = [
+            *told["departures"],
+            *(line for each in told["sections"] for line in each["lines"]),
+        ]
         assert all(line.endswith(".") and not set("{}_") & set(line) for line in lines)
 
 

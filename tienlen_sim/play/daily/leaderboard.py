@@ -9,9 +9,10 @@ from datetime import date
 from functools import lru_cache
 from pathlib import Path
 
+from tienlen_sim.environment import data_folder
 from tienlen_sim.errors import BadInput, RunFailed
 from tienlen_sim.play.daily.scores import Score, read_name
-from tienlen_sim.play.game.documents import check_version, data_folder
+from tienlen_sim.play.game.documents import check_version
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.game.table import YOU
 

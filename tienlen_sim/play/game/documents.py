@@ -1,8 +1,7 @@
-"""The JSON files of saved games and exported scores, and the folder for the user's data."""
+"""The JSON files of saved games and exported scores, and sole use of their folder."""
 
 import contextlib
 import json
-import os
 import re
 import reprlib
 from collections.abc import Callable, Iterator
@@ -12,7 +11,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
-from platformdirs import user_data_path
 from pydantic import TypeAdapter, ValidationError
 
 from tienlen_sim.errors import BadInput
@@ -29,11 +27,6 @@ _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 @dataclass
 class _Heading:
     format_version: int
-
-
-def data_folder() -> Path:
-    chosen = os.environ.get("TIENLEN_DATA_DIR")
-    return Path(chosen).expanduser() if chosen else user_data_path("tienlen", appauthor=False)
 
 
 @contextlib.contextmanager

@@ -9,13 +9,14 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from tienlen_sim.environment import data_folder
 from tienlen_sim.errors import BadInput
 from tienlen_sim.files import write_whole
 from tienlen_sim.kit.entrant import Entrant
 from tienlen_sim.kit.loader import load_stored
 from tienlen_sim.play.daily.editions import daily_table
 from tienlen_sim.play.daily.scores import read_name
-from tienlen_sim.play.game.documents import checked, data_folder, document_text, read_document
+from tienlen_sim.play.game.documents import checked, document_text, read_document
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.game.table import Table
 from tienlen_sim.rules import load_rules, rules_from_settings

@@ -11,8 +11,9 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from tienlen_sim.environment import data_folder
 from tienlen_sim.errors import BadInput
-from tienlen_sim.play.game.documents import check_version, checked, data_folder
+from tienlen_sim.play.game.documents import check_version, checked
 from tienlen_sim.play.web.limits import Refused
 from tienlen_sim.play.web.record import RoomRecord
 

@@ -348,7 +348,7 @@ export class Table {
 /** @param {Seated} room */
 function subtitle(room) {
   const parts = room.day
-    ? [longDate(room.day), room.practice ? t.practice : t.counts, room.game.hinted && t.hinted]
+    ? [room.practice ? t.practice : t.counts, longDate(room.day), room.game.hinted && t.hinted]
     : [rulesName(room), room.kind === "solo" && levelName(room.level)];
   return parts.filter(Boolean).join(" · ");
 }
