@@ -44,19 +44,19 @@ def _course(review: DealReview, deal: int, *, explains: bool) -> Chart:
         caption += (
             " A hollow mark shows where the better move would have led, with its line in the file."
         )
-    title = f"Deal {deal + 1}: " * (review.deals > 1) + _headline(hands)
+    title = _headline(hands, f" in deal {deal + 1}" * (review.deals > 1))
     scale = Scale("Expected points", signed=True, mark=review.par)
     across = Across("Moves made at the table")
     return Plot("review", title, caption * explains, series, across, scale, apart=True, band=True)
 
 
-def _headline(hands: dict[str, ReviewedHand]) -> str:
+def _headline(hands: dict[str, ReviewedHand], in_deal: str) -> str:
     mistakes = [(name, each) for name, hand in hands.items() for each in hand.mistakes]
     if not mistakes:
-        return "No decision clearly cost anything."
+        return f"No decision{in_deal} clearly cost anything."
     name, worst = max(mistakes, key=lambda pair: pair[1].mistake.cost.mean or 0)
     where = "at " * worst.is_written + worst.place
-    return f"The costliest decision: {name} {worst.mistake.situation} {where}."
+    return f"The costliest decision{in_deal}: {name} {worst.mistake.situation} {where}."
 
 
 def _series(name: str, hand: ReviewedHand, colour: str) -> Series:

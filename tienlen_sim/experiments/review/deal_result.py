@@ -123,7 +123,7 @@ class PlayerReview:
         if any(hand.points is None for hand in self.hands):
             return f"The moves stop early, with {self.name} heading for {_points(outcome)}."
         is_exact = all(hand.is_exact for hand in self.hands)
-        points = f"{outcome.mean:g}" if is_exact else f"about {outcome.mean:z.1f}"
+        points = f"{round(outcome.mean or 0, 2):g}" if is_exact else f"about {outcome.mean:z.1f}"
         place = f"came {ordinal(first.place)} and " if first.place and not others else ""
         return f"{self.name} {place}scored {points}."
 

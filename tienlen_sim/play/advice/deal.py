@@ -41,7 +41,10 @@ class WrittenPosition:
         if last.hands[table.turn]:
             return table.views[table.turn]
         if not last.moves:
-            raise BadInput("An unknown hand opens this deal. Write the moves up to your turn.")
+            raise BadInput(
+                "Nobody has moved, and the lowest card may be in an unknown hand. Write the moves "
+                "up to your turn or, if you open, give your cards with --hand."
+            )
         raise BadInput(
             f"After line {last.moves[-1].line} it is {self.names[table.turn]}'s turn, and that "
             "hand is unknown. Write the plays and passes up to your turn."
