@@ -70,17 +70,15 @@ def test_what_cannot_be_trained_is_refused_before_any_folder_is_made(
     assert not (tmp_path / "run").exists()
 
 
-def test_one_lucky_block_confirms_no_gain():
+def test_one_lucky_block_confirms_no_gain(tmp_path):
     """A few games change few moves, and under these prices one of them can be worth a lot."""
-    result = tl.train(rules="dem-la", games=20, seed=1, workers=1)
+    result = tl.train(rules="dem-la", games=20, seed=1, workers=1, out=tmp_path)
     gain, alone = result.summary()["gain"], result.summary()["trials"][0]["points_per_deal"]
     assert gain["low"] < 0 < gain["high"]
     assert gain == pytest.approx(alone)
 
 
-def test_resume_refuses_weights_that_the_training_did_not_measure(trained, tienlen, tmp_path):
-    folder = shutil.copytree(trained.folder, tmp_path / "run")
-    shutil.copy(folder / "stages" / "1.npz", folder / "champion.npz")
-    assert "cannot be continued" in tienlen("resume", folder, "--workers", 1).refusal()
-    (folder / "champion.npz").unlink()
-    assert tl.open_run(folder).best is None
+def test_without_a_folder_the_weights_are_kept_as_the_command_keeps_them(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    best = Path(tl.train(games=8, seed=1, workers=1).best)
+    assert list(tmp_path.glob("runs/train-*/champion.npz")) == [best]

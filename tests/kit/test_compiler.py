@@ -136,7 +136,7 @@ def test_what_cannot_compile_is_named_with_the_users_line(tmp_path, line, reason
     )
     with pytest.raises(tl.BadInput) as refusal:
         load_entrant(file).prepare()
-    cause, place, _ = str(refusal.value).splitlines()
+    cause, place, *_ = str(refusal.value).splitlines()
     assert reason in cause.lower()
     assert place == f"  {file}, line 3: {line}"
 

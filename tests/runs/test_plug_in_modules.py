@@ -42,3 +42,28 @@ def test_a_file_named_like_a_standard_module_does_not_break_the_workers(tmp_path
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     assert "not the standard module" not in done.stderr
+
+
+DIARIST = """\
+import atexit, os
+from tienlen_sim import strategy
+
+DIARY = open(f"diary-{os.getpid()}", "w")
+
+@atexit.register
+def sign():
+    DIARY.write("|")
+
+@strategy
+def diarist(view):
+    DIARY.write("." * (not view.notes))
+    view.notes["written"] = True
+    return view.legal_moves()[0]
+"""
+
+
+def test_what_a_strategy_writes_in_a_worker_is_in_its_file_when_the_run_ends(tienlen, tmp_path):
+    (tmp_path / "diarist.py").write_text(DIARIST)
+    tienlen("simulate", "diarist.py", "greedy", "--games=8", "--workers=2")
+    written = "".join(path.read_text() for path in tmp_path.glob("diary-*"))
+    assert sorted(written) == ["."] * 8 + ["|"] * 2

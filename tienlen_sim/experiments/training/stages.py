@@ -11,7 +11,7 @@ from tienlen_sim.experiments.training import checks
 from tienlen_sim.files import MB, naming, read_bytes, write_whole
 from tienlen_sim.kit.commands import is_command
 from tienlen_sim.kit.loader import load_by_name, load_entrant
-from tienlen_sim.kit.source import WEIGHTS_SUFFIX, file_named
+from tienlen_sim.kit.source import WEIGHTS_SUFFIX, Source, file_named
 from tienlen_sim.learning.nearest import TrainedFor, is_network
 from tienlen_sim.learning.shipped import fitting
 from tienlen_sim.learning.training import Trainer
@@ -34,6 +34,7 @@ def starting_weights(plan: Plan) -> Trained | None:
     # `typed` may come from somebody else's run.json, so it must never be loaded as a strategy.
     if file := file_named(typed):
         if file.suffix.lower() == WEIGHTS_SUFFIX:
+            Source.read(file)  # which offers the names nearby, if there is no such file
             with naming(file):
                 return read_weights(read_bytes(file, _MOST_BYTES))
     elif not is_command(typed) and is_network(version := load_by_name(typed).fingerprint):
