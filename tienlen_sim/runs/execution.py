@@ -51,7 +51,7 @@ class Execution:
         games_per_block = store.plan.games_per_block
         began = time.monotonic() - manifest.seconds
         total = store.blocks_in(store.shard_count) * games_per_block
-        self._progress.start(self._stored_games, total, self._home)
+        self._progress.start(self._stored_games + store.games_in_checkpoints(), total, self._home)
         if self._review():
             return
         with closing(self._pool.play(store.missing(), self._show, store.checkpoints)) as shards:

@@ -9,7 +9,6 @@ from pathlib import Path
 from tienlen_sim.runs.storage.manifest import MANIFEST
 from tienlen_sim.runs.storage.trust import was_allowed
 from tienlen_sim.shell import command
-from tienlen_sim.shell import shell_line as shell_line
 
 
 def round_folder(folder: Path, number: int) -> Path:
