@@ -30,7 +30,7 @@ def measure(scale: float) -> Iterator[Row]:
     rates = [
         *among_equals("playpendium", 4, evenings=30, sheets=sheets),
         *among_equals("dem-la", 6, evenings=30, sheets=sheets),
-        *among_equals("southern", 10, evenings=8, sheets=sheets),
+        *among_equals("southern", 10, evenings=30, sheets=sheets),
         *among_equals("southern", 2, evenings=12, sheets=sheets),
         *with_good_evenings(sheets),
         *with_a_better_player("playpendium", evenings=30, sheets=sheets),

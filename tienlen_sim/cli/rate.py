@@ -22,7 +22,9 @@ def rate(
     ] = False,
     tab: Annotated[
         list[str] | None,
-        Option("--tab", metavar="NAME", help="A workbook's tab; repeatable.  [default: the first]"),
+        Option(
+            "--tab", metavar="NAME", help="A workbook's tab; repeatable.  [default: the longest]"
+        ),
     ] = None,
     chart: Annotated[
         Path | None, Option("--chart", metavar="FILE", help="Also draw a new .png or .svg file.")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tienlen_sim.experiments.rating.result import SHARED_RANKS, ClubRatings
+from tienlen_sim.experiments.rating.result import LEGEND, ClubRatings
 from tienlen_sim.files import write_new
 from tienlen_sim.report.charts import Across, Group, Plot, Row, Rows, Scale, Section, Series
 from tienlen_sim.report.drawing.pictures import picture, write_picture
@@ -50,12 +50,16 @@ def _charts(result: ClubRatings, title: str) -> tuple[Rows, Plot]:
         for heading, each in result.divisions()
         if not any(player.provisional for player in each.values())
     ]
-    caption = SHARED_RANKS
+    caption = LEGEND
+    if len(result.groups) > 1:
+        caption += " Ratings of different groups cannot be compared."
     if any(player.provisional for player in players):
         caption += " Those who played too little to rank are left out."
     if any(row.found.low is None for group in groups for row in group.rows):
         caption += " A dot alone had too few evenings for an interval."
-    return Rows("ratings", title, caption + cut, groups), _running_totals(result, colours, cut)
+    return Rows("ratings", title, caption + cut, groups, own_ranges=True), _running_totals(
+        result, colours, cut
+    )
 
 
 def _running_totals(result: ClubRatings, colours: dict[str, str], cut: str) -> Plot:

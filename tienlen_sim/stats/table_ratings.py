@@ -1,6 +1,6 @@
 """Ratings of people, who choose their own tables and evenings."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from tienlen_sim.stats.ratings import fit
 Ints = NDArray[np.int64]
 
 EVENINGS_FOR_AN_INTERVAL = 4
-REGULAR_EVENINGS, REGULAR_GAMES = MIN_BLOCKS, 20
+REGULAR_EVENINGS, FEWEST_REGULAR_GAMES, MOST_REGULAR_GAMES = MIN_BLOCKS, 20, 200
 PRIOR_GAMES = 4  # each player starts with so many even games, against all the others
 _FOUR_IN_FIVE = 0.84  # a normal variable stays below this so often
 _HOPELESS = 1000  # times the length of the sheet
@@ -59,39 +59,49 @@ class TableRatings:
         self._freedom[self.evenings < EVENINGS_FOR_AN_INTERVAL] = 0
 
         ahead, prior = np.zeros((count, count)), PRIOR_GAMES / 2 / (count - 1)
-        for a, b, _, won, lost in _meetings(seats):
-            np.add.at(ahead, (a, b), won)
-            np.add.at(ahead, (b, a), lost)
+        for entry, b, won, lost in _meetings(seats):
+            np.add.at(ahead, (seats.player[entry], b), won)
+            np.add.at(ahead, (b, seats.player[entry]), lost)
         strengths = fit(ahead, prior)
         chance = expit(strengths[:, None] - strengths)
 
-        pulls = coo_array(shape).tocsr()
-        for a, b, evening, won, lost in _meetings(seats):
-            surprise = won - (won + lost) * chance[a, b]
-            pulls += coo_array((surprise, (evening, a)), shape)
-            pulls -= coo_array((surprise, (evening, b)), shape)
+        by_game = coo_array((int(seats.game.max()) + 1, count)).tocsr()
+        by_evening = coo_array(shape).tocsr()
+        for entry, b, won, lost in _meetings(seats):
+            a, game, evening = seats.player[entry], seats.game[entry], seats.evening[entry]
+            residuals = won - (won + lost) * chance[a, b]
+            for player, signed in ((a, residuals), (b, -residuals)):
+                by_game += coo_array((signed, (game, player)), by_game.shape)
+                by_evening += coo_array((signed, (evening, player)), shape)
         from_prior = _laplacian(2 * prior * chance * chance.T)
-        firmness = _laplacian((ahead + ahead.T) * chance * chance.T) + from_prior
+        information = _laplacian((ahead + ahead.T) * chance * chance.T) + from_prior
         # Ratings may all shift together, so a constant makes this invertible and changes no gap.
         centre = np.eye(count) - self.regular / self.regular.sum()
-        response = centre @ np.linalg.inv(firmness + 1 / count)
+        inverse = centre @ np.linalg.inv(information + 1 / count)
         self.strengths: Floats = centre @ strengths
-        self._luck = response @ (pulls.T @ pulls).toarray() @ response.T
-        # What rests on the prior is doubtful too, such as the gap of two tables that seldom mix.
-        self._doubt = self._luck + response @ from_prior @ response.T
+        # A few evenings may be alike by chance, so a variance is never below that of single games.
+        self._covariances = [
+            inverse @ (each.T @ each).toarray() @ inverse.T for each in (by_evening, by_game)
+        ]
+        # What rests on the prior is in doubt too, such as the gap of two tables that seldom mix.
+        self._prior_covariance = inverse @ from_prior @ inverse.T
 
     def rating(self, player: int) -> Estimate:
-        return self._estimate(self.strengths[player], self._doubt[player, player], [player])
+        variance = self._variance(lambda matrix: matrix.item(player, player))
+        return self._estimate(self.strengths[player], variance, [player])
 
     def gap(self, a: int, b: int) -> Estimate:
-        variance = self._doubt[a, a] + self._doubt[b, b] - 2 * self._doubt[a, b]
+        variance = self._variance(lambda m: m.item(a, a) + m.item(b, b) - 2 * m.item(a, b))
         return self._estimate(self.strengths[a] - self.strengths[b], variance, [a, b])
+
+    def _variance(self, part: Callable[[Floats], float]) -> float:
+        return max(map(part, self._covariances)) + part(self._prior_covariance)
 
     def share_of_luck(self) -> float | None:
         """Of the variance of the regulars' ratings, the share that equal players would show."""
         if not (freedom := self._freedom[self.regular]).all():
             return None
-        luck = float(self._luck.diagonal()[self.regular] @ (1 + 1 / freedom))
+        luck = float(self._covariances[0].diagonal()[self.regular] @ (1 + 1 / freedom))
         spread = tidy(float(np.square(self.strengths[self.regular]).sum()))
         return min(luck / spread, 1.0) if spread else 1.0
 
@@ -116,13 +126,19 @@ def growth_to_tell(gap: Estimate, alpha: float) -> float | None:
 
 
 def _regulars(evenings: Ints, games: Floats) -> NDArray[np.bool_]:
-    """In a young club the bar is lower: half of what the second busiest player has."""
+    """One who seldom comes has so wide an interval that nobody would be clearly ahead of them.
+
+    So the bar rises with the games of the usual player at a table. In a young club it falls to
+    half of what the second busiest player has.
+    """
     often = evenings >= min(REGULAR_EVENINGS, np.sort(evenings)[-2] / 2)
-    return np.asarray(often & (games >= min(REGULAR_GAMES, np.sort(games[often])[-2] / 2)))
+    usual = np.average(games, weights=games)
+    needed = np.clip(usual / 10, FEWEST_REGULAR_GAMES, MOST_REGULAR_GAMES)
+    return np.asarray(often & (games >= min(needed, np.sort(games[often])[-2] / 2)))
 
 
-def _meetings(seats: Sittings) -> Iterator[tuple[Ints, Ints, Ints, Floats, Floats]]:
-    """Two players, their evening, and what the first won and lost of their meeting.
+def _meetings(seats: Sittings) -> Iterator[tuple[Ints, Ints, Floats, Floats]]:
+    """A player's entry, a rival in that game, and what the player won and lost against them.
 
     A win counts by its margin, in units of the usual one, and a tie is half a win each way. A
     player's meetings in one game weigh 1 together, at any size of table.
@@ -140,7 +156,7 @@ def _meetings(seats: Sittings) -> Iterator[tuple[Ints, Ints, Ints, Floats, Float
         won, lost = (
             (np.maximum(side * by / usual, 0) + (by == 0) / 2) / (sizes[a] - 1) for side in (1, -1)
         )
-        yield seats.player[a], seats.player[b], seats.evening[a], won, lost
+        yield a, seats.player[b], won, lost
 
 
 def _laplacian(links: Floats) -> Floats:

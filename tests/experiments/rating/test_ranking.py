@@ -86,6 +86,19 @@ def test_a_visitors_lucky_games_do_not_put_them_first(games, visits):
     assert found["players"][-1]["name"] == "Khách"
 
 
+def test_a_guest_of_an_old_club_does_not_keep_its_best_from_being_named():
+    games = drawn({"An": 0.5, "Bình": 0, "Chi": 0}, 1000) + drawn({"Khách": 0.5, "Chi": 0}, 24)
+    found = rated(games)
+    assert (found["players"][0]["name"], found["players"][0]["tied"]) == ("An", False)
+    assert by_name(found, "provisional")["Khách"]
+
+
+def test_evenings_that_happen_to_be_alike_prove_no_more_than_their_games():
+    # 16 wins in 24 come by chance about one time in seven.
+    found = rated(duels("An", "Bình", 2, 1) * 8, sorted([*range(1, 9)] * 3))
+    assert found["players"][0]["tied"]
+
+
 def test_players_who_never_met_are_ranked_apart():
     found = rated(duels("An", "Bình", 50, 10) + duels("Chi", "Dũng", 40, 0))
     ranks = [(p["name"], p["group"], p["rank"]) for p in found["players"]]
@@ -107,7 +120,7 @@ def test_playing_each_evenings_games_again_does_not_narrow_an_interval():
         rating = summary["players"][0]["rating"]
         return rating["high"] - rating["low"]
 
-    once = width(rated(games, evenings))
+    once = width(rated(games * 3, evenings * 3))
     assert width(rated(games * 9, evenings * 9)) == pytest.approx(once, rel=0.1)
     assert width(rated(games * 9)) < once / 2
 
@@ -115,7 +128,7 @@ def test_playing_each_evenings_games_again_does_not_narrow_an_interval():
 def test_three_evenings_give_no_interval_and_no_winner():
     found = rated(duels("An", "Bình", 90, 0), [1, 2, 3] * 30)
     assert [(p["tied"], p["rating"]["low"]) for p in found["players"]] == [(True, None)] * 2
-    assert "each needs at least 4 evenings" in found["findings"][1]
+    assert "each needs 4 evenings" in found["findings"][0]
 
 
 def test_the_evenings_that_it_asks_for_are_enough_if_the_gap_holds():

@@ -4,6 +4,7 @@ import datetime
 import re
 import unicodedata
 
+import numpy as np
 import polars as pl
 import pytest
 import xlsxwriter
@@ -53,6 +54,15 @@ SAME = {
     "totals": f"{WIDE}Total,33,-14.5,-18.5\nAverage,8.25,-3.6,-6.2\n",
     "totals without a label": f"{WIDE},33,-14.5,-18.5\n",
     "totals by player": f"{LONG}Tổng cộng,,An,33\n,,Bình,-14.5\n,,Chi,-18.5\n",
+    "totals that are not called so": f"{WIDE}Kết quả,33,-14.5,-18.5\nHạng,1,2,3\n",
+    "totals on top": WIDE.replace("Chi\n", "Chi\n,33,-14.5,-18.5\n"),
+    "an evening's totals": WIDE.replace("3,\n", "3,\nTC,5,0.5,-5.5\n") + "TC,28,-15,-13\n",
+    "a remark on totals": with_column("notes", "", "total chaos", "", "").replace(
+        "2026-03-06,-3", ",-3"
+    ),
+    "dates on lines of their own": "An,Bình,Chi\nNgày 06/03/2026\n8,-2.5,-5.5\n-3,3,\n"
+    "13/03/2026\n28,-14,-14\n0,-1,1\n",
+    "dates in words": re.sub(r"2026-03-(..)", r"Fri \1 Mar", WIDE.replace("date", "Friday")),
     "a total of all": f"{LONG},,,0\n",
     "a footer": f"{WIDE}Kept by Chi\n",
     "a footer with a year": f"{WIDE}Exported in 2026\n",
@@ -137,7 +147,7 @@ def test_other_tabs_are_pointed_out_and_read_when_named(rated, tmp_path):
     book = workbook(tmp_path / "a.xlsx", **tabs)
     first = tl.rate(book)
     assert first.games == 2
-    assert first.notes() == ["Only the tab 'A' was read. Name other tabs with --tab: B."]
+    assert re.fullmatch("Only the tab 'A' was read.* --tab.*: B.", *first.notes())
     assert tl.rate(book, tab=["A", "B"]).summary() == rated(WIDE)
     with pytest.raises(tl.BadInput, match="Unknown tab 'C'"):
         tl.rate(book, tab="C")
@@ -155,7 +165,7 @@ def test_a_broken_formula_is_not_taken_for_sitting_out(tmp_path, result):
 
 
 def test_people_whose_names_are_also_headers_are_people(rated):
-    names = ["Vân", "Diễm", "Hằng", "Tuan", "Cong", "Tran", "Tiến", "Player 1", "No Name Joe"]
+    names = ["Vân", "Diễm", "Hằng", "Tuan", "Cong", "Tran", "Tuấn (em)", "Player 1", "Thắng 2"]
     found = rated(f"{','.join(names)}\n9,8,7,6,5,4,3,2,1\n1,2,3,4,5,6,7,8,9\n")
     assert sorted(player["name"] for player in found["players"]) == sorted(names)
 
@@ -169,6 +179,38 @@ def test_names_that_differ_in_accents_stay_apart_and_are_pointed_out(rated):
 @pytest.mark.parametrize(("other", "total"), [("2.5", 1502.5), ('"2,5"', 4.0)])
 def test_other_fractions_show_whether_a_comma_marks_thousands(rated, other, total):
     assert rated(f'An,Bình\n"1,500",0\n{other},0\n')["players"][0]["points"] == total
+
+
+def test_round_sums_of_money_are_thousands(rated):
+    assert rated("An;Bình\n11.000;-11.000\n-2.500;2.500\n")["players"][0]["points"] == 8500
+
+
+def test_a_player_whose_name_begins_like_a_total_is_rated(rated):
+    assert figures(rated(LONG.replace("An", "Tổng Tài")))[2][0][:3] == ("Tổng Tài", 4, 33)
+
+
+def many_games(**more):
+    an, chi = np.random.default_rng(1).integers(-9, 10, (2, 60))
+    return pl.DataFrame({"An": an, "Bình": -an - chi, "Chi": chi}).with_columns(**more)
+
+
+@pytest.mark.parametrize("column", [pl.lit(2026), pl.lit(10), pl.col("An").cum_sum()])
+def test_a_year_a_stake_or_a_running_total_is_not_taken_for_a_player(column):
+    with pytest.raises(tl.BadInput, match=r"The numbers of 'Năm' .* head it `notes`"):
+        tl.rate(many_games(Năm=column))
+    assert "D (notes)" in tl.rate(many_games(notes=column)).notes()[0]
+
+
+@pytest.mark.parametrize(
+    ("frame", "note"),
+    [
+        (pl.DataFrame({"An": [1, 2], "Bình": [2, 1]}), "If they are places, add --places"),
+        (many_games(An=pl.col("An").shift(fill_value=2026)), "An's score of 2026 in game 1 "),
+        (many_games(Balance=0), "Balance has the same score in every game"),
+    ],
+)
+def test_what_looks_like_a_slip_is_pointed_out(frame, note):
+    assert note in tl.rate(frame).notes()[0]
 
 
 def test_a_game_with_one_score_is_left_out_with_a_note(rated):
@@ -189,8 +231,10 @@ def test_a_game_with_one_score_is_left_out_with_a_note(rated):
         (LONG.replace("1,Chi,-5.5", "1,,-5.5"), "Cell D4 .* no player's name"),
         (re.sub(r",(game|\d),", ",", LONG), "Cell C5 .* A column `game` must tell"),
         (LONG.replace("points", "place"), "Cell D3 holds '-2.5'. A place counts from 1"),
-        (LONG.replace("player", "who"), "Row 1 is taken for the header"),
-        ("An,Bình\n10.000,-10.000\n", "Cell A2 holds '10.000'.* Write 10000 or 10.0000"),
+        (LONG.replace("player", "friend"), "Cell C2 holds 'An'. Games go down the sheet"),
+        ("An,Bình\n10.250,-10.250\n", "Cell A2 holds '10.250'.* Write 10250 or 10.2500"),
+        ("An,Bình\n10k,-10k\n", "Cell A2 holds '10k'"),
+        (",G1,G2\nAn,1,2\nBình,2,1\n", "Cell A2 holds 'An'. Games go down"),
         ("1,2\n3,4\n", "It needs a header"),
         ("date,An,Bình\n", "It needs a header"),
         ("", "It needs a header"),

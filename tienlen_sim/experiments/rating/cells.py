@@ -3,7 +3,8 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection
+from functools import lru_cache
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.rating.rows import Cell
@@ -17,14 +18,21 @@ _PLAIN = re.compile(r"(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?")
 _UNCLEAR = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _DECIMAL_MARK = re.compile(r"[+−-]?(?:0?([.,])\d+|\d+([.,])(?:\d\d?|\d{4,}))")
 _TERM = re.compile(r"(?<!e)([+-])")
-_DATE = re.compile(r"\d{1,4}([-/.])(\d\d?|[A-Za-z]{3})\1\d{1,4}\b")
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = re.compile(
+    rf"\d([-/.])\d\d?\1\d|^\d\d?/\d\d?\b|\d[ -]{_MONTH}|\b{_MONTH}\.? \d\d?\b", re.IGNORECASE
+)
 _TIME = re.compile(r"t?\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|[sc][ah]|z|[+-]\d\d:?\d\d)?")
 
 
-def decimal_marks(cells: Iterable[Cell]) -> set[str]:
+def decimal_marks(cells: Collection[Cell]) -> set[str]:
     """Which of "." and "," these cells surely use before a fraction."""
-    found = (_DECIMAL_MARK.fullmatch(cell) for cell in cells if isinstance(cell, str))
-    return {each[1] or each[2] for each in found if each}
+    texts = [cell for cell in cells if isinstance(cell, str)]
+    marks = {found[1] or found[2] for found in map(_DECIMAL_MARK.fullmatch, texts) if found}
+    unclear = [found for text in texts if (found := _UNCLEAR.fullmatch(text.lstrip("+−-")))]
+    if not marks and all(found[0].endswith(("000", "500")) for found in unclear):
+        return {"," if found[1] == "." else "." for found in unclear}  # money: 11.000 đồng
+    return marks
 
 
 def score_in(cell: Cell, marks: set[str]) -> float | None:
@@ -38,6 +46,7 @@ def score_in(cell: Cell, marks: set[str]) -> float | None:
     return cell
 
 
+@lru_cache(maxsize=4096)
 def is_number(cell: Cell) -> bool:
     try:
         return score_in(cell, {"."}) is not None
@@ -71,20 +80,27 @@ def _number_in(text: str, marks: set[str]) -> float:
     return float(text.replace(",", "."))
 
 
+@lru_cache(maxsize=4096)
+def has_digit(cell: Cell) -> bool:
+    return isinstance(cell, float) or any(map(str.isdigit, cell))
+
+
 def is_date(cell: Cell) -> bool:
-    return isinstance(cell, str) and bool(_DATE.match(cell)) and not is_number(cell)
+    return isinstance(cell, str) and bool(_DATE.search(cell)) and not is_number(cell)
 
 
+@lru_cache(maxsize=4096)
 def evening_in(cell: Cell) -> Evening:
     """The same for every way to write one day, at any time of it. The year comes first.
 
     It only tells evenings apart, so it need not know whether 3/4 is in March or in April.
     """
     if isinstance(cell, float):
-        return (math.floor(cell) if math.isfinite(cell) else 0,)
+        # A spreadsheet counts days, and the fraction is the time.
+        return (int(cell) if 1000 < cell < math.inf else str(cell),)
     words = re.findall(r"\d{1,9}|[^\W\d]+", _TIME.sub("", cell.casefold()))
     parts = tuple(int(word) if word.isdecimal() else word for word in words)
-    if not any(isinstance(part, int) for part in parts):
+    if not has_digit(cell) or not words:
         raise BadInput("Write a date there, or leave it blank for the date above.")
     return parts[::-1] if len(words[-1]) == 4 else parts
 

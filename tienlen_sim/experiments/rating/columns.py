@@ -2,27 +2,29 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from tienlen_sim.errors import BadInput
-from tienlen_sim.experiments.rating.cells import is_date, is_number, without_accents
+from tienlen_sim.experiments.rating.cells import has_digit, is_date, is_number, without_accents
 from tienlen_sim.experiments.rating.rows import Cell, SheetRow, letters, text_of
 
-ROWS_SEARCHED = 50  # for the header
+_ROWS_SEARCHED = 50  # for the header
 _HEADERS = {
-    "date": "date, day, evening, night, session, ngày, ngày chơi, ngày tháng, buổi",
+    "date": "date, day, evening, night, session, when, played on, ngày, buổi",
     "game": "game, deal, round, hand, match, table, time, no, id, #, ván, trận, bàn, lượt, vòng, "
     "giờ, thời gian, stt, thứ tự",
-    "player": "player, name, player name, người chơi, tên, họ tên, họ và tên, tên người chơi",
-    "points": "points, point, pts, score, scores, điểm, tiền",
+    "player": "player, name, player name, who, thành viên, người chơi, tên, "
+    "họ tên, họ và tên, tên người chơi",
+    "points": "points, point, pts, score, scores, result, kết quả, điểm, tiền",
     "place": "place, rank, position, finish, hạng, thứ hạng, xếp hạng, vị trí",
     "other": "note, notes, comment, comments, total, sum, check, year, month, week, stake, stakes, "
     "ghi chú, tổng, tổng cộng, tổng điểm, cộng, tháng, tuần",
 }
 _ROLES = {word: role for role, words in _HEADERS.items() for word in words.split(", ")}
 _PLAIN_ROLES = {without_accents(word): role for word, role in _ROLES.items()}
+_FILLERS = {"#", "no", "id", "number", "số", "so", "p"}
 # With other accents these are people: Vân, Trân, Diễm, Hằng, Tiến, Công, Thắng, Tuấn.
 _ALSO_NAMES = {"van", "tran", "ban", "vong", "ten", "diem", "hang", "tien"}
 _ALSO_NAMES |= {"tong", "cong", "thang", "tuan"}
@@ -31,7 +33,7 @@ _ALSO_NAMES |= {"tong", "cong", "thang", "tuan"}
 @dataclass(frozen=True)
 class Columns:
     header: SheetRow
-    body: Sequence[SheetRow]
+    body: list[SheetRow]
     date: int | None
     game: list[int]  # with the date, these tell games apart
     scores: list[int]
@@ -43,6 +45,18 @@ class Columns:
     def labels(self) -> list[int]:
         return self.game if self.date is None else [self.date, *self.game]
 
+    def described(self) -> str:
+        """So that a wrong guess shows."""
+        date = [] if self.date is None else [self.date]
+        parts: dict[str, Collection[int]] = {
+            "dates": date,
+            "games": self.game,
+            "names": self.names.values(),
+        }
+        parts["places" if self.are_places else "points"] = self.scores
+        told = (f"{what} in {', '.join(map(letters, at))}" for what, at in parts.items() if at)
+        return f"the header in row {self.header.number}; {'; '.join(told)}"
+
 
 def columns_of(rows: Sequence[SheetRow], places: bool) -> Columns:
     top = _header_index(rows)
@@ -53,7 +67,8 @@ def columns_of(rows: Sequence[SheetRow], places: bool) -> Columns:
         # A lone cell is a remark or a date, and says nothing of its column.
         for column, cell in row.cells.items() if len(row.cells) > 1 else ():
             filled[column].append(cell)
-    words = {n: _word(header.cells.get(n, "")) for n in sorted({*header.cells, *filled})}
+    written = {n: _word(header.cells.get(n, "")) for n in sorted({*header.cells, *filled})}
+    words = {n: without_accents(word) for n, word in written.items()}
 
     def having(role: str) -> list[int]:
         return [n for n, word in words.items() if _PLAIN_ROLES.get(word) == role]
@@ -64,8 +79,9 @@ def columns_of(rows: Sequence[SheetRow], places: bool) -> Columns:
     if is_long:
         roles = {n: _PLAIN_ROLES.get(word, "other") for n, word in words.items()}
     else:
-        roles = dict(_wide_roles(header, words, filled))
-    dated = [n for n in words if any(map(is_date, filled[n][:1]))]
+        roles = dict(_wide_roles(written, filled))
+    dated = [n for n in words if _holds_dates(filled[n][:20])]
+    dated.sort(key=lambda column: roles[column] != "date")
     dated += [n for n in words if roles[n] == "date" and (not filled[n] or has_digit(filled[n][0]))]
     date = next(iter(dated), None)
     game = [n for n in words if roles[n] == "game" and n != date]
@@ -73,17 +89,38 @@ def columns_of(rows: Sequence[SheetRow], places: bool) -> Columns:
         names = dict(zip(having(scored), players, strict=True))
         return Columns(header, body, date, game, [*names], names, places or scored == "place", [])
     scores = [n for n in words if roles[n] == "scores" and n != date]
-    if players or len(scores) < 2 or {"points", "place"} & {*roles.values()}:
-        raise BadInput(
-            f"Row {header.number} is taken for the header. It needs a column for each player, "
-            "with numbers under the name, or else the columns `game`, `player` and `points`."
-        )
-    unread = [n for n in header.cells if roles[n] == "unread" and n != date]
+    texts = [n for n in words if roles[n] == "text" and n != date]
+    if (
+        players
+        or len(scores) < 2
+        or {"points", "place"} & {*roles.values()}
+        or _is_turned(header, texts)
+    ):
+        raise _misfit(header, body, [*players, *texts])
+    unread = [n for n in header.cells if roles[n] in ("text", "other") and n != date]
     return Columns(header, body, date, game, scores, {}, places, unread)
 
 
-def has_digit(cell: Cell) -> bool:
-    return any(map(str.isdigit, text_of(cell)))
+def _holds_dates(cells: list[Cell]) -> bool:
+    return 2 * sum(map(is_date, cells)) > len(cells)
+
+
+def _is_turned(header: SheetRow, texts: list[int]) -> bool:
+    """Whether names go down the first column, and numbered games across."""
+    return (
+        bool(texts) and texts[0] not in header.cells and all(map(has_digit, header.cells.values()))
+    )
+
+
+def _misfit(header: SheetRow, body: list[SheetRow], texts: list[int]) -> BadInput:
+    layouts = (
+        f"Games go down the sheet. Row {header.number} must head a column of numbers for each "
+        "player, or else the columns `game`, `player` and `points`."
+    )
+    for row in body if texts else ():
+        if texts[0] in row.cells:
+            return row.refusal(texts[0], layouts)
+    return BadInput(layouts)
 
 
 def heading(header: SheetRow, column: int) -> str:
@@ -93,9 +130,9 @@ def heading(header: SheetRow, column: int) -> str:
 def _header_index(rows: Sequence[SheetRow]) -> int:
     """Of the rows with figures below them, the first that has the most words. Titles have fewer."""
     likeness = {}
-    for index, (row, below) in enumerate(pairwise(rows[:ROWS_SEARCHED])):
+    for index, (row, below) in enumerate(pairwise(rows[:_ROWS_SEARCHED])):
         words = [word for cell in row.cells.values() if (word := _word(cell))]
-        if len(row.cells) > 1 and (len(words) > 1 or _PLAIN_ROLES.keys() & words):
+        if len(row.cells) > 1 and (len(words) > 1 or _ROLES.keys() & words):
             likeness[index] = any(map(has_digit, below.cells.values())), len(words)
     if not likeness:
         raise BadInput(
@@ -106,30 +143,39 @@ def _header_index(rows: Sequence[SheetRow]) -> int:
 
 
 def _word(cell: Cell) -> str:
-    """A header without its accents, number or unit: `Ván số` and `Score 2 (pts)`."""
-    text = without_accents(re.sub(r"(?<=.)\(.*\)", "", text_of(cell)).casefold())
+    """A header without its number or unit: `Ván số` and `Score 2 (pts)`."""
+    text = re.sub(r"(?<=.)\(.*\)", "", text_of(cell)).casefold()
     words = re.findall(r"[^\W\d_]+|#|[^\x00-\u2fff]", text)
-    return " ".join([w for w in words if w not in ("#", "no", "id", "number", "so", "p")] or words)
+    if words[:1] in (["date"], ["game"], ["ngày"], ["ván"]) and _ROLES.get(words[-1]) != "points":
+        return "date" if "date" in words else words[0]
+    return " ".join([word for word in words if word not in _FILLERS] or words)
 
 
-def _wide_roles(
-    header: SheetRow, words: dict[int, str], filled: dict[int, list[Cell]]
-) -> Iterator[tuple[int, str]]:
+def _wide_roles(words: dict[int, str], filled: dict[int, list[Cell]]) -> Iterator[tuple[int, str]]:
     """Here most headers are names, so a word counts only where it cannot be one."""
     for column, word in words.items():
-        written, cells = text_of(header.cells.get(column, "")).casefold(), filled[column]
-        role = _PLAIN_ROLES.get(word, "scores")
-        may_be_a_name = word in _ALSO_NAMES or not written.isascii()
-        if may_be_a_name and " " not in written and written.strip(".:") not in _ROLES:
-            role = "other" if written == "tong" and column == max(words) else "scores"
-        if role in ("date", "game", "other"):
+        cells = filled[column]
+        role = (
+            _ROLES.get(word, "scores")
+            if word in _ALSO_NAMES or not word.isascii()
+            else _PLAIN_ROLES.get(word, "scores")
+        )
+        if word == "tong" and column == max(words):
+            role = "other"
+        if role in ("date", "game"):
             yield column, role
-        elif not any(map(is_number, cells)):
-            yield column, "unread" if any(len(text_of(cell)) > 1 for cell in cells) else "other"
-        elif _counts_games(cells, beyond=0 if not written or word == "van" else len(words)):
+        elif not any(map(is_number, cells)) and (role != "scores" or not _nearly_numbers(cells)):
+            is_text = role != "other" and any(len(text_of(cell)) > 1 for cell in cells)
+            yield column, "text" if is_text else "remarks"
+        elif _counts_games(cells, beyond=0 if word in ("", "van") else len(words)):
             yield column, "game"
         else:
             yield column, "scores" if role == "player" else role
+
+
+def _nearly_numbers(cells: list[Cell]) -> bool:
+    """Such as `-3k`: a player's column, with cells to be refused."""
+    return bool(cells) and all(re.fullmatch(r"\W*[\d.,]+ ?\D{1,4}", text_of(c)) for c in cells)
 
 
 def _counts_games(cells: list[Cell], beyond: int) -> bool:

@@ -9,6 +9,7 @@ import polars as pl
 
 from tienlen_sim.experiments.common.wording import counted, series
 from tienlen_sim.stats.estimate import Estimate
+from tienlen_sim.stats.multiplicity import p_value
 from tienlen_sim.stats.ratings import split_into_tiers, surely_apart
 from tienlen_sim.stats.table_ratings import (
     EVENINGS_FOR_AN_INTERVAL,
@@ -18,6 +19,7 @@ from tienlen_sim.stats.table_ratings import (
 )
 
 _MOST_NAMED = 5
+_LEVEL = 10  # players are as good as level if it takes so many times the sheet to tell
 
 
 @dataclass(frozen=True)
@@ -48,10 +50,17 @@ class Ranking:
         if len(regulars) == 2:
             alpha /= 2  # one test, only roughly calibrated, would use up the whole 5%
         apart = surely_apart(regulars, rated.gap, alpha)
-        beaten = {below for (_, below), is_sure in apart.items() if is_sure}
-        self._contenders = [player for player in regulars if player not in beaten]
-        self._rival = next((each for each in regulars[1:] if not apart[regulars[0], each]), None)
-        self._alpha_of_a_pair = alpha / max(list(apart.values()).count(False), 1)
+        # Each player has their share of alpha as the chance to be named the winner falsely.
+        self._winners_alpha = 2 * alpha / len(regulars)
+        leads = [(regulars[0], other) for other in regulars[1:]]
+        if all(p_value(rated.gap(*pair)) <= self._winners_alpha for pair in leads):
+            apart |= dict.fromkeys(leads, True)
+        self._any_apart = any(apart.values())
+        self._behind_leader = [each for each in regulars[1:] if apart[regulars[0], each]]
+        unsure = [each for each in regulars[1:] if not apart[regulars[0], each]]
+        self._rival = max(
+            unsure, key=lambda each: p_value(rated.gap(regulars[0], each)), default=None
+        )
 
         self.players: list[RankedPlayer] = []
         visitors = [player for player in order if not rated.regular[player]]
@@ -76,7 +85,7 @@ class Ranking:
         if self._rival is None:
             return 0
         gap = self._rated.gap(self._regulars[0], self._rival)
-        if (growth := growth_to_tell(gap, self._alpha_of_a_pair)) is None:
+        if (growth := growth_to_tell(gap, self._winners_alpha)) is None:
             return None
         more = max(math.ceil(self.evenings * (growth - 1)), 1)
         return round(more, min(2 - len(str(more)), 0))
@@ -89,31 +98,30 @@ class Ranking:
             yield f"{leader} is the best: clearly ahead of {others}."
         else:
             yield from self._undecided(leader, self._rival, everyone)
-        if self.luck == 1:
+        if self.luck == 1 or (self.luck is not None and not self._any_apart):
             yield f"Luck alone could explain all of the spread between the {everyone}s."
         elif self.luck is not None:
             share = "Under 1%" if self.luck < 0.01 else f"About {self.luck:.0%}"
             yield f"{share} of the spread between the {everyone}s is luck."
 
     def _undecided(self, leader: str, rival: int, everyone: str) -> Iterator[str]:
-        contenders, other = [self._names[each] for each in self._contenders], self._names[rival]
-        gap = self._rated.gap(self._regulars[0], rival)
-        start = f"{leader} leads, but nobody" if gap.mean else "Nobody"
-        if len(contenders) == 1:
-            yield f"{leader} leads, but is not clearly ahead of {other}."
-        elif len(contenders) == len(self._regulars):
-            yield f"{start} is clearly better than any other {everyone}."
-        else:
-            many = len(contenders) > _MOST_NAMED
-            who = f"{len(contenders)} {everyone}s" if many else series(contenders)
-            yield f"{start} is clearly the best. It is between {who}."
+        other, gap = self._names[rival], self._rated.gap(self._regulars[0], rival)
         if gap.low is None:
             needed = counted(EVENINGS_FOR_AN_INTERVAL, self._unit)
-            yield f"It is too early to compare {leader} and {other}: each needs at least {needed}."
-        elif (more := self.more_evenings) is None:
-            yield f"{leader} and {other} are so close that more {self._unit}s may never part them."
+            yield f"It is too early to tell. To compare {leader} and {other}, each needs {needed}."
+            return
+        if behind := [self._names[each] for each in self._behind_leader]:
+            who = f"{len(behind)} {everyone}s" if len(behind) > _MOST_NAMED else series(behind)
+            yield f"{leader} leads, and is clearly ahead of {who}, but not yet of {other}."
+        elif gap.mean:
+            yield f"{leader} leads, but is not yet clearly ahead of any other {everyone}."
         else:
-            yield (
-                f"If the gap holds, it would take about {counted(more, f'more {self._unit}')} to "
-                f"tell {leader} from {other}."
-            )
+            yield f"No {everyone} is clearly the best."
+        if (more := self.more_evenings) is None:
+            yield f"{leader} and {other} are level, so you may never know who is better."
+            return
+        level = f"{leader} and {other} are as good as level. " * (more > _LEVEL * self.evenings)
+        yield (
+            f"{level}If the gap holds, it would take about {counted(more, f'more {self._unit}')} "
+            f"to tell {leader} from {other}."
+        )

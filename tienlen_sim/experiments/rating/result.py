@@ -24,8 +24,9 @@ from tienlen_sim.stats.table_ratings import (
 
 _SCORE = pl.col("score")
 _MOST_GROUPS_TOLD = 3
-SHARED_RANKS = (
-    "= marks a shared rank. Ranks part only where all above are clearly better than all below."
+LEGEND = (
+    "A lead of 1 in rating wins about 73% of what changes hands between two players. "
+    "Players share a rank, marked =, until it is clear who belongs above and who below."
 )
 
 
@@ -54,6 +55,7 @@ class ClubRatings:
 
     def __init__(self, scores: ScoreSheet, lower_wins: bool) -> None:
         self._scores = scores
+        self.layout = scores.layout
         self.has_points = not scores.are_places
         self.lower_wins = lower_wins or scores.are_places
         self.games, self.evenings = (scores.seats[n].n_unique() for n in ("game", "evening"))
@@ -119,8 +121,8 @@ class ClubRatings:
             f"strengths that fit those pairs best. Every player starts with {PRIOR_GAMES} even "
             "games.",
             f"The intervals come from how far each {self._unit} pulls the ratings. Ranks differ "
-            "only where every player above is clearly better than every one below, with Holm's "
-            "correction over all pairs.",
+            "only where every player above is clearly better than every one below, allowing for "
+            "the number of comparisons.",
         ]
 
     def tables(self) -> dict[str, pl.DataFrame]:

@@ -5,11 +5,11 @@ import io
 import re
 import unicodedata
 import zipfile
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from string import ascii_uppercase
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -26,11 +26,18 @@ _BROKEN_CELL = re.compile(
 )
 
 Cell = str | float
+T = TypeVar("T")
 
 
 class SheetRow(NamedTuple):
     number: int  # as a spreadsheet shows it
     cells: dict[int, Cell]  # by column, without the blank ones
+
+    def read(self, column: int, reader: Callable[[Cell], T]) -> T:
+        try:
+            return reader(self.cells[column])
+        except BadInput as error:
+            raise self.refusal(column, str(error)) from None
 
     def refusal(self, column: int, problem: str) -> BadInput:
         cell = self.cells.get(column)
@@ -60,7 +67,11 @@ def rows_of(grid: Iterable[Sequence[Hashable]]) -> list[SheetRow]:
 
 
 def csv_rows(path: Path) -> list[SheetRow]:
-    text = read_text(path, MOST_BYTES)
+    try:
+        text = read_text(path, MOST_BYTES)
+    except BadInput as error:
+        remedy = ' Save it as "CSV UTF-8", or as a workbook.' * ("UTF-8" in str(error))
+        raise BadInput(f"{error}{remedy}") from None
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=_separator(text), skipinitialspace=True
     )
@@ -85,11 +96,11 @@ class Workbook:
         shown = SheetVisibleEnum.Visible
         self.tabs = [tab.name for tab in self._book.sheets_metadata if tab.visible == shown]
 
-    def rows(self, tab: str, most: int | None = None) -> list[SheetRow]:
+    def rows(self, tab: str) -> list[SheetRow]:
         if tab not in self._book.sheet_names:
             raise unknown("tab", tab, self.tabs)
         try:
-            grid = self._book.get_sheet_by_name(tab).to_python(skip_empty_area=False, nrows=most)
+            grid = self._book.get_sheet_by_name(tab).to_python(skip_empty_area=False)
             broken = set(self._broken_cells(tab))
         except (CalamineError, zipfile.BadZipFile) as error:
             raise BadInput(f"The tab {tab!r} cannot be read: {error}.") from None
