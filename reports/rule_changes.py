@@ -60,7 +60,7 @@ BASES = (
             "bill_cap=30",
         ),
     ),
-    Base("northern", ("pass_locks_out=false", "deal_ends=first_out")),
+    Base("northern", ("deal_ends=first_out",)),
     # champion never cheats, so it would not meet these.
     Base(
         "new-orleans",

@@ -47,7 +47,8 @@ def _section(result: Effects, alone: Mapping[str, Effects]) -> Iterator[str]:
     if result.story.blind:
         yield (
             f"`champion` never cheats, so this table is {result.tables_played[MAIN]}, who do not "
-            "adapt. Cheating has [a study of its own](new-orleans.md)."
+            "adapt. Its better player is the cheat. Cheating has "
+            "[a study of its own](new-orleans.md)."
         )
     rows = (_row(name, each) for name, each in alone.items())
     yield table(["Change", "Its clear effects, the surprising first", "How play changes"], rows)

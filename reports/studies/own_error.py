@@ -36,11 +36,15 @@ CHECKED = {
         *("players=2", "hand_size=10", "rotten_payments=false", "three_spades_loss_factor=1"),
         *("must_block=false", "bill_cap=30"),
     ),
-    "northern": ("pass_locks_out=false", "deal_ends=first_out"),
+    "northern": ("deal_ends=first_out",),
 }
 CHANGES = [LongTraining(preset, change) for preset in CHECKED for change in CHECKED[preset]]
 HELD_OUT = CHANGES[1::2]  # the allowance for the player's own error was set without these
-TRAININGS_OF_A_BASE = (1, 2)
+# A preset's luck would count in each of its changes, so one that has several trains twice.
+PRESETS = {
+    preset: [LongTraining(preset, number=n + 1) for n in range(min(len(changes), 2))]
+    for preset, changes in CHECKED.items()
+}
 _MOST_ROWS = 12
 
 
@@ -92,8 +96,8 @@ def study(lab: Lab) -> Page:
             f"`{LEARNER}` learned all the rules at once, so it plays no rule set quite as a "
             "specialist would. Here each default run is set beside specialists who owe nothing to "
             f"its weights. Each began from the nearest file of `{LEARNER}@1`, and played "
-            f"{train_games(lab):,} games against itself. A change had one such training, and its "
-            f"preset had {len(TRAININGS_OF_A_BASE)}.",
+            f"{train_games(lab):,} games against itself. Each rule set had one such training, and "
+            "a preset with several changes had two.",
             table(
                 ["", f"All {len(CHANGES)} changes", "Those that set the allowance", "The others"],
                 ([row[0][0], *(value for _, value in row)] for row in columns),
@@ -120,8 +124,7 @@ def study(lab: Lab) -> Page:
 
 
 def trainings() -> list[LongTraining]:
-    bases = (LongTraining(preset, number=n) for n in TRAININGS_OF_A_BASE for preset in CHECKED)
-    return [*bases, *CHANGES]
+    return [*(each for preset in PRESETS.values() for each in preset), *CHANGES]
 
 
 def check(lab: Lab) -> tuple[list[Checked], list[Effects], list[Effects]]:
@@ -133,8 +136,8 @@ def check(lab: Lab) -> tuple[list[Checked], list[Effects], list[Effects]]:
     checked = [
         found
         for each, result in zip(CHANGES, quick, strict=True)
-        for bases in [[long[LongTraining(each.preset, number=n)] for n in TRAININGS_OF_A_BASE]]
-        for found in _compared(each, result, long[each].result, [run.result for run in bases])
+        for bases in [[long[base].result for base in PRESETS[each.preset]]]
+        for found in _compared(each, result, long[each].result, bases)
     ]
     return checked, quick, [run.result for run in long.values()]
 

@@ -448,6 +448,12 @@ def test_a_price_that_nothing_uses_is_said_not_to_matter():
     assert "cannot matter" in note
 
 
+def test_a_handful_of_bad_nights_gives_no_interval():
+    (variant,) = measure(vary="follow_suit", games=60).summary()["variants"]
+    assert variant["effects"]["bad_night_loss"]["low"] is None
+    assert variant["effects"]["score_spread"]["low"] is not None
+
+
 def test_the_spread_is_not_called_typical():
     assert "standard deviation" in " ".join(measure(vary="scoring=9+6+3+0").findings())
 

@@ -244,7 +244,10 @@ class TableEffects:
         if not (self._blind_to_pay and all(SETTINGS[k].affects == Affects.PAY for k in changed)):
             return False
         only_prices = all(SETTINGS[key].role is Role.STAKE for key in changed)
-        prices_add = is_interaction and only_prices and not self.seated(0).rules.bill_cap
+        # With only prices changed, every table has the base's caps.
+        caps = (each for each in SETTINGS.values() if each.role is Role.CAP)
+        no_cap = all(each.is_off(getattr(self.seated(0).rules, each.key)) for each in caps)
+        prices_add = is_interaction and only_prices and no_cap
         return measure.topic in _OF_PLAY or (prices_add and measure.name == "paid_per_deal")
 
     def _difference(
@@ -257,6 +260,9 @@ class TableEffects:
         # Sums over several table sizes go bucket by bucket too, which is sound if not as tight.
         paired = len(plus) > 1 or len({self.seated(a.rules).players for a in (*plus, *minus)}) == 1
         found = difference(total(plus), total(minus), paired=paired, span=span)
+        games = (self._sums[each][0].table.sum("games").sum() for each in (*plus, *minus))
+        if measure.fewest_games and min(games) < measure.fewest_games:
+            return Estimate(found.mean)
         by_players: dict[int, list[list[tuple[float, Ratio]]]] = defaultdict(list)
         for sign, pairings in ((1.0, plus), (-1.0, minus)):
             for pairing in pairings:

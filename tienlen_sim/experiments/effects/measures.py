@@ -61,6 +61,7 @@ class Measure:
     noticeable: float = 0.05
     is_share: bool = False
     in_points: bool = False  # so that it grows with the stakes
+    fewest_games: int = 0  # counting each seat's; with fewer, a change has no interval
     strategy: str | None = None
     counter: str = "deals"  # one that it needs, and that a run of an earlier release may lack
     # What two variants must have in common for their values to be compared.
@@ -103,6 +104,7 @@ def _extra(name: str, label: str, things: str, value: str, times: int = 1) -> Me
 
 
 _SKILL_COUNTS = "makes skill count for more", "makes skill count for less"
+_FOR_TWENTY_BAD_NIGHTS = round(20 / ratios.BAD_NIGHTS)
 _SWINGS = (
     Measure(
         "score_spread",
@@ -128,6 +130,7 @@ _SWINGS = (
             "your worst 5% of games average {} points below the table's mean",
         ),
         in_points=True,
+        fewest_games=_FOR_TWENTY_BAD_NIGHTS,
         counter="loss_games",
     ),
     Measure(
@@ -140,6 +143,7 @@ _SWINGS = (
             "makes the game tamer",
             "a bad night costs {} times the usual swing",
         ),
+        fewest_games=_FOR_TWENTY_BAD_NIGHTS,
         counter="loss_games",
     ),
 )
