@@ -22,6 +22,7 @@ from tienlen_sim.runs.progress import OverallProgress
 from tienlen_sim.runs.run import Run
 from tienlen_sim.runs.runner import Runner
 from tienlen_sim.runs.seating import Lineup
+from tienlen_sim.runs.shards import with_shard_size
 from tienlen_sim.shell import command
 from tienlen_sim.stats.estimate import MIN_BLOCKS, Estimate
 
@@ -169,7 +170,8 @@ def _runs(runner: Runner, progress: OverallProgress, *plans: Plan) -> Iterator[R
     done = progress.before + sum(plan.games for plan in plans)
     try:
         for plan in plans:
-            yield runner.execute(plan)
+            # Nothing is kept of an interrupted check, and small shards would spoil its timing.
+            yield runner.execute(replace(with_shard_size(plan), shards_grow=False))
             progress.before += plan.games
     finally:
         progress.before = done

@@ -57,7 +57,7 @@ class TienLenEnv(AECEnv):  # type: ignore[misc]
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        self.__dict__.update(state)
         self._set_the_table()
         restore(self._game.view_of(0)._scene, state["_game"])
 

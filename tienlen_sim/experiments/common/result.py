@@ -331,9 +331,9 @@ class Result(ABC):
         for metric in self._plan.metrics:
             runs = [self._run] if self._plan.blocks else self._run.rounds
             totals = [run.totals() for run in runs if metric in run.plan.metrics]
-            rows = sum(each.filter(counter="deals")["value"].sum() for each in totals)
+            rows = sum(float(each.filter(counter="deals")["value"].sum()) for each in totals)
             counter = metric.counter_for(metric.name)
-            known = sum(each.filter(counter=counter, key=1)["value"].sum() for each in totals)
+            known = sum(float(t.filter(counter=counter, key=1)["value"].sum()) for t in totals)
             if known < rows:
                 notes.append(
                     f"{metric.name} is null or not finite in {share_of(rows - known, rows)} of the "

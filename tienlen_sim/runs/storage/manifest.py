@@ -139,8 +139,8 @@ def _manifest(stored: dict[str, Any]) -> Manifest:
     ]
     entrants = [*map(_from_format_1, stored["entrants"])] if is_first_format else stored["entrants"]
     parts = {name: stored[name] for name in _STATE} | {"is_sealed": is_sealed}
-    parts["plan"] = stored | {"variants": variants, "entrants": entrants}
-    parts["plan"]["format_version"] = max(stored["format_version"], 2)  # 2 only adds to 1
+    version = max(stored["format_version"], 2)  # 2 only adds to 1
+    parts["plan"] = stored | {"variants": variants, "entrants": entrants, "format_version": version}
     try:
         manifest = _adapter().validate_python(parts)
     except ValidationError as error:

@@ -214,7 +214,8 @@ class Store:
             shutil.rmtree(self.checkpoints, ignore_errors=True)
 
     def save(self) -> None:
-        self.files.write(MANIFEST, self.manifest.to_json())
+        if self.folder:  # or nothing would ever read it
+            self.files.write(MANIFEST, self.manifest.to_json())
 
     def _name(self, kind: str, blocks: range) -> str:
         digits = len(str(self.plan.blocks))

@@ -28,7 +28,7 @@ def is_remembered(fact: object) -> bool:
 
 def allow(run: Path) -> None:
     """Note that the user has run all that this run stores, so printed commands may say so too."""
-    with suppress(BadInput):
+    with suppress(BadInput, OSError):
         remember(_identity(run))
 
 
