@@ -69,6 +69,21 @@ def test_every_game_has_the_given_hands_and_other_cards_afresh(tienlen, kind):
     assert stored_files(Path("run")) == whole
 
 
+def test_each_hand_has_its_figures_under_its_name_even_if_no_rows_are_kept(tienlen):
+    asked = {"deal": "deal.txt", "games": 90, "seed": 1, "workers": 1}
+    run = tl.compare("greedy", "random", **asked)
+    hands = run.summary()["hands"]
+    assert hands == tl.compare("greedy", "random", keep="totals", **asked).summary()["hands"]
+    assert [each["player"] for each in hands[::2]] == ["An", "Binh", "Chi"] * 2
+    for each in hands:
+        rows = run.deals.filter(deal=each["deal"], seat=each["seat"], strategy=each["strategy"])
+        means = rows.select(pl.mean("points"), (pl.col("place") == 1).mean()).collect().row(0)
+        assert (each["points"]["mean"], each["first_place"]["mean"]) == pytest.approx(means)
+    screen = tienlen("simulate", "--deal=deal.txt", "--games=20").out
+    assert "Played by greedy, An's hand scores" in screen
+    assert "Deal 2: Chi" in screen
+
+
 def test_given_rules_replace_the_files_and_the_runs_command_repeats_it(tienlen):
     run = tl.simulate("random", deal="deal.txt", rules="playpendium", games=9, workers=1)
     assert run.rules.settings() == tl.load_rules(deals_per_game=2).settings()

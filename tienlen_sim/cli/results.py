@@ -9,7 +9,7 @@ from rich.text import Text
 from tienlen_sim.cli.app import INTERRUPTED
 from tienlen_sim.cli.output import console, note, print_json, safe, say
 from tienlen_sim.cli.progress import show_progress
-from tienlen_sim.cli.screens.standings import fault_grids
+from tienlen_sim.cli.screens.standings import fault_grids, hand_grids
 from tienlen_sim.experiments.common.result import Result
 from tienlen_sim.experiments.registry import result_of
 from tienlen_sim.runs.progress import Progress
@@ -54,6 +54,7 @@ def show(result: Result, *, as_json: bool) -> None:
         draw = import_module(f"tienlen_sim.cli.screens.{result.kind}").draw
         parts = list(draw(result, screen.width))
         parts[1:1] = fault_grids(result.faults(), screen.width)  # beside the ranking
+        parts[:0] = hand_grids(result.given_hands, screen.width)
         for part in parts:
             screen.print(part, crop=False)  # a line to be copied may be wider than the screen
             screen.line()

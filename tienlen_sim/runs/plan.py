@@ -148,6 +148,7 @@ class OwnMetric:
 
 
 class FixedDeal(NamedTuple):
+    names: tuple[str, ...]
     hands: tuple[tuple[int, ...] | None, ...]  # by seat; None for one that is dealt afresh
     last_winner: int | None  # -1 if the lowest card opens; None to go by the game so far
 
@@ -155,7 +156,7 @@ class FixedDeal(NamedTuple):
         cards = [card for hand in self.hands for card in hand or ()]
         table.check_copies(cards)
         return (
-            len(self.hands) == table.players
+            len(self.hands) == len(self.names) == table.players
             and all(len(hand or ()) <= table.hand_size for hand in self.hands)
             and all(0 <= card < DECK_SIZE for card in cards)
             and -1 <= (self.last_winner or 0) < table.players
@@ -236,6 +237,11 @@ class Plan:
     @property
     def forfeits(self) -> bool:
         return self.on_fault == "forfeit"
+
+    @property
+    def given_hands(self) -> list[tuple[tuple[tuple[int, ...] | None, ...], int | None]]:
+        """The deals, as a batch takes them."""
+        return [(deal.hands, deal.last_winner) for deal in self.deals]
 
     @property
     def forfeits_in_full(self) -> bool:

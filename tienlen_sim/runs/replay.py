@@ -102,7 +102,9 @@ class Replay:
         which = self.plan.seed_of(variant), block, address.seating
         dealer: Callable[[State], None] = start_deal
         if self.plan.deals:
-            dealer = partial(start_fixed_deal, deals=prepare_deals(variant.rules, self.plan.deals))
+            dealer = partial(
+                start_fixed_deal, deals=prepare_deals(variant.rules, self.plan.given_hands)
+            )
         game = Game(
             variant.rules,
             seats,

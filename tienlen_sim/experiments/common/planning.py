@@ -12,7 +12,15 @@ from typing import Any
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.rules import Rules, Seated, load_rules
-from tienlen_sim.runs.plan import MOST_ENTRANTS, EntrantRecord, FixedDeal, Plan, Variant, blocks_for
+from tienlen_sim.runs.plan import (
+    MOST_BUCKETS,
+    MOST_ENTRANTS,
+    EntrantRecord,
+    FixedDeal,
+    Plan,
+    Variant,
+    blocks_for,
+)
 
 # A name such as "search:rollouts=500", a file's path, or a function marked with @strategy.
 StrategyLike = Any
@@ -20,6 +28,7 @@ StrategyLike = Any
 DEFAULT_PLAYERS = 4
 DEFAULT_GAMES = 100_000
 SLOW_GAMES = 300
+_MOST_HAND_TOTALS = 2**16  # given hands times buckets
 _SHORT_SEEDS = 10**9  # a drawn seed should be easy to type again
 
 
@@ -60,7 +69,9 @@ class Conditions:
             )
         deals = tuple(
             FixedDeal(
-                each.hands, -1 if each.moves and each.last_winner is None else each.last_winner
+                each.names,
+                each.hands,
+                -1 if each.moves and each.last_winner is None else each.last_winner,
             )
             for each in read.deals
         )
@@ -84,6 +95,7 @@ class Conditions:
         """A plan for at least the games asked for, over all the variants together."""
         seed = choose_seed(self.seed)
         blocks = blocks_for(choose_games(self.games, entrants), variants)
+        hands = sum(len(deal.hands) for deal in self.deals) or 1
         return Plan(
             kind,
             seed,
@@ -93,6 +105,7 @@ class Conditions:
             self.keep,
             options,
             on_fault=self.on_fault,
+            buckets=min(MOST_BUCKETS, max(_MOST_HAND_TOTALS // hands, 32)),
             deals=self.deals,
             deal_file=self.deal_file,
         )

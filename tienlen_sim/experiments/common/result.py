@@ -14,6 +14,12 @@ import polars as pl
 
 from tienlen_sim.drivers.counting.counters import FAULTS
 from tienlen_sim.errors import BadInput
+from tienlen_sim.experiments.common.given_hands import (
+    CAPTION,
+    HandResult,
+    hand_results,
+    hands_table,
+)
 from tienlen_sim.experiments.common.labels import bot_labels
 from tienlen_sim.experiments.common.tables import ENDS
 from tienlen_sim.experiments.common.totals import Sums, Totals
@@ -95,6 +101,11 @@ class Result(ABC):
             names.append(entry.name + (f" #{seen[entry.name]}" if seen[entry.name] > 1 else ""))
         return names
 
+    @cached_property
+    def given_hands(self) -> list[HandResult]:
+        """Empty without a deal file."""
+        return list(hand_results(self._plan, self._sides)) if self._plan.deals else []
+
     def labelled(self) -> Self:
         """This result for a screen or a chart, where a bot's long command would not fit."""
         labels = bot_labels(self._plan.entrants)
@@ -157,6 +168,9 @@ class Result(ABC):
             "players": self.players,
             "rules": self.rules.settings(),
             **self._summary(),
+            **(
+                {"hands": [each.as_json() for each in self.given_hands]} if self._plan.deals else {}
+            ),
             **({"faults": self.faults()} if self._plan.forfeits else {}),
             "notes": self.notes(),
         }
@@ -210,7 +224,7 @@ class Result(ABC):
 
     def captions(self) -> dict[str, str]:
         """A sentence on each of the tables."""
-        return {name: self._CAPTIONS[name] for name in self._tables}
+        return {name: {"hands": CAPTION, **self._CAPTIONS}[name] for name in self._tables}
 
     @classmethod
     def play(cls, plan: Plan, machine: Machine, out: Folder | None = None) -> Self:
@@ -286,7 +300,8 @@ class Result(ABC):
 
     @cached_property
     def _tables(self) -> dict[str, pl.DataFrame]:
-        return self._make_tables()
+        hands = {"hands": hands_table(self.given_hands)} if self._plan.deals else {}
+        return hands | self._make_tables()
 
     @cached_property
     def _totals(self) -> Totals:

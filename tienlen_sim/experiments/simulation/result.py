@@ -8,6 +8,7 @@ import polars as pl
 
 from tienlen_sim.drivers.counting.counters import score_step
 from tienlen_sim.experiments.common import tables
+from tienlen_sim.experiments.common.given_hands import first_hand
 from tienlen_sim.experiments.common.own_metrics import metric_options, own_metrics
 from tienlen_sim.experiments.common.result import Result, play_alike
 from tienlen_sim.experiments.common.tables import LazyTables
@@ -119,7 +120,11 @@ class Simulation(Result):
         return summary
 
     def _findings(self) -> list[str]:
-        return findings(self._sides, self._everyone, alike=self.alike)
+        found = findings(self._sides, self._everyone, alike=self.alike)
+        if about_a_hand := [*first_hand(self.given_hands)]:
+            # What an opener, a 2 or a bomb seems to be worth would only be these hands' worth.
+            return about_a_hand + found[: not self.alike]
+        return found
 
     def _method(self) -> list[str]:
         if self._plan.games_per_block == 1:

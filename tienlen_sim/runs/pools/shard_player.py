@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tienlen_sim.drivers.batches.batch import Batch, Played
 from tienlen_sim.drivers.batches.checkpoint import Checkpoint, checkpoint_path
@@ -18,10 +19,11 @@ from tienlen_sim.drivers.seats.bots.seats import Bots
 from tienlen_sim.drivers.seats.faults import Fault, Forfeits, Moment
 from tienlen_sim.engine.native.cache import is_compiling
 from tienlen_sim.errors import StrategyFailed
+from tienlen_sim.runs.hand_totals import hand_totals
 from tienlen_sim.runs.plan import GameAddress, Plan
 from tienlen_sim.runs.pools.logs import log
 from tienlen_sim.runs.shards import Shard
-from tienlen_sim.runs.storage.rows import encode_counts, encode_rows, play_digest
+from tienlen_sim.runs.storage.rows import Columns, encode_counts, encode_rows, play_digest
 from tienlen_sim.runs.trainings import Trainings
 from tienlen_sim.text import printable
 
@@ -72,7 +74,7 @@ class ShardPlayer:
                 self.bots,
                 crash_record,
                 watch=watch,
-                deals=plan.deals,
+                deals=plan.given_hands,
             )
             for each in plan.variants
         ]
@@ -156,7 +158,7 @@ class ShardPlayer:
                 len(blocks),
                 seating.seatings(plan.seed, blocks),
                 bucket_width=plan.bucket_width(blocks.stop),
-                keep_rows=plan.keep == "rows" or bool(plan.metrics),
+                keep_rows=plan.keep == "rows" or bool(plan.metrics or plan.deals),
                 on_progress=count,
                 forfeits=forfeits if plan.forfeits else None,
                 checkpoint=checkpoint,
@@ -198,13 +200,16 @@ class ShardPlayer:
         counted = [each.totals for each in played]
         columns = [each.rows for each in played if each.rows is not None]
         plan, digest = self.plan, play_digest(counted)
-        rows = encode_rows(plan, blocks, columns) if columns else None
+        rows = encode_rows(plan, blocks, columns) if plan.keep == "rows" or plan.metrics else None
         if rows and plan.metrics:
             from tienlen_sim.runs.expressions import totals_of  # only this needs Polars
 
-            counted = [
-                {name: np.concatenate([built_in[name], own[name]]) for name in own}
-                for built_in, own in zip(counted, totals_of(plan, blocks, rows), strict=True)
-            ]
+            counted = list(map(_joined, counted, totals_of(plan, blocks, rows)))
+        if plan.deals:
+            counted = list(map(_joined, counted, (hand_totals(plan, blocks, c) for c in columns)))
         kept = rows if plan.keep == "rows" else None
         return Shard(blocks, encode_counts(plan, counted), kept, digest)
+
+
+def _joined(first: Columns, second: Columns) -> dict[str, NDArray[Any]]:
+    return {name: np.concatenate([first[name], second[name]]) for name in second}

@@ -70,7 +70,7 @@ class Tracer:
                     self._entrants,
                     bots,
                     moves=self._moves,
-                    deals=plan.deals,
+                    deals=plan.given_hands,
                 )
                 for each in plan.variants
             ]

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tienlen_sim.drivers.counting.counters import COUNTERS
+from tienlen_sim.runs.hand_totals import HAND_COUNTERS
 from tienlen_sim.runs.plan import GameAddress, OwnMetric, Plan
 from tienlen_sim.runs.storage.parquet import Column, chosen, numbers, parquet_file, repeated
 
@@ -51,6 +52,7 @@ def encode_counts(plan: Plan, counted: Sequence[Columns]) -> bytes:
     totals = {name: np.concatenate([each[name] for each in counted]) for name in counted[0]}
     totals["variant"] = np.repeat(range(len(counted)), [len(each["value"]) for each in counted])
     own = [OwnMetric.counter_for(metric.name) for metric in plan.metrics]
+    own += HAND_COUNTERS if plan.deals else ()
     names = np.array([counter.name for counter in COUNTERS] + own, object)
     kept = {*names} if plan.counters is None else {*plan.counters, *own, "faults"}
     if "ahead_of" in kept:  # a run of release 1.0.0 goes on with the counter that replaced it
