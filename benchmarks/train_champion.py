@@ -86,8 +86,8 @@ def zeros(*shape: int) -> Floats:
 def first_stack() -> Floats:
     """The usual table's weights of `champion@1`, and a ridge regression on its other files."""
     files = [read_weights(path.read_bytes()) for path in sorted(SHIPPED.glob("*.npz"))]
-    base = flat(next(each for each in files if each.purpose == USUAL).memory)
-    terms = np.array([term_values(each.purpose)[1:] for each in files])
+    base = flat(next(each for each in files if each.table == USUAL).memory)
+    terms = np.array([term_values(each.table)[1:] for each in files])
     changes = np.array([flat(each.memory) - base for each in files])
     ridge = np.linalg.solve(terms.T @ terms + 2 * np.eye(terms.shape[1]), terms.T)
     base[:LOOK_SIZE] = np.random.default_rng(0).normal(0, 0.05, LOOK_SIZE)

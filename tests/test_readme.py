@@ -23,6 +23,7 @@ def python_in(text):
     return re.search(r"```python\n(.*?)```", text, re.DOTALL)[1]
 
 
+@pytest.mark.usefixtures("without_pngs")
 @pytest.mark.parametrize("command", COMMANDS)
 def test_each_command_of_the_readme_answers(tienlen, tmp_path, command):
     words = shlex.split(command)

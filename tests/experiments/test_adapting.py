@@ -26,7 +26,7 @@ def test_every_rule_set_trains_as_long_and_with_its_own_seed(adapted):
     assert len(set(files.values())) == 4
     trained = {name: read_weights(content) for name, content in files.items()}
     assert {each.games for each in trained.values()} == {fitting(adapted.rules, 4).games + 400}
-    assert [trained[name].purpose.rules.scoring for name in ("0-1", "1-1")] == ["places", "winner"]
+    assert [trained[name].table.rules.scoring for name in ("0-1", "1-1")] == ["places", "winner"]
 
 
 def test_each_rule_set_starts_from_champions_weights_for_its_own_rules(adapted):

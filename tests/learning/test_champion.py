@@ -52,9 +52,9 @@ def test_the_weights_of_version_1_are_named_for_their_tables():
     files = sorted(nearest.SHIPPED.glob("*.npz"))
     assert files
     for file in files:
-        purpose = read_weights(file.read_bytes()).purpose
-        assert file.stem == f"{purpose.rules.name}-{purpose.players}"
-        assert purpose.rules == tl.load_rules(purpose.rules.name)
+        table = read_weights(file.read_bytes()).table
+        assert file.stem == f"{table.rules.name}-{table.players}"
+        assert table.rules == tl.load_rules(table.rules.name)
 
 
 def test_a_result_says_when_the_weights_are_for_other_rules():

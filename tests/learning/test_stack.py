@@ -45,12 +45,13 @@ def test_the_stack_fits_in_12_mb():
 
 
 @pytest.mark.parametrize("key", [key for key, each in SETTINGS.items() if each.learned])
-def test_every_setting_that_bears_on_play_moves_a_term(key, monkeypatch):
+def test_every_setting_that_bears_on_play_moves_a_term_or_leaves_the_range(key, monkeypatch):
     monkeypatch.setattr("tienlen_sim.learning.terms.unit_of", lambda table: 10.0)
     setting = SETTINGS[key]
     values = [5] if setting.role in (Role.STAKE, Role.FACTOR) else OTHER_VALUES.get(key)
     moves = any(
         terms_of(table(preset, **{key: value})) != terms_of(table(preset))
+        or beyond_range(tl.load_rules(preset, **{key: value}), 4)
         for preset in ("playpendium", "southern", "dem-la")
         for value in values or setting.choices
         if key != "instant_wins"

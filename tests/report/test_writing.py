@@ -138,6 +138,7 @@ def test_controls_in_a_name_are_spelled_out_in_a_csv_file():
     assert written.split("\n") == ["strategy", r"\t=1", r"a\x1b[2J\r\n", "", ""]
 
 
+@pytest.mark.usefixtures("without_pngs")
 def test_an_unfinished_run_says_so_on_the_page_and_on_each_chart(tmp_path):
     result = interrupted(tmp_path)
     assert 0 < result.games < result.planned_games
@@ -158,12 +159,14 @@ def test_a_run_that_played_nothing_gets_a_page_without_charts(tmp_path):
     assert not (tmp_path / "charts").exists()
 
 
+@pytest.mark.usefixtures("without_pngs")
 def test_the_command_writes_into_the_run_and_names_the_page(tienlen, run):
     done = tienlen("report", run)
     assert (done.status, done.out.strip()) == (0, str(run / "report.html"))
     assert "greedy is better than random" in words_of(run)
 
 
+@pytest.mark.usefixtures("without_pngs")
 def test_json_is_the_summary_and_the_page(tienlen, run, tmp_path):
     printed = tienlen("report", run, "--out", "a/b", "--json").json()
     assert (tmp_path / printed.pop("report")).samefile(tmp_path / "a/b/report.html")
@@ -171,6 +174,7 @@ def test_json_is_the_summary_and_the_page(tienlen, run, tmp_path):
     assert not (run / "report.html").exists()
 
 
+@pytest.mark.usefixtures("without_pngs")
 def test_the_report_option_leaves_json_alone(tienlen, tmp_path):
     size = ["--games", 140, "--workers", 1]
     done = tienlen("compare", "greedy", "random", *size, "--out", "run", "--report", "--json")
@@ -200,6 +204,7 @@ def test_a_second_report_is_the_same_whatever_the_users_matplotlib_style(run):
         ("run/charts", "run"),
     ],
 )
+@pytest.mark.usefixtures("without_pngs")
 def test_a_users_file_is_never_replaced(tienlen, run, tmp_path, in_the_way, out):
     (tmp_path / in_the_way).parent.mkdir(exist_ok=True)
     (tmp_path / in_the_way).write_text("mine", encoding="utf-8")
@@ -208,11 +213,13 @@ def test_a_users_file_is_never_replaced(tienlen, run, tmp_path, in_the_way, out)
     assert files_in(tmp_path) == before
 
 
+@pytest.mark.usefixtures("without_pngs")
 def test_a_report_on_another_run_is_never_replaced(tienlen, run, tmp_path):
     tl.write_report(tl.compare("random", "greedy", games=140, **QUICKLY), tmp_path / "out")
     assert "something else" in tienlen("report", run, "--out", "out").refusal()
 
 
+@pytest.mark.usefixtures("without_pngs")
 def test_only_the_reports_own_stale_files_are_removed(run, tmp_path):
     tl.write_report(run)
     record = json.loads((run / ".report.json").read_bytes())
@@ -235,6 +242,7 @@ def test_a_result_without_a_folder_needs_one(reported):
         tl.write_report(reported("compare")[0])
 
 
+@pytest.mark.usefixtures("without_pngs")
 def test_reporting_runs_no_stored_strategy(tienlen, tmp_path):
     (tmp_path / "bot.py").write_text(
         "from pathlib import Path\nfrom tienlen_sim import strategy\nPath('loaded').touch()\n"

@@ -51,6 +51,7 @@ def assert_same_games(run, sample):
 
 
 @pytest.mark.parametrize("sample", FINISHED)
+@pytest.mark.usefixtures("without_pngs")
 def test_a_run_opens_and_reports(tienlen, tmp_path, sample):
     result = tl.open_run(RELEASE / sample)
     assert (result.kind, result.seed, result.finished) == (Path(sample).name, 1, True)

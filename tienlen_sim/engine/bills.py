@@ -60,7 +60,7 @@ def settle_bills(state: State) -> None:
             continue
         stake, frozen, rotten = bill_parts(state, seat)
         bill = stake + frozen + rotten
-        for reason in range(codes.FOR_FROZEN_FACTOR, codes.FOR_THREE_SPADES_LOSS + 1):
+        for reason in codes.FACTORS:
             factor = bill_factor(state, seat, reason)
             pay(state, seat, state.winner, bill * (factor - 1), reason)
             bill *= factor

@@ -167,7 +167,7 @@ class Comparison(Result):
         return f"{self.a} compared with {self.b}{field}"
 
     @property
-    def verdict(self) -> decisions.Verdict:
+    def verdict(self) -> decisions.Conclusion:
         """`a`, `b`, `equivalent` or `undecided`."""
         return decisions.verdict(self._lead, self.margin)
 

@@ -70,7 +70,7 @@ class TrainedFor:
 
     @property
     def key(self) -> int:
-        """The same for two purposes that call for the same play."""
+        """The same for two tables that call for the same play."""
         return zlib.crc32(json.dumps([self.players, self._settings()]).encode())
 
     def distance(self, other: "TrainedFor") -> float:
@@ -88,21 +88,21 @@ class TrainedFor:
 
 
 @cache
-def shipped_purposes() -> dict[str, TrainedFor]:
+def shipped_tables() -> dict[str, TrainedFor]:
     """By the name of the file."""
-    return {path.name: purpose_in(path.read_bytes()) for path in sorted(SHIPPED.glob("*.npz"))}
+    return {path.name: table_in(path.read_bytes()) for path in sorted(SHIPPED.glob("*.npz"))}
 
 
-def purpose_in(content: bytes) -> TrainedFor:
+def table_in(content: bytes) -> TrainedFor:
     """Of a weights file that is known to be whole."""
     with np.load(BytesIO(content)) as stored:
         return TrainedFor.from_json(json.loads(stored["about"].tobytes()))
 
 
 @cache
-def nearest_shipped(purpose: TrainedFor) -> str:
-    purposes = shipped_purposes()
-    return min(purposes, key=lambda name: purposes[name].distance(purpose))
+def nearest_shipped(table: TrainedFor) -> str:
+    tables = shipped_tables()
+    return min(tables, key=lambda name: tables[name].distance(table))
 
 
 def is_network(version: str) -> bool:

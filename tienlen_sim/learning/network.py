@@ -90,16 +90,16 @@ def output(network: Network, second: Narrow, index: int) -> float:
     return total(second * network.outputs[index])
 
 
-# Backpropagation. A *slope* is the derivative of the loss by a value of the forward pass.
+# Backpropagation.
 
 
 @inlined
 def back_from_output(
-    network: Network, gradient: Network, second: Narrow, index: int, slope: float
+    network: Network, gradient: Network, second: Narrow, index: int, derivative: float
 ) -> Narrow:
     """Add one output's part to the gradient, and return the second layer's."""
-    gradient.outputs[index] = gradient.outputs[index] + second * slope
-    return where_positive(network.outputs[index] * slope, second)
+    gradient.outputs[index] = gradient.outputs[index] + second * derivative
+    return where_positive(network.outputs[index] * derivative, second)
 
 
 @inlined

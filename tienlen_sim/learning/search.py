@@ -8,13 +8,14 @@ from tienlen_sim.kit.view import View
 from tienlen_sim.learning.eager_rivals import eager_rivals
 from tienlen_sim.learning.features import describe_table, new_features
 from tienlen_sim.learning.network import CRITIC, Model, output, second_layer, sum_rows
-from tienlen_sim.learning.policy import best_candidate, list_candidates, ranked_moves
+from tienlen_sim.learning.policy import MARGIN, best_candidate, list_candidates, ranked_moves
 from tienlen_sim.learning.reading import fit_guess, new_reading, read_table
 
 TO_THE_END = 1 << 20  # a horizon that no deal reaches
 _HORIZON = 3  # the critic judges a play-out at the seat's third choice from now
 _MOST_TRIED, _MOST_BEHIND = 4, 6.0  # in the policy's score
-_PLAY_OUT_MARGIN = 1.5  # of the first look: an imagined move can be less careful than a real one
+# Of the first look. A rival's slips differ from guess to guess, where the seat's own would recur.
+_RIVALS_MARGIN = 1.5
 TRADES = 36  # tried for each guess: about enough to mix three hands
 # The policy's opinion counts too: each unit of its score starts a move this far ahead, in
 # standard deviations of points. So more guesses trust it less.
@@ -58,7 +59,8 @@ def play_on(imagined: View, model: Model, seat: int, horizon: int, eager: int = 
         horizon -= count > 1 and imagined.seat == seat
         if not horizon:
             break
-        imagined = imagined.after(best_candidate(imagined, model, count, _PLAY_OUT_MARGIN))
+        margin = MARGIN if imagined.seat == seat else _RIVALS_MARGIN
+        imagined = imagined.after(best_candidate(imagined, model, count, margin))
     return imagined
 
 

@@ -265,13 +265,15 @@ def teach_choice(
     position_gradients, is_taught = zeros_like(decision.first), False
     for index in range(decision.options):
         option = lesson.options[decision.first_option + index]
-        slope = advantage * (option.chance - (index == decision.chosen))
-        slope += entropy_bonus * option.chance * (option.log_chance + entropy)
-        if abs(slope) < lesson.least_gradient:  # most are tiny: skip many, and enlarge the rest
-            if _draw(lesson) * lesson.least_gradient >= abs(slope):
+        derivative = advantage * (option.chance - (index == decision.chosen))
+        derivative += entropy_bonus * option.chance * (option.log_chance + entropy)
+        if (
+            abs(derivative) < lesson.least_gradient
+        ):  # most are tiny: skip many, and enlarge the rest
+            if _draw(lesson) * lesson.least_gradient >= abs(derivative):
                 continue
-            slope = math.copysign(lesson.least_gradient, slope)
-        second_gradients = back_from_output(network, gradient, option.second, 0, slope)
+            derivative = math.copysign(lesson.least_gradient, derivative)
+        second_gradients = back_from_output(network, gradient, option.second, 0, derivative)
         gradients = back_from_second(network, gradient, option.first, second_gradients)
         back_from_first(gradient, option.added[0], gradients)
         back_from_first(gradient, option.lost[0], gradients * -1.0)

@@ -33,7 +33,7 @@ def with_weights(scene: Scene) -> Scene:
     if not scene.weights.address:
         trained = fitting(objects_of(scene).rules, scene.state.rules.players)
         for each in (scene,) if scene.is_imagined else (scene, scene.imagined):
-            each.weights, each.rules_key = bytes_of(trained.memory), trained.purpose.key
+            each.weights, each.rules_key = bytes_of(trained.memory), trained.table.key
     return scene
 
 

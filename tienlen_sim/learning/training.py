@@ -82,7 +82,7 @@ class Trainer:
 
     def __init__(
         self,
-        purpose: TrainedFor,
+        table: TrainedFor,
         start: Trained | None,
         games: int,
         seed: int,
@@ -90,9 +90,9 @@ class Trainer:
         opponent: Trained | None = None,
         pace: Pace | None = None,
     ) -> None:
-        self._purpose, self._seed, self.games = purpose, seed, games
-        self._pace = pace or _pace_for(start, games * purpose.rules.deals_per_game)
-        self._games_a_step = -(-self._pace.deals_a_step // purpose.rules.deals_per_game)
+        self._table, self._seed, self.games = table, seed, games
+        self._pace = pace or _pace_for(start, games * table.rules.deals_per_game)
+        self._games_a_step = -(-self._pace.deals_a_step // table.rules.deals_per_game)
         self._games_before = start.games if start else 0
         self._memories = {name: new_memory() for name in ("model", "gradient", "means", "squares")}
         self.games_played = 0
@@ -101,8 +101,8 @@ class Trainer:
         else:
             _scatter(arrays_of(self._memories["model"]), seed)
         lesson = self._lesson = new_lesson(self._memories["model"], self._memories["gradient"])
-        lesson.scene = new_scene(purpose.rules, purpose.players)
-        set_rewards(lesson.model, purpose)
+        lesson.scene = new_scene(table.rules, table.players)
+        set_rewards(lesson.model, table)
         lesson.trace = self._pace.trace
         if opponent:
             lesson.opponent, lesson.has_opponent = model_of(opponent.memory), True
@@ -134,7 +134,7 @@ class Trainer:
         """The weights as they are now."""
         memory = new_memory()
         memory[:] = self._memories["model"]
-        return Trained(memory, self._purpose, self._games_before + self.games_played)
+        return Trained(memory, self._table, self._games_before + self.games_played)
 
     def saved(self) -> bytes:
         file, lesson = BytesIO(), self._lesson
@@ -155,9 +155,9 @@ class Trainer:
 
     def _lead_worth(self) -> float:
         """The opener's edge over the other seats, in the deals that have a next one."""
-        lesson, players = self._lesson, self._purpose.players
+        lesson, players = self._lesson, self._table.players
         edge = lesson.opener_edge / (lesson.later_deals + _PRIOR_DEALS)
-        return edge * players / (players - 1) * leads_again(self._purpose)
+        return edge * players / (players - 1) * leads_again(self._table)
 
 
 def new_lesson(model: NDArray[np.uint8], gradient: NDArray[np.uint8]) -> selfplay.Lesson:

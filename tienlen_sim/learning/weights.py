@@ -89,15 +89,15 @@ class Trained:
     """A model, and how it came to be."""
 
     memory: NDArray[np.uint8]
-    purpose: TrainedFor
+    table: TrainedFor
     games: int  # of self-play, counting those of the weights that it started from
 
     def content(self) -> bytes:
         """The weights file."""
         model = model_of(self.memory)
-        about = {"format": FORMAT, "format_version": FORMAT_VERSION, **self.purpose.as_json()}
+        about = {"format": FORMAT, "format_version": FORMAT_VERSION, **self.table.as_json()}
         about |= {"games": self.games, "unit": model.unit, "lead_worth": model.lead_worth}
-        about["pride"] = [model.pride[place] for place in range(self.purpose.players)]
+        about["pride"] = [model.pride[place] for place in range(self.table.players)]
         stored: dict[str, Any] = {"about": np.frombuffer(json.dumps(about).encode(), np.uint8)}
         for name, array in arrays_of(self.memory).items():
             in_steps = np.rint(array * ROW_STEPS).clip(-(2**15), 2**15 - 1).astype("<i2")
@@ -141,13 +141,13 @@ def _unpacked(stored: Any) -> Trained:
         if found.shape != array.shape or not np.isfinite(found).all():
             raise ValueError(name)
         array[:] = found / ROW_STEPS if name.endswith("rows") else found
-    model, purpose = model_of(memory), TrainedFor.from_json(about)
+    model, table = model_of(memory), TrainedFor.from_json(about)
     model.unit, model.lead_worth = float(about["unit"]), float(about["lead_worth"])
     if not (0 < model.unit < math.inf and math.isfinite(model.lead_worth)):
         raise ValueError("unit")
     for place, pride in enumerate(
-        np.asarray_chkfinite(about.get("pride", ()), float)[: purpose.players]
+        np.asarray_chkfinite(about.get("pride", ()), float)[: table.players]
     ):
         model.pride[place] = pride
-    model.par, model.rules_key = purpose.par, purpose.key
-    return Trained(memory, purpose, int(about["games"]))
+    model.par, model.rules_key = table.par, table.key
+    return Trained(memory, table, int(about["games"]))

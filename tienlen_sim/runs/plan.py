@@ -46,7 +46,7 @@ class EntrantRecord:
     # Its helpers and data, by path from that file; None from 1.0.0, which did not keep them.
     files: tuple[str, ...] | None = None
     builtins: tuple[str, ...] = ()  # the versions that it loads
-    trained_for: Mapping[str, Any] | None = None  # the purpose of a weights file, as JSON
+    trained_for: Mapping[str, Any] | None = None  # the table of a weights file, as JSON
     # None in a plan that was read from a folder.
     loaded: Entrant | None = field(default=None, compare=False, repr=False)
 
@@ -97,10 +97,10 @@ class EntrantRecord:
 def _trained_for(entrant: Entrant) -> dict[str, Any] | None:
     if not (entrant.file and entrant.file.is_weights):
         return None
-    from tienlen_sim.learning.nearest import purpose_in
+    from tienlen_sim.learning.nearest import table_in
 
     (content,) = (entrant.file.files or {}).values()
-    return purpose_in(content).as_json()
+    return table_in(content).as_json()
 
 
 @dataclass(frozen=True)

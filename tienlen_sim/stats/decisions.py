@@ -7,7 +7,7 @@ from typing import Literal
 from tienlen_sim.stats.estimate import ALPHA, Estimate
 from tienlen_sim.stats.quantiles import students_t
 
-Verdict = Literal["a", "b", "equivalent", "undecided"]
+Conclusion = Literal["a", "b", "equivalent", "undecided"]
 
 # Any constants are valid if they are fixed in advance. These make one sequence tightest near 1,000
 # blocks, and the other within the first few dozen.
@@ -15,7 +15,7 @@ _PRIOR_BLOCKS, _EARLY_PRIOR_BLOCKS = 125, 2
 _TO_SPARE = 1.25  # the allowance for unseen blocks falls a little slower while they are few
 
 
-def verdict(difference: Estimate, margin: float) -> Verdict:
+def verdict(difference: Estimate, margin: float) -> Conclusion:
     """A difference inside the margin is too small to matter, even when it is surely not zero."""
     if difference.within(margin):
         return "equivalent"

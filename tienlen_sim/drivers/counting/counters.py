@@ -87,7 +87,7 @@ GAME_SCORE = _counter("game_score", 2 * SCORE_STEPS + 1)  # see `score_of`
 CHOP_MADE = _counter("chop_made", len(TARGETS) * len(SHAPES))  # see `chop_of`
 CHOP_SUFFERED = _counter("chop_suffered", len(TARGETS) * len(SHAPES))
 
-# These are counted only for a plan that names one of them. See watching.py.
+# These are counted only for a plan that names one of them. See extra_counters.py.
 _ALWAYS = len(_declared)
 CHOICES = _counter("choices")  # turns with two or more legal moves
 COULD_BEAT = _counter("could_beat")  # turns with a legal answer to the pile

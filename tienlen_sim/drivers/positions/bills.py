@@ -22,8 +22,9 @@ def bills_of(state: State) -> list[dict[str, Any]]:
 def bill_of(state: State, seat: int, paid_before: float = 0) -> dict[str, Any]:
     """`paid_before` is for other bills of this deal, which count toward the payer's cap."""
     parts = dict(zip(("stake", "frozen", "rotten"), bill_parts(state, seat), strict=True))
-    reasons = range(codes.FOR_FROZEN_FACTOR, codes.FOR_THREE_SPADES_LOSS + 1)
-    factors = {codes.PAYMENT_REASONS[each]: bill_factor(state, seat, each) for each in reasons}
+    factors = {
+        codes.PAYMENT_REASONS[each]: bill_factor(state, seat, each) for each in codes.FACTORS
+    }
     owed = sum(parts.values()) * math.prod(factors.values())
     spared = over_cap(state, paid_before + owed)
     return {

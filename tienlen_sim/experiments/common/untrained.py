@@ -1,7 +1,7 @@
 """Saying when a network played under rules that it was not trained for."""
 
 from tienlen_sim.learning.learned_range import beyond_range
-from tienlen_sim.learning.nearest import TrainedFor, is_network, nearest_shipped, shipped_purposes
+from tienlen_sim.learning.nearest import TrainedFor, is_network, nearest_shipped, shipped_tables
 from tienlen_sim.runs.plan import EntrantRecord, Plan
 from tienlen_sim.shell import command
 
@@ -35,7 +35,7 @@ def _misfit(entry: EntrantRecord, played: TrainedFor) -> str | None:
     if entry.trained_for:
         trained = TrainedFor.from_json(dict(entry.trained_for))
     elif takes_nearest_file(entry):
-        trained = shipped_purposes()[nearest_shipped(played)]
+        trained = shipped_tables()[nearest_shipped(played)]
     else:
         return beyond_range(played.rules, played.players) if _networks(entry) else None
     return f"its weights are for {trained}" if trained.distance(played) else None
