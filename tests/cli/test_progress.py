@@ -1,3 +1,4 @@
+import re
 import sys
 
 import pytest
@@ -26,6 +27,16 @@ def test_games_stored_before_a_resume_are_no_part_of_the_rate(clock, capsys):
         clock[0] = 5.0
         progress.advance(950)
     assert "10 games/s, 0:05 left" in capsys.readouterr().err
+
+
+def test_a_steady_pace_is_shown_as_it_is_from_the_first(clock, capsys):
+    """Play begins at 1.8 s, and the first count of it comes late."""
+    with show_progress() as progress:
+        progress.start(0, 100_000, None)
+        for tenth in range(1, 100):
+            clock[0] = tenth / 10
+            progress.advance(100 * (tenth - 18) * (tenth >= 21))
+    assert set(re.findall(r"([\d,]+) games/s", capsys.readouterr().err)) == {"1,000"}
 
 
 def test_an_hours_run_takes_under_a_hundred_lines(clock, capsys):

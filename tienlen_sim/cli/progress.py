@@ -12,6 +12,7 @@ from tienlen_sim.cli.output import console, note
 from tienlen_sim.runs.progress import Progress
 
 _RATE_SECONDS = 20  # the rate is that of the last stretch of this length
+_SHORTEST_RATE_SECONDS = 1  # counts come in steps, so over less it would be far off
 _BAR_SECONDS = 0.1
 _FIRST_LINE_SECONDS, _LONGEST_LINE_SECONDS = 2.0, 60.0
 
@@ -38,6 +39,7 @@ class _Display(Progress):
         self._samples: deque[tuple[float, int]] = deque()
         self._drawn_at = monotonic()
         self._interval = 0.0
+        self._is_waiting = False
 
     def compiling(self) -> None:
         say_compiling()
@@ -51,8 +53,11 @@ class _Display(Progress):
 
     def advance(self, done: int) -> None:
         now = monotonic()
-        if done == self._samples[-1][1] and len(self._samples) == 1:
-            self._samples.clear()  # the wait for workers to start is no part of the rate
+        # The wait for workers is no part of the rate. Nor is their first count, which began in it.
+        was_waiting = self._is_waiting
+        self._is_waiting = len(self._samples) == 1 and done <= self._samples[0][1]
+        if was_waiting or self._is_waiting:
+            self._samples.clear()
         self._done = done
         self._samples.append((now, done))
         while len(self._samples) > 2 and now - self._samples[0][0] > _RATE_SECONDS:
@@ -68,7 +73,7 @@ class _Display(Progress):
         share = 100 * self._done // max(self._total, 1)
         status = f"{self._done:,} of {self._total:,} {self.unit} ({share}%)"
         (then, done_then), (now, _) = self._samples[0], self._samples[-1]
-        if now <= then or self._done <= done_then:
+        if now - then < _SHORTEST_RATE_SECONDS or self._done <= done_then:
             return status
         rate = (self._done - done_then) / (now - then)
         status += f", {rate:,.{0 if rate >= 10 else 1}f} {self.unit}/s"

@@ -37,7 +37,7 @@ from tienlen_sim.learning.network import (
 )
 
 MOST_CANDIDATES = 120
-MARGIN = 4.0  # of the first look: a wider one is slower, and misses less
+MARGIN = 3.3  # of the first look: a wider one is slower, and misses less
 _FEW_THREATS = 4
 
 

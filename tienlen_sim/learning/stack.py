@@ -12,6 +12,7 @@ from functools import cache
 from io import BytesIO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tienlen_sim.learning.learned_range import beyond_range
 from tienlen_sim.learning.nearest import TrainedFor
@@ -59,6 +60,7 @@ class Stack:
         self._archive = zipfile.ZipFile(BytesIO(content))
         about = json.loads(self._archive.read("about"))
         self._games, self._lead_worths = about["games"], about["lead_worths"]
+        self._unpacked: dict[str, NDArray[np.int16] | None] = {}
 
     def weights_for(self, table: TrainedFor) -> Trained:
         terms = {name: term for name, term in terms_of(table).items() if term}
@@ -78,6 +80,10 @@ class Stack:
         model.lead_worth = model.unit * edge * leads_again(table)
         return Trained(memory, table, self._games)
 
-    def _layer(self, name: str) -> Floats:
-        low, high = np.frombuffer(self._archive.read(name), np.uint8).reshape(2, -1)
-        return high.view(np.int8) * np.float32(256) + low - np.float32(_MIDDLE)
+    def _layer(self, name: str) -> NDArray[np.int16]:
+        """Kept from its second use on: a search seats hundreds of tables, and most runs one."""
+        if (layer := self._unpacked.get(name)) is None:
+            low, high = np.frombuffer(self._archive.read(name), np.uint8).reshape(2, -1)
+            layer = high.view(np.int8) * np.int16(256) + low - np.int16(_MIDDLE)
+            self._unpacked[name] = layer if name in self._unpacked else None
+        return layer

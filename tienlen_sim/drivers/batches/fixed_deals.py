@@ -33,7 +33,7 @@ class PreparedDeal(Struct):
 def prepare_deals(rules: Rules, deals: Sequence[Given]) -> Array[PreparedDeal]:
     setup, prepared = set_up(rules, len(deals[0][0])), Array.zeros(PreparedDeal, len(deals))
     for number, (hands, last_winner) in enumerate(deals):
-        deal, rest = prepared[number], Counter(setup.all_cards)
+        deal, rest = prepared[number], Counter[int](setup.all_cards)
         for seat, hand in enumerate(hands):
             deal.hands[seat].cards = cards_of(hand or ())
             deal.needed += 0 if hand else setup.cards_each
