@@ -120,7 +120,30 @@ class Matrix(_Titled):
         return list(self.cells.values())
 
 
-Chart = Rows | Plot | Matrix
+@dataclass(frozen=True)
+class Spot:
+    mark: str  # short, as it stands beside the spot
+    label: str
+    x: Estimate
+    y: Estimate
+    colour: str = NEUTRAL
+    is_base: bool = False  # what the others are compared with
+
+
+@dataclass(frozen=True)
+class Scatter(_Titled):
+    """One measure against another."""
+
+    spots: Sequence[Spot]
+    across: Scale
+    scale: Scale
+
+    @property
+    def estimates(self) -> list[Estimate]:
+        return [found for spot in self.spots for found in (spot.x, spot.y)]
+
+
+Chart = Rows | Plot | Matrix | Scatter
 
 
 @dataclass(frozen=True)
