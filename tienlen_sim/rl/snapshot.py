@@ -8,7 +8,7 @@ from tienlen_sim.engine.state import Event, State, Turn
 from tienlen_sim.kit.scene import MEMORY_SIZE, Scene, objects_of
 
 
-class Snapshot(NamedTuple):
+class CopiedGame(NamedTuple):
     state: bytes
     turns: bytes
     events: bytes
@@ -18,10 +18,10 @@ class Snapshot(NamedTuple):
     notes: dict[int, Any]  # by seat
 
 
-def snapshot_of(scene: Scene) -> Snapshot:
+def snapshot_of(scene: Scene) -> CopiedGame:
     state, notes = scene.state, objects_of(scene).notes
     seats = range(state.rules.players)
-    return Snapshot(
+    return CopiedGame(
         _read(state, State.size),
         _read(state.turns, Turn.size * state.turn_count),
         _read(state.events, Event.size * state.event_count),
@@ -32,7 +32,7 @@ def snapshot_of(scene: Scene) -> Snapshot:
     )
 
 
-def restore(scene: Scene, snapshot: Snapshot) -> None:
+def restore(scene: Scene, snapshot: CopiedGame) -> None:
     """`scene` is a new one, for the same table."""
     state = scene.state
     pointers = state.turns, state.events, state.deck, state.rules
