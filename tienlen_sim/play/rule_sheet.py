@@ -26,7 +26,9 @@ def rule_sheet(
         name += said(lang, (", with house rules", ", có luật riêng"))
     # Smaller type for more rules, so that the longest still fit one page of A4 or Letter.
     length = sum(len("".join(each.lines)) + 90 * len(each.examples) for each in sections)
-    template = jinja2.Template(_TEMPLATE.read_text(encoding="utf-8"), autoescape=True)
+    template: jinja2.Template = jinja2.Template(
+        _TEMPLATE.read_text(encoding="utf-8"), autoescape=True
+    )
     return template.render(
         language=lang,
         name=name,

@@ -21,8 +21,8 @@ def with_grounds(story: Iterable[Record], session: Session) -> Iterator[Record]:
             shown = chopped
         elif session.game.deal_over:
             shown = [card_code(card) for card in _from_the_hand(event, session, seat)]
-        payee = {"to": session.record["places"].index(1)} if kind == "bill" else {}
-        yield event | payee | ({"shown": shown} if shown else {})
+        told = event | {"to": session.record["places"].index(1)} if kind == "bill" else event
+        yield told | {"shown": shown} if shown else told
 
 
 def _from_the_hand(event: Record, session: Session, seat: int) -> list[int]:

@@ -79,9 +79,9 @@ class VisitorRequests:
                 case {"kind": "friends", "preset": str(), "level": str(), "name": str(name)}:
                     host = Member(visitor, read_player_name(name))
                     return self._add(self._chosen(host, request), pay)
-                case {"kind": "daily", "name": str(name)}:
+                case {"kind": "daily", "name": str(name), **others}:
                     today = days.today()
-                    if request.get("day", str(today)) != str(today):  # the page was left open
+                    if others.get("day", str(today)) != str(today):  # the page was left open
                         raise Refused("new_day", 409)
                     return self._daily(visitor, name, today, pay)
         raise Refused("bad_request")
