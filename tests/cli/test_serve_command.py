@@ -52,3 +52,12 @@ def test_listening_everywhere_names_the_networks_address_first(monkeypatch):
     }
     monkeypatch.setattr("psutil.net_if_addrs", lambda: cards)
     assert server._addresses("0.0.0.0", 80) == ["http://192.168.1.5:80", "http://127.0.0.1:80"]
+
+
+def test_the_server_raises_a_low_limit_on_open_files_to_fit_its_connections(monkeypatch):
+    resource, raised = pytest.importorskip("resource"), []
+    monkeypatch.setattr(resource, "getrlimit", lambda _: (256, resource.RLIM_INFINITY))
+    monkeypatch.setattr(resource, "setrlimit", lambda _, limits: raised.append(limits[0]))
+    monkeypatch.setattr(server.signal, "signal", lambda *_: None)
+    server._prepare_process(server.Limits())
+    assert raised[0] > server.Limits().connections

@@ -1,5 +1,6 @@
 import contextlib
 import itertools
+import shutil
 import socket
 import threading
 from dataclasses import replace
@@ -7,6 +8,7 @@ from dataclasses import replace
 import pytest
 import uvicorn
 
+from tests.play.helpers import SAMPLES
 from tests.play.web.visitors import Visitor
 from tienlen_sim.drivers.games.game import Game
 from tienlen_sim.play.web.app import Site
@@ -71,3 +73,18 @@ def deal(monkeypatch):
     return lambda *hands: monkeypatch.setattr(
         Game, "start_deal", lambda game, _=None: start_deal(game, hands)
     )
+
+
+@pytest.fixture
+def stored(data_folder, serve):
+    """Starts a server on a sample of stored tables. Gives it, and the visitor who sits at them."""
+
+    def start(sample):
+        (data_folder / "web").mkdir(parents=True)
+        shutil.copy(SAMPLES / sample, data_folder / "web" / "tables.sqlite")
+        server = serve()
+        visitor = server.visitor()
+        visitor.cookie = f"tienlen={'a' * 43}"
+        return server, visitor
+
+    return start

@@ -2,13 +2,11 @@
 
 import json
 import random
-import shutil
 from urllib.parse import urlencode
 
 import pytest
 
 from tests.agreement.mixes import random_rules
-from tests.play.helpers import SAMPLES
 from tests.play.web.visitors import play_out
 from tienlen_sim.play.web.rules_form import form_message, rules_message
 from tienlen_sim.rules import load_rules
@@ -89,12 +87,8 @@ def test_any_mix_of_rules_can_be_told_and_edited(language):
         assert all(line.endswith(".") and not set("{}_") & set(line) for line in lines)
 
 
-def test_a_table_stored_with_house_rules_and_a_freed_name_goes_on(data_folder, serve):
-    (data_folder / "web").mkdir(parents=True)
-    shutil.copy(SAMPLES / "tables-1-house-rules.sqlite", data_folder / "web" / "tables.sqlite")
-    server = serve()
-    host = server.visitor()
-    host.cookie = f"tienlen={'a' * 43}"
+def test_a_table_stored_with_house_rules_and_a_freed_name_goes_on(stored):
+    server, host = stored("tables-1-house-rules.sqlite")
     host.enter(host.ask("/api/home")["rooms"][0]["id"])
     assert (host.room["changed"], host.room["host"], len(host.game["hand"])) == (True, 1, 5)
     assert server.session(host).table.opponents[0].spec == "planner@1"

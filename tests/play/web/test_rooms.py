@@ -447,12 +447,8 @@ def test_the_leaderboard_of_the_first_release_is_shown_beside_the_builtins(serve
     assert board["strategies"]
 
 
-def test_the_rooms_of_format_1_go_on(data_folder, serve):
-    (data_folder / "web").mkdir(parents=True)
-    shutil.copy(SAMPLES / "tables-1.sqlite", data_folder / "web" / "tables.sqlite")
-    server = serve()
-    player = server.visitor()
-    player.cookie = f"tienlen={'a' * 43}"
+def test_the_rooms_of_format_1_go_on(stored):
+    _, player = stored("tables-1.sqlite")
     home = player.ask("/api/home")
     assert (home["name"], len(home["rooms"])) == ("Thảo", 3)
     for room in home["rooms"]:
