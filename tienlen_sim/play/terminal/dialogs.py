@@ -95,9 +95,9 @@ class Help(Dialog):
 
 
 def _section(section: HelpSection) -> Text:
-    examples = [f"{name}: {format_cards(parse_cards(cards))}." for name, cards in section.examples]
-    examples = [each[0].upper() + each[1:] for each in examples]
-    text = " ".join(
-        examples + section.lines if section.examples_first else section.lines + examples
-    )
+    shown = [(name, format_cards(parse_cards(cards))) for name, cards in section.examples]
+    if section.examples_first:
+        text = " ".join([*(f"{name} {cards}." for name, cards in shown), *section.lines])
+    else:
+        text = " ".join([*section.lines, " · ".join(f"{cards} ({name})" for name, cards in shown)])
     return with_red_suits(Text.assemble((f"{section.title}. ", f"bold {ACCENT}"), text))
