@@ -18,13 +18,13 @@ from tienlen_sim.rules import (
     Role,
     Rules,
     Seated,
+    Setting,
     find_setting,
     load_rules,
     parse_override,
 )
 from tienlen_sim.rules.kinds import Number, Several, Whole, plain_word
 from tienlen_sim.rules.phrases import change_in_words
-from tienlen_sim.rules.ruleset import Setting
 from tienlen_sim.rules.seated import MIN_PLAYERS
 from tienlen_sim.rules.writing import differences, rules_label, short_value
 from tienlen_sim.runs.plan import Variant
