@@ -25,5 +25,5 @@ def test_following_the_tutorial_ends_in_beating_greedy(tienlen):
     assert re.search(r"my_bot\.py:\S+ is better than greedy", confirmed)
     assert "disagree" not in confirmed
     assert re.search(r"Spent a 2 [^A-Z]+█", reviewed)
-    assert "led the wrong shape at a one-card hand" in reviewed
+    assert "led the wrong shape against a last card" in reviewed
     assert "better.py is better than my_bot.py" in improved

@@ -54,11 +54,11 @@ def test_passing_up_the_winning_card_is_found_at_its_line_and_costs_the_deals_po
 def test_a_pass_that_was_left_out_is_judged_and_the_screen_ends_on_luck_and_play(tienlen, saved):
     done = tienlen("review", saved(GIFT.replace("An: pass\n", "")), "--chart", "c.svg")
     screen = " ".join(done.out.split())
-    assert "Before line 7: An should have played on singles, and lost 1.00" in screen
+    assert "Before line 7: An should not have passed. Cost: 1.00" in screen
     assert re.search(
-        r"An's hand was worth .* Decisions cost 1\.00.* An came 2nd and scored 0", screen
+        r"An's hand was worth .* decisions cost 1\.00.* An came 2nd and scored 0", screen
     )
-    assert "An should have played" in Path("c.svg").read_text(encoding="utf-8")
+    assert "An should not have passed" in Path("c.svg").read_text(encoding="utf-8")
 
 
 def test_a_players_review_is_the_same_whatever_the_hidden_hands_were(saved):
@@ -70,6 +70,22 @@ def test_a_players_review_is_the_same_whatever_the_hidden_hands_were(saved):
     assert known.summary() == hidden.summary()
     assert known.summary()["players"][0]["worst"]
     assert "The moves stop early" in known.findings()[0]
+
+
+def test_where_the_moves_stop_early_the_outcome_counts_the_moves_after_the_players_last(saved):
+    text = "set: hand_size=2\nAn: 3S 2H\nBình: ?\nChi: ?\nmoves\nAn: 3S\nBình: 4S\nChi: 5S\n"
+    text += "An: pass\nChi: 6S\n"  # Chi is first. An's 2♥ then beats the 6♠, for second place
+    (an,) = tl.review(saved(text)).players
+    assert (an.outcome.mean, an.hands[0].points) == (1, None)
+
+
+def test_a_hand_that_opens_is_worth_as_dealt_what_champions_opening_is_worth(saved, monkeypatch):
+    monkeypatch.setattr("tienlen_sim.experiments.review.hand_worth._OTHERS", 20)
+    monkeypatch.setattr("tienlen_sim.experiments.review.hand_worth._DEALS", 400)
+    found = advise_deal(saved(FRIDAY.partition("moves")[0]), strategies=["champion"], seed=1)
+    (opening,) = (each for each in found.advice.moves if each.move == found.choices["champion"])
+    worth = hand_worth(str(found.view.hand), "southern", seed=1).points
+    assert abs(worth.mean - opening.points.mean) < 4 * (worth.error + opening.points.error)
 
 
 def test_points_that_depend_on_unknown_cards_are_not_given_as_exact(saved):
@@ -92,7 +108,7 @@ def test_points_that_depend_on_unknown_cards_are_not_given_as_exact(saved):
         ("review . --player An", "--player is for a deal file"),
         ("review dael.txt", "There is no deal file or run folder dael.txt"),
         ("review deal.txt --set hand_size=12", "deal.txt: Line 3: Each player is dealt 12"),
-        ("advise --deal deal.txt", "After line 12 it is Chi's turn, and that hand is unknown"),
+        ("advise --deal deal.txt", "If nobody has played since, add 'Chi: pass'."),
         ("advise --deal over.txt", "The deal ended at line 8, so nobody is to move"),
         ("advise --deal deal.txt --seen 3C", "Leave out --seen"),
         ("advise --hand 3S --dealt", "A hand is dealt 13 cards here, not 1"),

@@ -52,6 +52,16 @@ def plays(record):
     ]
 
 
+def until_someone_is_out(record):
+    left, turns = list(map(len, record["hands"])), []
+    for number, pile in enumerate(record["piles"]):
+        for turn in pile:
+            if all(left):
+                turns.append((number, turn))
+                left[turn["seat"]] -= len(turn["play"])
+    return turns
+
+
 @pytest.mark.parametrize("preset", PRESETS)
 @settings(max_examples=20)
 @given(
@@ -90,6 +100,9 @@ def test_a_deal_without_its_passes_and_the_other_hands_has_the_same_plays(
     lines += ["moves", *(line for line in moves.splitlines() if not line.endswith("pass"))]
     _, (again,) = read_back("\n".join(lines))
     assert plays(again) == plays(record)
+    # Until a seat leaves the deal, only one reading of the passes is possible.
+    if rules.finish_on_twos != "forbidden":
+        assert until_someone_is_out(again) == until_someone_is_out(record)
 
 
 def test_a_bomb_that_was_led_after_declining_to_chop_does_not_read_back_as_a_chop():

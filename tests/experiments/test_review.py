@@ -102,12 +102,12 @@ def test_a_review_counts_the_deals_that_its_strategy_forfeited():
         ("4S JS 2H", "5C", 9, "2H", "", "spent a 2"),
         ("4S JS 2H", "5C", 9, "2H", "JS", "spent a 2"),
         ("4S 5S 6S KD", "", 9, "4S", "4S 5S 6S", "led the wrong shape"),
-        ("4S 4H KD", "", 1, "KD", "4S 4H", "led the wrong shape at a one-card hand"),
+        ("4S 4H KD", "", 1, "KD", "4S 4H", "led the wrong shape against a last card"),
         ("6S 7S 8S KD", "5C", 9, "6S", "KD", "broke a run or a pair"),
         ("6S 6H KD", "5C", 9, "6S", "KD", "broke a run or a pair"),
         ("6S 9H KD", "5C", 9, "KD", "6S", "went too high"),
         ("6S 9H KD", "5C", 9, "6S", "9H", "went too low"),
-        ("4S KD", "", 1, "4S", "KD", "went too low at a one-card hand"),
+        ("4S KD", "", 1, "4S", "KD", "went too low against a last card"),
     ],
 )
 def test_a_mistake_is_named_by_how_the_better_move_differs(hand, pile, left, made, better, name):

@@ -23,13 +23,15 @@ from tienlen_sim.text import printable
 
 _INVISIBLE = str.maketrans("", "", "\ufeff\u200b\x1a")
 _COMMENT = re.compile(r"(#|^\s*```).*")  # or the fence of a Markdown block
-_LIST_MARK = re.compile(r"^(\d+[.)]|[-*•>]) ")
+_LIST_MARK = re.compile(r"^(\d+[.)] ?|[-*•>] )")
 _NEXT_DEAL = re.compile(r"deal ?:? ?\d* ?:?", re.IGNORECASE)
 _MOVES = re.compile(r"moves? ?:?", re.IGNORECASE)
 _RULES, _SET = ("rules", "rule"), ("set",)
 # Without accents: "bỏ lượt" is "bo luot".
 _PASSES = {"pass", "passes", "passed", "p", "knock", "knocks", "bo", "bo luot", "bo qua", "qua"}
-_UNKNOWN = re.compile(r"\?*|unknown|khong (biet|ro|nho)")
+_IF_NO_HAND = "If this line is not a hand, begin it with #."
+_REGIONS = {"miennam": "southern", "mienbac": "northern"}
+_UNKNOWN = re.compile(r"\?+|unknown|khong (biet|ro|nho)")
 
 
 @dataclass
@@ -113,6 +115,8 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 def _note_rules(parsed: ParsedFile, label: str, rest: str) -> None:
     """A later deal may repeat the rules, as it does where two files were joined."""
     if label in _SET:
+        if re.search(r"^[^{]*[,;] ?\w+ ?=", rest):
+            raise BadInput("Give each setting a 'set:' line of its own.")
         key, value = parse_override(rest)
         if parsed.settings.get(key, None if parsed.deals else value) != value:
             raise BadInput(f"A file has one set of rules. Set {key} once, in the first deal.")
@@ -128,7 +132,7 @@ def _preset(typed: str) -> str:
     """Never a rules file: a deal that someone sends must not make us open another."""
     letters = re.sub(r"[ _-]", "", fold_accents(typed))
     for preset in PRESETS:
-        if preset.replace("-", "") == letters:
+        if preset.replace("-", "") == _REGIONS.get(letters, letters):
             return preset
     raise unknown("preset", typed, PRESETS)
 
@@ -154,7 +158,13 @@ def _note_hand(draft: _Draft, number: int, line: str) -> None:
     is_unknown = _UNKNOWN.fullmatch(_words(cards))
     if "?" in cards and not is_unknown:
         raise BadInput(f"Write the whole of {name}'s hand, or only a ? for all of it.")
-    draft.hands[name] = None if is_unknown else parse_cards(cards)
+    try:
+        hand = None if is_unknown else parse_cards(cards)
+    except BadInput as error:
+        raise BadInput(f"{error} {_IF_NO_HAND}") from None
+    if hand == ():
+        raise BadInput(f"Write the cards of {name}, or a ? if they are unknown. {_IF_NO_HAND}")
+    draft.hands[name] = hand
     draft.hand_lines[name] = number
 
 
@@ -214,7 +224,7 @@ def _mover(line: str, names: tuple[str, ...]) -> tuple[str, str]:
 
 
 def _words(text: str) -> str:
-    return fold_accents(text).strip(" .,;!()")
+    return fold_accents(text).strip(" .,;!()-–—")
 
 
 def _finish(draft: _Draft, deals: list[WrittenDeal]) -> None:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from tienlen_sim.deals.written import BadLine, WrittenDeal, WrittenMove
 from tienlen_sim.drivers.games.record import record_of
-from tienlen_sim.drivers.positions.refusals import refusal
+from tienlen_sim.drivers.positions.refusals import refusal, shape_of
 from tienlen_sim.engine.cardset import cards_of
 from tienlen_sim.engine.codes import NO_CARD, NOBODY
 from tienlen_sim.engine.dealing import clear_deal, instant_wins_in, start_game
@@ -17,6 +17,8 @@ from tienlen_sim.engine.turns import step
 from tienlen_sim.kit.scene import new_scene
 from tienlen_sim.kit.view import View
 from tienlen_sim.rules import INSTANT_WINS, Rules
+
+_CHECK_ORDER = "(Are the hands listed in the order of play?)"
 
 
 class Step(NamedTuple):
@@ -39,7 +41,7 @@ class Reenactment:
         # Plays that beat the pile, but may instead have been leads after its owner left the deal.
         self.doubtful: list[WrittenMove] = []
         self._names: tuple[str, ...] = ()
-        self._passes: dict[int, str] = {}  # where each seat passed on the latest pile
+        self._passes: dict[int, str] = {}  # how each seat passed on the latest pile
         self.ended = ""  # when, as in "at line 12"
         start_game(self._state, seed, 0, 0)
 
@@ -69,7 +71,10 @@ class Reenactment:
             step(self._state, PASS)
 
     def open(self, deal: WrittenDeal) -> None:
-        """As the engine opens a deal, but the file says who opens, and no stand-in wins at once."""
+        """As `open_deal`, but the file says who opens, and no stand-in wins at once.
+
+        The test that written games read back holds the two together.
+        """
         state, last_winner = self._state, deal.last_winner
         self._names, self._passes, self.doubtful = deal.names, {}, []
         state.deal, state.winner = deal.number - 1, NOBODY if last_winner is None else last_winner
@@ -133,6 +138,8 @@ class Reenactment:
     def _play(self, move: WrittenMove) -> None:
         view, name = self.views[move.seat], self._names[move.seat]
         play, owner = play_of(cards_of(move.cards)), view.pile_owner
+        if not shape_of(view, play.cards):
+            raise BadLine(move.line, f"{name} cannot play {play}. {refusal(view, play)}")
         no_answer = self._why_no_answer(view, play)
         if is_among(self._state.waiting, move.seat) and not (no_answer or move.leads):
             if view.place(owner) or self._state.rules.twos_cannot_finish:
@@ -156,7 +163,7 @@ class Reenactment:
         if view.leading or not (why := refusal(view, play)):
             return ""
         if self._has_passed(view.seat):
-            why += f" {self._names[view.seat]} passed {self._passes[view.seat]}."
+            why = f"{self._names[view.seat]} {self._passes[view.seat]} {why}"
         return f" on {self._names[view.pile_owner]}'s {view.pile}. {why}"
 
     def _has_passed(self, seat: int) -> bool:
@@ -166,6 +173,7 @@ class Reenactment:
         seat = self.turn
         self.watch(Step(self.views[seat], move, line, is_written))
         if not (move or self._has_passed(seat)):
-            self._passes[seat] = f"{'at' if is_written else 'by not playing before'} line {line}"
+            skipped = f"was skipped at line {line}, which counts as a pass. {_CHECK_ORDER}"
+            self._passes[seat] = f"passed at line {line}." if is_written else skipped
         step(self._state, move)
         self.ended = f"at line {line}"

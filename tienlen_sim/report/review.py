@@ -10,6 +10,7 @@ from tienlen_sim.report.palette import colours_of
 from tienlen_sim.stats.estimate import Estimate
 
 _MOST_DEALS_DRAWN = 10
+_MOST_LABELS = 2  # in a panel; more would run into each other
 
 
 def write_chart(review: StrategyReview | DealReview, path: Path) -> None:
@@ -38,12 +39,10 @@ def _course(review: DealReview, deal: int, *, explains: bool) -> Chart:
     series = [_series(name, hand, colours[name]) for name, hand in hands.items()]
     caption = (
         "The points to expect on what the player could see: as dealt, after each of their moves, "
-        f"and at the end. The dashed line is the average hand's {review.par:g}."
+        "and at the end. The dashed line is an average hand."
     )
     if any(hand.mistakes for player in review.players for hand in player.hands):
-        caption += (
-            " A hollow mark shows where the better move would have led, with its line in the file."
-        )
+        caption += " A hollow mark shows where the better move would have led."
     title = _headline(hands, f" in deal {deal + 1}" * (review.deals > 1))
     scale = Scale("Expected points", signed=True, mark=review.par)
     across = Across("Moves made at the table")
@@ -56,17 +55,18 @@ def _headline(hands: dict[str, ReviewedHand], in_deal: str) -> str:
         return f"No decision{in_deal} clearly cost anything."
     name, worst = max(mistakes, key=lambda pair: pair[1].mistake.cost.mean or 0)
     where = "at " * worst.is_written + worst.place
-    return f"The costliest decision{in_deal}: {name} {worst.mistake.situation} {where}."
+    return f"The costliest decision{in_deal}: {name} {worst.mistake.deed} {where}."
 
 
 def _series(name: str, hand: ReviewedHand, colour: str) -> Series:
     points: dict[float, Estimate] = {0: hand.dealt}
     points |= {turn + 1: found for turn, found in hand.course.items()}
-    if hand.points is not None:
+    if hand.turns or hand.is_settled:
         points[max(hand.turns, 1)] = hand.outcome
     others: dict[float, tuple[float, str]] = {}
-    for each in hand.mistakes:
+    by_cost = sorted(hand.mistakes, key=lambda each: -(each.mistake.cost.mean or 0))
+    for rank, each in enumerate(by_cost):
         turn = each.mistake.turn
         better = (hand.course[turn].mean or 0) + (each.mistake.cost.mean or 0)
-        others[turn + 1] = better, str(each.line)
+        others[turn + 1] = better, each.place if rank < _MOST_LABELS else ""
     return Series(name, points, colour, others)

@@ -48,7 +48,7 @@ def show_worth(worth: HandWorth) -> None:
         out,
         f"You hold {format_cards(worth.hand)}, in a first deal of {worth.players} players under "
         f"{rules_label(worth.rules)}. champion played every seat in {worth.deals:,} deals of the "
-        f"other cards, and the hand was compared with {worth.rivals:,} random ones "
+        f"other cards, and the hand was compared with {worth.others:,} random ones "
         f"(seed {worth.seed}). ± is a 95% interval.",
         "dim",
     )

@@ -40,18 +40,21 @@ def _show_run(screen: Console, review: StrategyReview) -> None:
         screen.print(Text("The worst decisions", "bold"), end="\n\n")
     for each in review.worst:
         where = f"Game {each.game}, deal {each.deal - 1}: seat {each.seat}"
-        _show_mistake(screen, where, each)
+        _show_mistake(screen, where, each, ", ".join(map(str, each.cards_left)))
         screen.print(Text(f"  {safe(each.advise)}", "dim"), soft_wrap=True, end="\n\n")
 
 
 def _show_player(screen: Console, player: PlayerReview, deals: int) -> None:
+    if not player.decisions:
+        return
     made = f"{player.name} made {counted(player.decisions, 'decision')}"
-    if player.decisions:
-        made += f", and {len(player.mistakes) or 'none'} clearly cost something"
-    say(screen, f"{made}.", "bold cyan", end="\n\n")
+    costly = f"{len(player.mistakes) or 'none'} clearly cost something"
+    say(screen, f"{made}, and {costly}.", "bold cyan", end="\n\n")
     for each in player.mistakes:
         place = f"Deal {each.mistake.deal}, {each.place}" if deals > 1 else each.place.capitalize()
-        _show_mistake(screen, f"{place}: {player.name}", each.mistake)
+        counts = zip(each.others, each.mistake.cards_left, strict=True)
+        left = ", ".join(f"{name} {count}" for name, count in counts)
+        _show_mistake(screen, f"{place}: {player.name}", each.mistake, left)
         screen.line()
 
 
@@ -70,7 +73,8 @@ def _show_luck_and_play(screen: Console, review: DealReview) -> None:
     _show_table(screen, ["Points", "As dealt", "Decisions", "The rest", "Outcome"], rows)
     for finding in review.findings():
         say(screen, finding, end="\n\n")
-    say(screen, "The rest is how the hidden cards lay, and how the others played.", "dim")
+    average = f"An average hand is worth {review.par:g} points."
+    say(screen, f"{average} The rest is how the hidden cards lay, and how others played.", "dim")
 
 
 def _show_table(screen: Console, headers: list[str], rows: list[list[str]]) -> None:
@@ -89,14 +93,13 @@ def _rows(review: StrategyReview) -> Iterator[list[str]]:
         yield [each.name.capitalize(), cell, bar, f"{each.decisions:,}"]
 
 
-def _show_mistake(screen: Console, who: str, mistake: Mistake) -> None:
+def _show_mistake(screen: Console, who: str, mistake: Mistake, left: str) -> None:
     cost = figure(mistake.cost, decimals=2)
-    say(screen, f"{who} {mistake.situation}, and lost {cost} points.", "bold")
+    say(screen, f"{who} {mistake.deed}. Cost: {cost} points.", "bold")
     facing = f"to beat {mistake.pile}" if mistake.pile else "to lead"
-    left = ", ".join(map(str, mistake.cards_left))
     text = Text(
         f"  held    {format_cards(mistake.hand)}\n"
-        f"          {facing}; the others held {left}\n"
+        f"          {facing}; cards left: {left}\n"
         f"  chose   {mistake.made}\n"
         f"  better  {mistake.better}"
     )

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from tienlen_sim.engine import chance
 from tienlen_sim.engine.dealing import open_deal
-from tienlen_sim.engine.move import Move
-from tienlen_sim.engine.native.functions import entry_point, long_entry
+from tienlen_sim.engine.move import NO_MOVE, Move
+from tienlen_sim.engine.native.functions import entry_point, inlined, long_entry
 from tienlen_sim.engine.native.structs import Array
 from tienlen_sim.kit.guess import guess_for
 from tienlen_sim.kit.view import View
@@ -32,7 +32,10 @@ def guesses_for(view: View, moves: int, play_outs: int) -> int:
 
 
 def appraise(view: View, moves: Sequence[Move], guesses: int, seed: int) -> NDArray[np.float64]:
-    """The seat's points for the deal, by guess and by legal move."""
+    """The seat's points for the deal, by guess and by legal move.
+
+    `NO_MOVE` stands for the position as it is, whoever is to move.
+    """
     return outcomes(view, moves, guesses, seed)[0]
 
 
@@ -64,6 +67,12 @@ def dealt_outcomes(
     return found[:, 0], found[:, 1]
 
 
+@inlined
+def _mover(imagined: View) -> View:
+    """The view of the seat to move, or any once the deal is over."""
+    return View(imagined._scene, imagined._state, max(imagined._state.turn, 0))
+
+
 @long_entry
 def _play_dealt(
     view: View, model: Model, last_winner: int, guesses: int, seed: int, found: Array[float]
@@ -74,8 +83,7 @@ def _play_dealt(
         state = imagined._state
         state.winner, state.shuffle_key = last_winner, key
         open_deal(state)
-        opener = View(imagined._scene, state, max(state.turn, 0))  # none after an instant win
-        end = play_on(opener, model, view.seat, TO_THE_END)
+        end = play_on(_mover(imagined), model, view.seat, TO_THE_END)
         found[2 * number], found[2 * number + 1] = end.points(view.seat), end.place(view.seat) == 1
 
 
@@ -95,6 +103,8 @@ def _play_out(
         guess = guess_for(view._scene, view.seat, chance.branch(seed, number))
         fit_guess(view, model, reading, guess, TRADES)
         for index in range(count):
-            end = play_on(view.imagine(guess).after(moves[index]), model, view.seat, TO_THE_END)
+            imagined, move = view.imagine(guess), moves[index]
+            imagined = _mover(imagined) if move == NO_MOVE else imagined.after(move)
+            end = play_on(imagined, model, view.seat, TO_THE_END)
             cell = 2 * (number * count + index)
             found[cell], found[cell + 1] = end.points(view.seat), end.place(view.seat) == 1

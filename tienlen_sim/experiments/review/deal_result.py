@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tienlen_sim.experiments.common.wording import counted, figure, ordinal
+from tienlen_sim.experiments.common.wording import counted, figure, ordinal, series
 from tienlen_sim.experiments.review.judging import Mistake
 from tienlen_sim.experiments.review.result import mistake_as_json, notes_on_the_judge
 from tienlen_sim.rules import Rules
@@ -17,6 +17,7 @@ from tienlen_sim.stats.estimate import Estimate
 class MistakeAtLine:
     line: int
     is_written: bool  # a pass that was left out has the next move's line
+    others: tuple[str, ...]  # the opponents, clockwise
     mistake: Mistake
 
     @property
@@ -40,15 +41,13 @@ class ReviewedHand:
     course: dict[int, Estimate]  # by the player's turns: the points to expect after that move
     turns: int  # everyone's
     place: int | None
-    points: float | None  # None if the moves stop before they are settled
+    outcome: Estimate  # the points or, where the moves stop early, those to expect from there
+    is_settled: bool
     is_exact: bool  # not if the points depend on the cards left in unknown hands
 
     @property
-    def outcome(self) -> Estimate:
-        """The points or, where the moves stop early, those to expect after the player's last."""
-        if self.points is not None:
-            return Estimate(self.points, self.points, self.points)
-        return self.course[max(self.course)] if self.course else self.dealt
+    def points(self) -> float | None:
+        return self.outcome.mean if self.is_settled else None
 
     def as_json(self) -> dict[str, Any]:
         course = [{"turn": turn, "points": each.as_json()} for turn, each in self.course.items()]
@@ -106,24 +105,25 @@ class PlayerReview:
             "deals": [hand.as_json() for hand in self.hands],
         }
 
-    def finding(self, par: float) -> str:
+    def finding(self) -> str:
         """Luck and play, in a few sentences."""
-        count = len(self.hands)
-        hands, average = "hand was", "an average hand gets"
-        if count > 1:
-            hands, average = f"{count} hands were", "average hands get"
+        hands = "hand was" if len(self.hands) == 1 else f"{len(self.hands)} hands were"
         dealt = f"{self.name}'s {hands} worth {_points(self.dealt)} points as dealt"
-        cost = "No decision clearly cost anything."
+        if not any(hand.turns or hand.is_settled for hand in self.hands):
+            return f"{dealt}. No moves are written."
+        cost = ", and no decision clearly cost anything"
         if self.mistakes or self.lost.sign > 0:
-            cost = f"Decisions cost {_points(self.lost)}."
-        return f"{dealt}, where {average} {par * count:g}. {cost} {self._ending()}"
+            cost = f", and decisions cost {_points(self.lost)}"
+        return f"{dealt}{cost * bool(self.decisions)}. {self._ending()}"
 
     def _ending(self) -> str:
         outcome, (first, *others) = self.outcome, self.hands
-        if any(hand.points is None for hand in self.hands):
-            return f"The moves stop early, with {self.name} heading for {_points(outcome)}."
+        if early := [str(hand.deal + 1) for hand in self.hands if not hand.is_settled]:
+            where = f" in deal{'s' * (len(early) > 1)} {series(early)}" * bool(others)
+            heading = f"{self.name} heading for {_points(outcome)}{' in all' * bool(others)}"
+            return f"The moves stop early{where}, with {heading}."
         is_exact = all(hand.is_exact for hand in self.hands)
-        points = f"{round(outcome.mean or 0, 2):g}" if is_exact else f"about {outcome.mean:z.1f}"
+        points = f"{'' if is_exact else 'about '}{round(outcome.mean or 0, 1 + is_exact):zg}"
         place = f"came {ordinal(first.place)} and " if first.place and not others else ""
         return f"{self.name} {place}scored {points}."
 
@@ -160,11 +160,16 @@ class DealReview:
 
     def findings(self) -> list[str]:
         """For each player: what the hand was worth, what decisions cost, and what came of it."""
-        return [each.finding(self.par) for each in self.players]
+        return [each.finding() for each in self.players]
 
     def notes(self) -> list[str]:
         """What a reader must know before trusting the figures."""
         notes = notes_on_the_judge(self.rules, self.seats)
+        if any(len(each.mistakes) > 1 and each.luck_in_play > 0 for each in self.players):
+            notes.append(
+                "Each cost is measured from its own position. So a chance that was let slip twice "
+                "costs twice, and getting the second chance counts as luck."
+            )
         hands = (hand for player in self.players for hand in player.hands)
         if any(hand.points is not None and not hand.is_exact for hand in hands):
             notes.append("Some points depend on the cards left in unknown hands, and are averages.")

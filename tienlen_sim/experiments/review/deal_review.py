@@ -14,6 +14,7 @@ from tienlen_sim.deals.reenacting import Reenactment, Step
 from tienlen_sim.deals.written import BadLine, DealFile, WrittenDeal
 from tienlen_sim.drivers.positions.move_values import appraise, guesses_for
 from tienlen_sim.engine.codes import NOBODY
+from tienlen_sim.engine.move import NO_MOVE, Move
 from tienlen_sim.errors import BadInput, unknown
 from tienlen_sim.experiments.common.planning import choose_seed
 from tienlen_sim.experiments.review.deal_result import (
@@ -24,6 +25,7 @@ from tienlen_sim.experiments.review.deal_result import (
 )
 from tienlen_sim.experiments.review.hand_worth import HandPlayer, par_of
 from tienlen_sim.experiments.review.judging import CLOSE_LOOK, MistakeFinder
+from tienlen_sim.kit.view import View
 from tienlen_sim.rules import Seated
 from tienlen_sim.runs.progress import Progress
 from tienlen_sim.stats.estimate import Estimate, Floats
@@ -102,6 +104,10 @@ class _Reviewer:
         self._table.play(self._deal)
         view, dealt = self._table.views[self._seat], self._as_dealt()
         points = self._points() if view.is_settled(self._seat) else None
+        if points is not None:
+            outcome = Estimate(*[float(np.mean(points))] * 3)
+        else:
+            outcome = self._value(view, NO_MOVE) if self._deal.moves else dealt
         lost = mean_of(np.sum(self._losses, axis=0)) if self._losses else Estimate(0.0, 0.0, 0.0, 0)
         return ReviewedHand(
             deal=self._deal.number,
@@ -112,7 +118,8 @@ class _Reviewer:
             course=self._course,
             turns=view._state.turn_count,
             place=view.place(self._seat) or None,
-            points=None if points is None else float(np.mean(points)),
+            outcome=outcome,
+            is_settled=points is not None,
             is_exact=points is not None and len(set(points)) == 1,
         )
 
@@ -125,19 +132,24 @@ class _Reviewer:
             if judged.losses is not None:
                 self._losses.append(judged.losses)
             if judged.mistake:
-                self._mistakes.append(MistakeAtLine(step.line, step.is_written, judged.mistake))
+                others = self._deal.names[self._seat + 1 :] + self._deal.names[: self._seat]
+                self._mistakes.append(
+                    MistakeAtLine(step.line, step.is_written, others, judged.mistake)
+                )
+        self._course[view._state.turn_count] = self._value(view, step.move)
+
+    def _value(self, view: View, move: Move) -> Estimate:
         guesses = guesses_for(view, 1, _GUESSES_FOR_THE_COURSE)
-        points = appraise(view, [step.move], guesses, self._luck.getrandbits(62))
-        self._course[view._state.turn_count] = mean_of(points[:, 0])
+        return mean_of(appraise(view, [move], guesses, self._luck.getrandbits(62))[:, 0])
 
     def _as_dealt(self) -> Estimate:
-        winner, dealer = (
+        winner, player = (
             self._deal.last_winner,
             HandPlayer(self._seated, self._luck.getrandbits(62)),
         )
         ahead = NOBODY if winner is None else (winner - self._seat) % self._seated.players
         hand = self._deal.stand_ins[self._seat]
-        return mean_of(dealer.play(hand, dealer.fewer(_DEALS_AS_DEALT), ahead)[0])
+        return mean_of(player.play(hand, player.scaled(_DEALS_AS_DEALT), ahead)[0])
 
     def _points(self) -> list[float]:
         """What the seat scored, for each of some ways that the unknown cards could lie."""

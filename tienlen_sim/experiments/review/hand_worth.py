@@ -1,5 +1,6 @@
 """What a hand is worth as it is dealt, and how many hands are worth less."""
 
+import math
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -22,7 +23,7 @@ from tienlen_sim.stats.estimate import Estimate, Floats
 from tienlen_sim.stats.intervals import mean_of
 
 _DEALS = 6_000  # for the hand itself, at a table of four
-_RIVALS, _FEWEST_RIVALS = 800, 20  # random hands to compare it with
+_OTHERS, _FEWEST_OTHERS = 800, 20  # random hands to compare it with
 _ROUNDS = (8, 8, 16, 32)  # deals for each of those, for as long as it may be better or worse
 _CLEAR = 2  # standard errors
 
@@ -36,7 +37,7 @@ class HandWorth:
     players: int
     seed: int
     deals: int
-    rivals: int
+    others: int
     par: float
     points: Estimate
     first_place: Estimate
@@ -60,7 +61,8 @@ class HandWorth:
         """The answer in plain sentences."""
         return [
             f"This hand beats {figure(self.beats, percent=True)} of hands.",
-            f"It is worth {figure(self.points)} points, where the average hand gets {self.par:g}.",
+            f"It is worth {figure(self.points, decimals=2)} points, "
+            f"where the average hand gets {self.par:g}.",
             f"It comes first in {figure(self.first_place, percent=True)} of deals.",
         ]
 
@@ -80,17 +82,17 @@ def hand_worth(
     seated = chosen.for_table(usual_players(chosen) if players is None else players)
     if len(cards) != seated.hand_size:
         raise BadInput(f"A hand is dealt {seated.hand_size} cards here, not {len(cards)}.")
-    dealer = HandPlayer(seated, seed)
-    points, firsts = dealer.play(cards, dealer.fewer(_DEALS))
-    rivals = max(dealer.fewer(_RIVALS), _FEWEST_RIVALS)
-    beats = mean_of(_beaten(dealer, float(points.mean()), rivals), share=True)
-    table = chosen, seated.players, seed, len(points), rivals, par_of(seated)
+    player = HandPlayer(seated, seed)
+    points, firsts = player.play(cards, player.scaled(_DEALS))
+    others = max(player.scaled(_OTHERS), _FEWEST_OTHERS)
+    beats = mean_of(_beaten(player, float(points.mean()), others), share=True)
+    table = chosen, seated.players, seed, len(points), others, par_of(seated)
     return HandWorth(cards, *table, mean_of(points), mean_of(firsts, share=True), beats)
 
 
 def par_of(seated: Seated) -> float:
     """What the average hand gets. Payments go from seat to seat, so only places count."""
-    return sum(seated.place_points) / seated.players
+    return math.fsum(seated.place_points) / seated.players
 
 
 class HandPlayer:
@@ -110,7 +112,7 @@ class HandPlayer:
         self._view._state.seats[0].hand = cards_of(hand)
         return dealt_outcomes(self._view, last_winner, deals, self._luck.getrandbits(62))
 
-    def fewer(self, count: int) -> int:
+    def scaled(self, count: int) -> int:
         """As many as take the same time at this table."""
         return round(count / play_out_cost(self._seated.players))
 
@@ -118,16 +120,16 @@ class HandPlayer:
         return self._luck.sample(self._pack, self._seated.hand_size)
 
 
-def _beaten(dealer: HandPlayer, worth: float, rivals: int) -> Floats:
+def _beaten(player: HandPlayer, worth: float, others: int) -> Floats:
     """For each of so many random hands: 1 if it is worth less, and a half if the same."""
-    hands = [dealer.random_hand() for _ in range(rivals)]
-    first = np.array([dealer.play(hand, _ROUNDS[0])[0] for hand in hands])
+    hands = [player.random_hand() for _ in range(others)]
+    first = np.array([player.play(hand, _ROUNDS[0])[0] for hand in hands])
     spread = np.sqrt(first.var(axis=1, ddof=1).mean())  # one hand's few deals say too little
-    totals, counts = first.sum(axis=1), np.full(rivals, _ROUNDS[0])
+    totals, counts = first.sum(axis=1), np.full(others, _ROUNDS[0])
     for deals in _ROUNDS[1:]:
         is_open = np.abs(totals / counts - worth) <= _CLEAR * spread / np.sqrt(counts)
         for index in np.flatnonzero(is_open):
-            totals[index] += dealer.play(hands[index], deals)[0].sum()
+            totals[index] += player.play(hands[index], deals)[0].sum()
             counts[index] += deals
     means = totals / counts
     return np.where(np.isclose(means, worth), 0.5, means < worth)

@@ -64,6 +64,11 @@ class Mistake:
     cost: Estimate  # in expected points
     advise: str
 
+    @property
+    def deed(self) -> str:
+        """The situation, as it is said of a single move."""
+        return self.situation if self.made else "should not have passed"
+
 
 class Judged(NamedTuple):
     situation: str

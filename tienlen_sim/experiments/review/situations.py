@@ -25,13 +25,13 @@ def situation_of(view: View, made: Move, better: Move) -> str:
         return "spent a 2"
     if not better:
         return "should have passed"
-    at_one_card = " at a one-card hand" * (view.fewest_cards == 1)
+    last_card = " against a last card" * (view.fewest_cards == 1)
     if view.leading and (made.width, made.length) != (better.width, better.length):
-        return f"led the wrong shape{at_one_card}"
+        return f"led the wrong shape{last_card}"
     if _plays_left(view, made) > _plays_left(view, better):
         return "broke a run or a pair"
     is_higher = list(made.cards)[::-1] > list(better.cards)[::-1]
-    return "went too high" if is_higher else f"went too low{at_one_card}"
+    return "went too high" if is_higher else f"went too low{last_card}"
 
 
 def _plays_left(view: View, move: Move) -> int:

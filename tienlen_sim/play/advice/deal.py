@@ -45,7 +45,15 @@ class WrittenPosition:
                 "Nobody has moved, and the lowest card may be in an unknown hand. Write the moves "
                 "up to your turn or, if you open, give your cards with --hand."
             )
+        unknown, passes = self.names[table.turn], []
+        while not (table.is_over or last.hands[table.turn] or table.views[0].leading):
+            if not table.views[0].has_passed(table.turn):
+                passes.append(f"'{self.names[table.turn]}: pass'")
+            table.decline(0)
+        mend = "Write the moves up to your turn."
+        if not table.is_over and last.hands[table.turn]:
+            mend = f"Write the moves up to your turn. If nobody has played since, add {passes[-1]}."
         raise BadInput(
-            f"After line {last.moves[-1].line} it is {self.names[table.turn]}'s turn, and that "
-            "hand is unknown. Write the plays and passes up to your turn."
+            f"After line {last.moves[-1].line} it is {unknown}'s turn, and that hand is unknown. "
+            + mend
         )

@@ -210,4 +210,7 @@ def _others(axes: Axes, series: Series) -> None:
     for x, (y, label) in series.others.items():
         strokes(axes, [(x, x, series.points[x].mean or 0, y)], INK, linestyle="dotted", zorder=4)
         axes.scatter([x], [y], s=24, c=PAPER, edgecolors=INK, linewidths=0.9, zorder=6)
-        axes.annotate(label, (x, y), (0, 6), textcoords="offset points", ha="center", zorder=6)
+        low, high = axes.get_xlim()
+        side = ("left", "center", "center", "right")[int(4 * (x - low) / (high - low))]
+        backing = {"facecolor": PAPER, "linewidth": 0, "pad": 0.5}
+        axes.annotate(label, (x, y), (0, 7), textcoords="offset points", ha=side, bbox=backing)
