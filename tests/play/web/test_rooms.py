@@ -57,7 +57,7 @@ def test_guests_take_the_free_seats_and_only_the_host_deals(server):
     assert guest.do("start") == late.do("start") == "not_host"
     assert guest.do("leave") is late.do("join", name="Chi") is host.do("start") is None
     assert [seat["name"] for seat in host.game["seats"]] == ["An", "Chi"]
-    assert guest.do("join", name="Bình") == "under_way"
+    assert guest.do("join", name="Bình") == "table_full"
     late.say("hint")
     assert late.hear("refused")["code"] == "no_hints"
 
@@ -222,13 +222,16 @@ def test_a_friend_who_left_long_ago_is_not_waited_for_in_the_next_game(pair):
     assert room.due_in == 2
 
 
-def test_the_host_gives_an_absent_friends_hand_to_a_computer_in_the_middle_of_a_game(server):
+def test_the_host_gives_an_absent_friends_hand_to_a_computer_in_the_middle_of_a_game(
+    server, monkeypatch
+):
     host, guest = server.visitor(), server.visitor()
     seat_friends(host, guest, players=2, changes={"deals_per_game": 2})
     for person in (host, guest) * 3:
         person.catch_up()
         person.act()
     assert host.do("free", seat=1, name="Guest 0") == "cannot_free"
+    monkeypatch.setattr("tienlen_sim.play.web.room.RETURN_SECONDS", 0)
     guest.leave()
     while not host.room["seats"][1]["can_be_freed"]:
         host.hear("room")
@@ -357,12 +360,57 @@ def test_a_persons_move_waits_for_the_disk_and_a_month_away_loses_nothing(serve,
     assert returning.enter(player.room_id).game == player.game
 
 
-def test_no_seat_can_be_taken_during_a_game(pair):
-    room, wait = pair
-    room.attend({"a", "c"})
-    wait(31)
-    with pytest.raises(Refused, match="under_way"):
-        room.join("c", "Bình")
+def test_a_guest_who_reloads_in_a_game_cannot_lose_the_seat(pair):
+    room, _ = pair
+    room.attend({"a"})
+    for room._clock.now, can in [(29, False), (30, True)]:
+        assert room.can_be_freed(1) == can
+
+
+def test_a_latecomer_starts_a_lone_hosts_clock_and_is_dealt_in_at_the_next_deal():
+    record = RoomRecord(
+        "id", "friends", "playpendium", "greedy@1", [Member("a", "An"), None], [0, 0]
+    )
+    room = Room(record, 0, clock := FakeClock())
+    room.attend({"a", "b"})
+    room.start("a")
+    room.tick()
+    assert room.due_in is None
+    room.join("b", "Bình")
+    while len(record.deals) < 2:
+        assert room_message(room, "b")["game"] is None
+        clock.now += room.due_in
+        room.tick()
+    assert len(room_message(room, "b")["game"]["hand"]) == 13
+    while record.under_way:
+        room.get_ready("b", room.turn_mark(1))
+        clock.now += room.due_in
+        room.tick()
+    assert record.totals[1] == sum(deal[1] for deal in room.flow.session.points[1:])
+
+
+def test_leaving_in_a_game_keeps_the_deals_that_were_played_on_the_running_score(server, deal):
+    deal("3S", "4S 2H")
+    host, guest = server.visitor(), server.visitor()
+    seat_friends(host, guest, preset="dem-la", players=2)
+    host.act()
+    assert guest.do("leave") is guest.do("join", name="Back") is None
+    assert guest.room["seats"][1]["total"] == -(2 + 20) * 2 * 3
+    stored = server.store.load(host.room_id)
+    assert (stored.waiting, stored.scored_before) == ([1], {1: -132})
+
+
+def test_an_onlooker_does_not_make_the_clock_run(server):
+    people = [server.visitor(), server.visitor()]
+    seat_friends(*people, players=2)
+    onlooker = server.visitor().enter(people[0].room_id)
+    for person in people:
+        person.leave()
+    while not all(seat["away"] for seat in onlooker.room["seats"]):
+        onlooker.hear("room")
+    server.site.live_rooms.live[onlooker.room_id].room.flow.turn_began -= 1000
+    onlooker.do("wake")
+    assert server.session(onlooker).written_deals() == [""]
 
 
 @pytest.mark.parametrize(

@@ -126,6 +126,10 @@ def test_the_frames_that_a_seat_receives_are_the_same_whether_a_friend_holds_a_b
             person.catch_up()
             assert person.move(move) is None
         assert bool(friend.catch_up()["game"]["turn"]) == (fourth == "QH")
+        server.site.live_rooms.live[you.room_id].room.flow.idle.add(1)
+        third.do("wake")
+        if friend.game["turn"]:  # her page chooses the bomb by itself, and asks what it makes
+            friend.do("check", cards=" ".join(friend.game["turn"]["chop"]))
         if answer and friend.game["turn"]:
             assert friend.move(answer) is None
         assert third.catch_up()["game"]["turn"] is None
@@ -134,6 +138,7 @@ def test_the_frames_that_a_seat_receives_are_the_same_whether_a_friend_holds_a_b
         assert third.move("pass") is None
         you.catch_up()
         rooms = [json.loads(text) for text in you.heard[first:] if '"room"' in text]
+        assert all(900 < room["seconds_left"] <= 1000 for room in rooms[3:5])
         frames.append([room | {"seconds_left": None} for room in rooms])
     assert frames[0] == frames[1]
-    assert [room["game"]["chop_window"] for room in frames[0]] == [0, 0, 0, 1, 0, 0]
+    assert [room["game"]["chop_window"] for room in frames[0]] == [0, 0, 0, 1, 1, 0, 0]

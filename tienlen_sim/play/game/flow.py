@@ -29,13 +29,14 @@ class Flow:
         self.knocked: dict[int, Move] = {}  # by seat, if the clock made its last move
         self.idle: set[int] = set()
         self.away_since: Mapping[int, float] = {}  # by seat, of the people who are not there
+        self.others_wait = False  # for the next deal, to be dealt in
         self.window: ChopWindow | None = None
         self.turn_began = clock()
         self._paused_at: float | None = None
 
     @property
     def in_company(self) -> bool:
-        return len(self.session.table.people) > 1
+        return len(self.session.table.people) > 1 or self.others_wait
 
     @property
     def deal_over(self) -> bool:

@@ -82,8 +82,6 @@ class Conversation:
                 async with self._live.lock:
                     flow, seat = self._live.room.game_of(visitor)
                     self._guest.send(messages.verdict_message(flow, seat, cards))
-                if seat in flow.idle:
-                    await change(lambda room: room.wake(visitor))
             case {"type": "ping"}:
                 self._guest.send({"type": "pong"})
             case {"type": "wake"}:
@@ -126,7 +124,7 @@ class Conversation:
     async def _hint(self) -> None:
         def begin(room: Room) -> tuple[Callable[[], Advice], str]:
             flow, seat = room.game_of(self._guest.visitor)
-            if len(flow.session.table.people) > 1:
+            if flow.in_company:
                 raise Refused("no_hints")
             return flow.hint(seat, partial(partial, advise), mark=False), room.turn_mark(seat)
 

@@ -127,7 +127,7 @@ class LiveRoom:
                 raise Refused("failed", 500) from None
             for guest, (message, seconds) in zip(guests, shown, strict=True):
                 guest.show(message, seconds)
-            self._set_timer(room.due_in if guests else None)
+            self._set_timer(room.due_in if room.is_attended else None)
             return result
 
     def close(self) -> None:
@@ -151,7 +151,7 @@ class LiveRoom:
         if room.flow:
             seated = (each for each in guests if room.seat_in_game(each.visitor) is not None)
             room.flow.pause(any(each.reading for each in seated))
-        if guests:  # in an empty room, time stands still
+        if room.is_attended:  # otherwise time stands still
             room.tick()
         content = room.record.as_json()
         if (written := repr(content)) != self._stored:

@@ -26,8 +26,9 @@ from tienlen_sim.rules.setting import LANGUAGES
 from tienlen_sim.rules.telling import REASONS, hand_name, said
 
 LADDER = ("greedy", "planner", "champion", "master")  # weakest first
-# Narrower than the settings' own limits. A table stores its whole game with every move.
-VISITORS_MOST = {"deals_per_game": 20}
+# Narrower than the settings' own limits. A table stores its whole game with every move, and a long
+# clock would let one person hold up the rest.
+VISITORS_MOST = {"deals_per_game": 20, "auto_knock_seconds": 120}
 
 
 class Menu:

@@ -52,7 +52,7 @@ def room_message(room: Room, visitor: str) -> Message:
         {
             "name": member and member.name,
             "away": bool(member and member.visitor not in room.present),
-            "free": member is None and not record.under_way,
+            "free": member is None,
             "can_be_freed": seat == record.host and room.can_be_freed(index),
             "ready": index in record.ready,
             "total": record.totals[index],

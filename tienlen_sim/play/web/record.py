@@ -39,6 +39,9 @@ class RoomRecord:
     # The latest game.
     game: int = 0  # from 1
     playing: list[Member | None] = field(default_factory=list)  # the members who were dealt in
+    scored_before: dict[int, float] = field(
+        default_factory=dict
+    )  # by a seat, until it changed hands
     seed: int = 0
     hinted: bool = False
     deals: list[str] = field(default_factory=list)
@@ -73,6 +76,18 @@ class RoomRecord:
         """Whoever opened the table, until they give up the seat. Then the next person round."""
         seats = [*range(self.host_seat, len(self.members)), *range(self.host_seat)]
         return next((seat for seat in seats if self.members[seat]), None)
+
+    @property
+    def waiting(self) -> list[int]:
+        """The seats of those who sat down during this deal, and will be dealt in at the next."""
+        pairs = enumerate(zip(self.members, self.playing, strict=True) if self.under_way else ())
+        return [seat for seat, (member, player) in pairs if member != player]
+
+    def settle(self, seat: int, score: float) -> None:
+        """Add to a seat's total what it has scored in this game since it last changed hands."""
+        if seat not in self.waiting:
+            self.totals[seat] += score - self.scored_before.get(seat, 0)
+        self.scored_before = self.scored_before | {seat: score}
 
     def seat_of(self, visitor: str) -> int | None:
         seats = enumerate(self.members)

@@ -53,6 +53,11 @@ class Room:
         return f"{self.record.game}.{session.game.deal}.{session.moves_made[seat]}"
 
     @property
+    def is_attended(self) -> bool:
+        """By someone with a seat. An onlooker does not make the clock run."""
+        return bool(self._seats_present())
+
+    @property
     def due_in(self) -> float | None:
         """Seconds until `tick` has something to do."""
         returns = (left + RETURN_SECONDS - self._clock() for left in self._left_at.values())
@@ -63,7 +68,7 @@ class Room:
     def game_due_in(self) -> float | None:
         """Seconds until a move is made for somebody, or the next deal or game begins."""
         record = self.record
-        if record.ready and self._seats_present():
+        if record.ready and self.is_attended:
             wait = NEXT_DEAL_SECONDS if record.under_way else NEXT_GAME_SECONDS
             return max(self._first_ready_at + wait - self._clock(), 0)
         return self.flow.due_in if self.flow and record.under_way else None
@@ -88,14 +93,18 @@ class Room:
         member = self.record.members[seat]
         if member is None or seat == self.record.host:
             return False
-        return not self.record.under_way or self._is_absent(seat, member)
+        is_playing = self.record.under_way and seat not in self.record.waiting
+        return not is_playing or seat in self._long_gone() or self._is_idle(seat)
 
     def attend(self, visitors: set[str]) -> None:
         """Note who is connected now."""
         away = [visitor for visitor in self.record.visitors if visitor not in visitors]
         self._left_at = {visitor: self._left_at.get(visitor, self._clock()) for visitor in away}
-        self.present = visitors
+        was_attended, self.present = self.is_attended, visitors
         if self.flow:
+            if not was_attended:
+                self.flow.turn_began = self._clock()
+            self.flow.others_wait = bool(self._seats_present().intersection(self.record.waiting))
             seats = enumerate(self.record.members)
             self.flow.away_since = {
                 seat: self._left_at[m.visitor] for seat, m in seats if m and m.visitor in away
@@ -104,9 +113,10 @@ class Room:
     def join(self, visitor: str, name: str) -> None:
         if self.record.seat_of(visitor) is not None:
             return
-        if self.record.under_way or self.record.kind != "friends":
-            raise Refused("under_way")
+        if self.record.kind != "friends":
+            raise Refused("table_full")
         self.record.sit(Member(visitor, name))
+        self.attend(self.present)
 
     def leave(self, visitor: str) -> None:
         if self.record.kind != "friends":
@@ -120,7 +130,7 @@ class Room:
         member = self.record.members[seat] if 0 <= seat < len(self.record.members) else None
         if not (member and member.name == name and self.can_be_freed(seat)):
             raise Refused("cannot_free")
-        self._vacate(seat, bar=not self._is_absent(seat, member))
+        self._vacate(seat, bar=member.visitor in self.present and not self._is_idle(seat))
 
     def get_ready(self, visitor: str, mark: str) -> None:
         """Ask for the next deal, or for a game. `mark` is the seat's own."""
@@ -130,10 +140,8 @@ class Room:
         self.wake(visitor)
         if (self.flow and not self.flow.deal_over) or mark != self.turn_mark(seat):
             return
-        if not record.ready:
-            self._first_ready_at = self._clock()
-        if seat not in record.ready and (record.under_way or record.kind != "daily"):
-            record.ready.append(seat)
+        if record.under_way or record.kind != "daily":
+            self._mark_ready(seat)
 
     def wake(self, visitor: str) -> None:
         """Someone who is seen to act has whole turns again."""
@@ -167,18 +175,37 @@ class Room:
             if goes_on or (not record.game and record.kind != "friends"):
                 self._begin_game()
         elif self.flow and goes_on:
-            record.ready = []
-            self.flow.next_deal()
+            self._begin_deal(self.flow)
         if self.flow and record.under_way:
             self.flow.tick()
             self._note(self.flow)
+            if self.flow.deal_over:
+                for seat in record.waiting:
+                    self._mark_ready(seat)
+
+    def _mark_ready(self, seat: int) -> None:
+        if not self.record.ready:
+            self._first_ready_at = self._clock()
+        if seat not in self.record.ready:
+            self.record.ready.append(seat)
+
+    def _begin_deal(self, flow: Flow) -> None:
+        """A newcomer takes over from a computer only now, so as to see no hand but their own."""
+        record = self.record
+        record.ready = []
+        if record.waiting:
+            for seat in record.waiting:
+                record.settle(seat, flow.session.view_of(0).score(seat))
+            record.playing = list(record.members)
+            flow = self._set_up_flow()
+        flow.next_deal()
 
     def _note(self, flow: Flow) -> None:
         record, session = self.record, flow.session
         if session.game.over and not flow.window:
             enter_score(session)
-            scores = map(session.view_of(0).score, range(len(record.totals)))
-            record.totals = [sum(both) for both in zip(record.totals, scores, strict=True)]
+            for seat in range(len(record.totals)):
+                record.settle(seat, session.view_of(0).score(seat))
             record.games_finished = record.game
         record.deals, record.in_chop_window = session.written_deals(), bool(flow.window)
         record.hinted, record.practice = session.hinted, session.practice
@@ -188,22 +215,30 @@ class Room:
             raise Refused("not_host")
 
     def _vacate(self, seat: int, *, bar: bool = False) -> None:
-        self.record.vacate(seat, bar=bar)
-        if self.flow:
-            self.flow.idle.discard(seat)
-        if self.record.under_way:
+        record, flow = self.record, self.flow
+        was_playing = record.under_way and seat not in record.waiting
+        if flow and was_playing:  # leaving does not undo the deals that were lost
+            record.settle(seat, flow.shown_to(seat).view_of(0).score(seat))
+        record.vacate(seat, bar=bar)
+        if flow:
+            flow.idle.discard(seat)
+        if was_playing:
             self._set_up_flow()
+        self.attend(self.present)
 
-    def _is_absent(self, seat: int, member: Member) -> bool:
-        return member.visitor not in self.present or bool(self.flow and seat in self.flow.idle)
+    def _is_idle(self, seat: int) -> bool:
+        return bool(self.flow and seat in self.flow.idle)
+
+    def _long_gone(self) -> set[int | None]:
+        long_ago = self._clock() - RETURN_SECONDS
+        return {self.record.seat_of(v) for v, left in self._left_at.items() if left <= long_ago}
 
     def _all_are_ready(self) -> bool:
         """Apart from those who are long gone. A host who is still inviting people is waited for."""
-        record, long_ago = self.record, self._clock() - RETURN_SECONDS
-        gone = {record.seat_of(v) for v, left in self._left_at.items() if left <= long_ago}
+        record, gone = self.record, self._long_gone()
         excused = {*record.ready, *(gone if record.game else gone - {record.host})}
         seated = {seat for seat, member in enumerate(record.members) if member}
-        return bool(self._seats_present()) and seated <= excused
+        return self.is_attended and seated <= excused
 
     def _seats_present(self) -> set[int]:
         members = enumerate(self.record.members)
@@ -212,11 +247,11 @@ class Room:
     def _begin_game(self) -> None:
         record = self.record
         record.game, record.playing = record.game + 1, list(record.members)
-        record.ready, record.deals, record.hinted = [], [], False
+        record.ready, record.deals, record.hinted, record.scored_before = [], [], False, {}
         record.seed = new_seed()
         self._set_up_flow()
 
-    def _set_up_flow(self) -> None:
+    def _set_up_flow(self) -> Flow:
         record = self.record
         if record.day and (player := record.playing[0]):
             table = daily_table(date.fromisoformat(record.day), player.name)
@@ -232,6 +267,7 @@ class Room:
             flow.begin_turn()
         flow.idle, self.flow = self.flow.idle if self.flow else set(), flow
         self.attend(self.present)
+        return flow
 
 
 def new_seed() -> int:

@@ -45,7 +45,7 @@ class VisitorRequests:
 
     def home(self, visitor: str) -> dict[str, Any]:
         today, rooms = days.today(), self._store.rooms_of(visitor)
-        listed = [_listed(room, visitor) | {"used": used} for room, used in rooms if _is_open(room)]
+        listed = [_listed(room, visitor, used) for room, used in rooms if _is_open(room)]
         try:
             attempted = self._has_attempted(visitor, today)
         except (BadInput, RunFailed):  # a broken leaderboard must not keep anyone from playing
@@ -165,12 +165,13 @@ def _is_open(room: RoomRecord) -> bool:
     return room.kind == "friends" or room.under_way or not room.game
 
 
-def _listed(room: RoomRecord, visitor: str) -> dict[str, Any]:
+def _listed(room: RoomRecord, visitor: str, used: float) -> dict[str, Any]:
     shown = {
         key: getattr(room, key) for key in ("id", "kind", "preset", "changed", "day", "practice")
     }
     return shown | {
         "level": room.level,
+        "used": None if room.kind == "friends" else used,  # it would show a friend's secret move
         "friends": [each.name for each in room.members if each and each.visitor != visitor],
         "deal": len(room.deals) if room.under_way else 0,
     }

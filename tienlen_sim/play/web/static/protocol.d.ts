@@ -30,7 +30,7 @@ interface OpenRoom {
   friends: string[];
   deal: number;
   /** Seconds since 1970. */
-  used: number;
+  used: number | null;
 }
 
 type LinkOwner = { name: string | null; tables: number; is_you: boolean };

@@ -132,11 +132,11 @@ function roomRow(room) {
   const notes = [
     room.day ? (room.practice ? t.practice : t.counts) : company,
     room.deal ? t.dealNumber(room.deal) : t.waiting,
-    localTime(1000 * room.used),
+    room.used && localTime(1000 * room.used),
   ];
   const details = notes
     .filter(Boolean)
-    .flatMap((note, place) => [place > 0 && " · ", h("bdi", {}, note)]);
+    .flatMap((note, place) => [place > 0 && " · ", h("bdi", {}, String(note))]);
   const words = h("span", {}, h("b", {}, title), h("small", {}, details));
   const [action, warning] =
     room.kind === "friends"

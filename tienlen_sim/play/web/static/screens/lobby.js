@@ -16,6 +16,7 @@ import { avatar, who } from "../table/people.js";
 import { complaint, levelName, number, presetWords, rulesName, t } from "../words/index.js";
 import { countdown, nameField, panel, topBar } from "./frame.js";
 import { departures, rulesOfRoom, saveButton, section, showHelp } from "./help.js";
+import { showPrivateLink } from "./private_link.js";
 
 export class Lobby {
   /** @type {Room | undefined} */
@@ -41,7 +42,11 @@ export class Lobby {
     this.element = h(
       "div",
       { class: "page lobby" },
-      topBar(this.#title, iconButton("help", t.howToPlay, help)),
+      topBar(
+        this.#title,
+        iconButton("person", t.privateLink, () => showPrivateLink(home)),
+        iconButton("help", t.howToPlay, help),
+      ),
       h(
         "main",
         { class: "columns" },
@@ -99,11 +104,7 @@ export class Lobby {
       h("p", { class: "status", role: "status" }, text);
     if (room.you === null) {
       const isFull = !room.seats.some(({ free }) => free);
-      const obstacle = room.barred
-        ? "barred"
-        : room.under_way
-          ? "under_way"
-          : isFull && "table_full";
+      const obstacle = room.barred ? "barred" : isFull && "table_full";
       return [obstacle ? status(complaint(obstacle)) : this.#joinForm()];
     }
     const isHost = room.you === room.host;
@@ -114,6 +115,7 @@ export class Lobby {
       isFirst ? t.deal : t.startNow,
     );
     const leave = h("button", { class: "quiet", onclick: () => askToLeave(this.send) }, t.leave);
+    if (room.under_way) return [status(t.dealtInNext), leave];
     const getReady = () => this.send({ type: "ready", mark: this.#room?.mark ?? "" });
     const ready = room.seats[room.you]?.ready
       ? status(t.waitingForOthers)
@@ -156,8 +158,10 @@ function place(room, seat, send) {
     room.seats[seat]
   );
   const free = () =>
-    confirmFirst(t.freeSeat, t.freeWarning(name ?? "", away || room.under_way), () =>
-      send({ type: "free", seat, name: name ?? "" }),
+    confirmFirst(
+      t.freeSeat,
+      t.freeWarning(name ?? "", away || Boolean(room.under_way && room.game?.seats[seat]?.name)),
+      () => send({ type: "free", seat, name: name ?? "" }),
     );
   const notes = [seat === room.you && t.you, seat === room.host && t.host, away && t.away];
   const label =

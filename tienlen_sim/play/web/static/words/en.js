@@ -162,11 +162,11 @@ export const en = {
   sitDown: "Take a seat",
   leave: "Give up my seat",
   leaveWarning:
-    "A computer takes your seat. If you sit down again between games, you get your running score back.",
+    "A computer takes your seat. If you sit down again, you get your running score back.",
   freeSeat: "Free the seat",
   /** @type {(name: string, mayReturn: boolean) => string} */
   freeWarning: (name, mayReturn) =>
-    `A computer plays in place of ${name}, who ${mayReturn ? "can take an empty seat again between games" : "cannot sit down here again"}.`,
+    `A computer plays in place of ${name}, who ${mayReturn ? "can take an empty seat again" : "cannot sit down here again"}.`,
   /** @param {number} seconds */
   beginsIn: (seconds) => `The game begins in ${counted(seconds, "second")}.`,
   emptySeat: "Empty: a computer plays",
@@ -179,6 +179,7 @@ export const en = {
   /** @param {string} host */
   waitingForHost: (host) =>
     `${host} deals. Once you are ready, the game begins within a minute in any case.`,
+  dealtInNext: "A game is under way. You will be dealt in at the next deal.",
   waitingForOthers: "Waiting for the others…",
   /** @param {number} games */
   runningScore: (games) => `Running score after ${counted(games, "game")}`,
@@ -408,9 +409,10 @@ export const en = {
     illegal: "That move is not allowed.",
     not_on_offer: "Those rules, seats or opponents are not on offer.",
     bad_name: "A name has 1 to 40 ordinary characters.",
-    name_taken: "That name is taken. Please choose another.",
+    name_taken:
+      "That name is taken. If it is yours, open your private link from the browser that has it. Otherwise choose another.",
     table_full: "Every seat at this table is taken.",
-    under_way: "A game is under way. You can take an empty seat when it ends.",
+    under_way: "That has to wait until the deal or the game is over.",
     no_hints: "There are no hints at a table with other people.",
     busy: "The server is busy. Try again in a moment.",
     too_fast: "Too many requests at once. Wait a moment.",

@@ -130,10 +130,10 @@ export const vi = {
   invited: "Bạn được mời vào bàn",
   sitDown: "Ngồi vào bàn",
   leave: "Rời ghế",
-  leaveWarning: "Máy sẽ ngồi vào ghế của bạn. Nếu ngồi lại giữa hai trận, bạn vẫn giữ tổng điểm.",
+  leaveWarning: "Máy sẽ ngồi vào ghế của bạn. Nếu ngồi lại, bạn vẫn giữ tổng điểm.",
   freeSeat: "Thu lại ghế",
   freeWarning: (name, mayReturn) =>
-    `Máy sẽ chơi thay ${name}. Người này ${mayReturn ? "có thể ngồi lại ghế trống giữa hai trận" : "sẽ không ngồi lại bàn này được"}.`,
+    `Máy sẽ chơi thay ${name}. Người này ${mayReturn ? "có thể ngồi lại ghế trống" : "sẽ không ngồi lại bàn này được"}.`,
   beginsIn: (seconds) => `Trận bắt đầu sau ${seconds} giây.`,
   emptySeat: "Ghế trống: máy sẽ chơi",
   host: "chủ bàn",
@@ -144,6 +144,7 @@ export const vi = {
   atTheTable: "Trong bàn",
   waitingForHost: (host) =>
     `${host} chia bài. Khi bạn đã sẵn sàng, chậm nhất một phút sau trận sẽ bắt đầu.`,
+  dealtInNext: "Bàn đang chơi. Ván sau bạn sẽ được chia bài.",
   waitingForOthers: "Đang chờ mọi người…",
   runningScore: (games) => `Tổng điểm sau ${games} trận`,
 
@@ -326,9 +327,10 @@ export const vi = {
     illegal: "Nước đi này không hợp lệ.",
     not_on_offer: "Không có luật, số ghế hoặc đối thủ này.",
     bad_name: "Tên phải có từ 1 đến 40 ký tự thông thường.",
-    name_taken: "Tên này đã có người dùng. Hãy chọn tên khác.",
+    name_taken:
+      "Tên này đã có người dùng. Nếu là tên của bạn, hãy mở đường dẫn riêng lấy từ trình duyệt cũ. Nếu không, hãy chọn tên khác.",
     table_full: "Bàn này đã đủ người.",
-    under_way: "Bàn đang chơi. Hết trận bạn có thể ngồi vào ghế trống.",
+    under_way: "Phải chờ hết ván hoặc hết trận đã.",
     no_hints: "Bàn có nhiều người thì không có gợi ý.",
     busy: "Máy chủ đang bận. Hãy thử lại sau giây lát.",
     too_fast: "Quá nhiều yêu cầu cùng lúc. Hãy chờ một chút.",
