@@ -53,7 +53,7 @@ def _show_player(screen: Console, player: PlayerReview, deals: int) -> None:
     for each in player.mistakes:
         place = f"Deal {each.mistake.deal}, {each.place}" if deals > 1 else each.place.capitalize()
         counts = zip(each.others, each.mistake.cards_left, strict=True)
-        left = ", ".join(f"{name} {count}" for name, count in counts)
+        left = ", ".join(f"{name} ({count})" for name, count in counts)
         _show_mistake(screen, f"{place}: {player.name}", each.mistake, left)
         screen.line()
 
