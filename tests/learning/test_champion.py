@@ -18,14 +18,14 @@ from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.learning import nearest, policy
 from tienlen_sim.learning.eager_rivals import eager_rivals
 from tienlen_sim.learning.reading import fit_guess, new_reading, read_table
-from tienlen_sim.learning.shipped import fitting, fitting_model
-from tienlen_sim.learning.weights import model_of, read_weights
+from tienlen_sim.learning.shipped import fitting_model
+from tienlen_sim.learning.weights import read_weights
 
 SEATS = ["champion", "champion", "master:guesses=8", "champion"]
 
 
-def views(strategy="champion", deals=1, **settings):
-    game = Game(tl.load_rules(deals_per_game=deals, **settings), [load_entrant(strategy)] * 4, 1)
+def views(strategy="champion", deals=1, preset="playpendium"):
+    game = Game(tl.load_rules(preset, deals_per_game=deals), [load_entrant(strategy)] * 4, 1)
     while not game.over:
         game.start_deal()
         while not game.deal_over:
@@ -75,10 +75,13 @@ def test_a_weights_file_plays_as_the_champion_that_it_came_from():
     assert load_entrant(f"{file}:master:guesses=8").slow
 
 
-def test_the_first_look_seldom_changes_the_move_of_the_whole_policy():
-    whole = model_of(read_weights(fitting(tl.load_rules(), 4).content()).memory)
-    same = [policy.best_move(view, whole) == game.decide() for game, view in views(deals=30)]
-    assert 0.95 < np.mean(same) < 1
+@pytest.mark.parametrize("preset", ["playpendium", "southern", "northern"])
+def test_the_first_look_seldom_misses_a_move_that_the_policy_much_prefers(preset):
+    gaps = []
+    for game, view in views(deals=60, preset=preset):
+        scores = dict(policy.ranked_moves(view, fitting_model(view)))
+        gaps.append(max(scores.values()) - scores[game.decide()])
+    assert 0 < np.mean(gaps) < 0.15
 
 
 def test_both_versions_can_sit_at_one_table():

@@ -87,7 +87,7 @@ def test_the_sum_has_the_bits_that_it_had_when_it_shipped():
     digest = hashlib.sha256(STACK_FILE.read_bytes())
     for each in varied_tables():
         digest.update(flat(fitting(each.rules, each.players).memory).astype("<f4").tobytes())
-    assert digest.hexdigest()[:16] == "ca7e614be74020ca"
+    assert digest.hexdigest()[:16] == "69b54068c1c6fb83"
 
 
 @pytest.mark.parametrize(

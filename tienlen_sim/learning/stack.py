@@ -37,8 +37,7 @@ def _steps() -> Floats:
     """For each weight, what it is stored as a whole count of."""
     memory = new_memory()
     for name, array in all_arrays_of(memory).items():
-        is_rows = name.endswith("rows")
-        array[:] = 1 / 32 if name == "first_look_rows" else 1 / ROW_STEPS if is_rows else 1 / 2048
+        array[:] = 1 / ROW_STEPS if name.endswith("rows") else 1 / 2048
     return np.maximum(flat(memory), np.float32(1 / 2048))
 
 
