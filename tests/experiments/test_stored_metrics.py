@@ -30,11 +30,11 @@ def test_a_running_total_in_sql_is_a_metric():
 def stored_by_2_0(tienlen):
     """A run that lacks its totals, with its metric as that version of Polars wrote it."""
 
-    def store(window):
+    def store(window, version="2.0.0a1"):
         tl.simulate(metric={"a": pl.col("points").sum().over("game")}, games=8, out="run")
         shutil.rmtree("run/totals")
         stored = manifest(Path("run"))
-        stored["metrics"][0] |= {"source": json.dumps({"Over": window}), "polars": "2.0.0a1"}
+        stored["metrics"][0] |= {"source": json.dumps({"Over": window}), "polars": version}
         forge(Path("run"), stored)
         return tienlen("resume", "run", "--json")
 
@@ -55,3 +55,9 @@ def test_a_window_that_polars_2_0_stored_resumes(stored_by_2_0):
 
 def test_an_expression_that_cannot_be_read_names_the_version_to_install(stored_by_2_0):
     assert "pip install polars==2.0.0a1" in stored_by_2_0(WINDOW | {"mapping": 7}).refusal()
+
+
+def test_only_a_version_reaches_the_command_that_installs_it(stored_by_2_0):
+    said = stored_by_2_0(WINDOW | {"mapping": 7}, "2/../run/theirs").refusal()
+    assert "polars<=2.2" in said
+    assert "theirs" not in said

@@ -112,7 +112,9 @@ def _numbers(metric: OwnMetric, rows: pl.DataFrame) -> NDArray[np.float64]:
     except BadInput as error:
         if metric.is_sql or metric.polars == pl.__version__:
             raise
-        wanted = f"polars=={metric.polars}" if metric.polars else "polars<=2.2"
+        # pip would take anything but a version for a folder to install.
+        is_version = re.fullmatch(r"\w+(\.\w+){,3}(?<=\d)", metric.polars or "")
+        wanted = f"polars=={metric.polars}" if is_version else "polars<=2.2"
         raise BadInput(
             f"{error} Another version of Polars stored it. "
             f"To go on with that version: {shell_line('pip', 'install', wanted)}"

@@ -1,6 +1,7 @@
 """Nothing that a run names is run until the user has run it before, or allows it."""
 
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 import tienlen_sim as tl
 from tests.runs.support import forge, manifest
 from tests.test_shell import pasted
+from tienlen_sim.runs.storage.commands import resume_command
 
 MARK = "open('mark', 'w').close()\n"
 BOT = """\
@@ -142,3 +144,40 @@ def test_a_damaged_copy_of_weights_is_named_and_mended_from_the_original(tienlen
     copy.unlink()
     weights.unlink()
     assert f"{copy} is missing or damaged" in tienlen("replay", "run", "--game=0").refusal()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="A name has no colon there.")
+def test_a_trainings_folder_is_never_read_as_a_strategy(tienlen, training):
+    Path("x.py").write_text(MARK)
+    done = tienlen("resume", training.rename("x.py:t"), "--workers=1")
+    assert not Path("mark").exists()
+    assert done.status == 0, done.err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Making a link takes special rights.")
+def test_resume_writes_through_no_link_in_the_folder(tienlen):
+    play(tienlen)
+    home = Path("home").absolute()
+    home.mkdir()
+    (home / "profile").write_text("mine")
+    shutil.rmtree("run/totals")
+    shutil.rmtree("run/strategies/0-first")
+    Path("run/strategies/0-first").symlink_to(home)
+    Path("run/run.log").unlink()
+    Path("run/run.log").symlink_to(home / "profile")
+    assert tienlen("resume", "run", "--workers=1").status == 0
+    assert {path.name: path.read_text() for path in home.iterdir()} == {"profile": "mine"}
+    assert Path("run/strategies/0-first/helper.py").is_file()
+
+
+def test_allowing_a_round_does_not_allow_the_whole_run(tienlen, training):
+    assert tienlen("replay", "t/rounds/0000", "--game=0", "--stored-source").status == 0
+    assert resume_command(training) == "tienlen resume t"
+
+
+def test_a_stored_name_adds_no_line_to_the_command_that_repeats_a_run(tienlen):
+    tienlen("simulate", "greedy", "--games=4", "--out=run")
+    stored = manifest(Path("run"))
+    stored["entrants"][0] |= {"name": "a\nb", "spec": None, "builtin": False}
+    forge(Path("run"), stored)
+    assert "\n" not in tl.open_run("run").command.partition("#")[2]

@@ -33,6 +33,7 @@ from tienlen_sim.runs.run import Folder, Run
 from tienlen_sim.runs.seating import Lineup
 from tienlen_sim.shell import shell_line
 from tienlen_sim.stats.estimate import MIN_BLOCKS
+from tienlen_sim.text import printable
 
 if TYPE_CHECKING:
     from tienlen_sim.runs.rounds import Rounds
@@ -137,9 +138,11 @@ class Result(ABC):
         """The command line that plays these games again."""
         line = self._command(self.planned_games)
         if in_memory := [entry.name for entry in self._plan.entrants if entry.spec is None]:
-            return f"{line}  # put {series(in_memory)} in a file, and name that file here"
+            return (
+                f"{line}  # put {printable(series(in_memory))} in a file, and name that file here"
+            )
         if in_python := [metric.name for metric in self._plan.metrics if not metric.is_sql]:
-            return f"{line}  # and write {series(in_python)} in SQL, after --metric"
+            return f"{line}  # and write {printable(series(in_python))} in SQL, after --metric"
         return line
 
     def _command(self, games: int) -> str:

@@ -10,7 +10,7 @@ from tienlen_sim.errors import BadInput, RunFailed
 from tienlen_sim.experiments.training import checks
 from tienlen_sim.files import MB, naming, read_bytes, write_whole
 from tienlen_sim.kit.commands import is_command
-from tienlen_sim.kit.loader import load_by_name, load_entrant
+from tienlen_sim.kit.loader import load_by_name
 from tienlen_sim.kit.source import WEIGHTS_SUFFIX, Source, file_named
 from tienlen_sim.learning.nearest import TrainedFor, is_network
 from tienlen_sim.learning.shipped import fitting
@@ -21,6 +21,7 @@ from tienlen_sim.runs.plan import EntrantRecord, Plan
 from tienlen_sim.runs.rounds import Rounds
 from tienlen_sim.runs.run import Run
 from tienlen_sim.runs.storage.commands import resume_command
+from tienlen_sim.runs.storage.sources import load_weights
 
 _CHECKPOINT, _CHECKPOINT_SECONDS = "checkpoint", 5
 _MOST_BYTES = 20 * MB
@@ -78,7 +79,7 @@ class _Stages:
             self._write(self._path(stage), self._train(stage).content())
         self._show(checks.games_by(self._plan, stage))
         name = {0: "start", checks.STAGES: "trained"}.get(stage, f"stage {stage}")
-        return EntrantRecord.of(replace(load_entrant(self._path(stage)), name=name))
+        return EntrantRecord.of(replace(load_weights(self._path(stage)), name=name))
 
     def _put_back(self, path: Path, played: bytes) -> None:
         """Whatever has taken the file's place may be wanted, so it is set aside."""

@@ -36,7 +36,12 @@ def logging_to(folder: Path | None) -> Iterator[None]:
     if folder is None:
         yield
         return
-    file = _LogFile(folder / LOG_FILE, encoding="utf-8", errors="backslashreplace")
+    path = folder / LOG_FILE
+    if (
+        path.is_symlink()
+    ):  # in a folder from somebody else, it could lead to any of the user's files
+        path.unlink()
+    file = _LogFile(path, encoding="utf-8", errors="backslashreplace")
     file.setFormatter(logging.Formatter(_FORMAT))
     try:
         with collecting(file):

@@ -28,4 +28,5 @@ def resume_command(folder: Path) -> str:
 
 
 def replay_command(folder: Path, game: int) -> str:
-    return command("replay", folder, game=game, stored_source=was_allowed(whole_run(folder)))
+    is_allowed = was_allowed(folder) or was_allowed(whole_run(folder))
+    return command("replay", folder, game=game, stored_source=is_allowed)

@@ -57,7 +57,14 @@ class Copy:
         contents |= {copy: files[name] for name, copy in self._others.items()}
         for copy, content in contents.items():
             if overwrite or self._store.files.state(copy) is None:
+                self._unlink_on_the_way_to(Path(copy))
                 self._store.files.write(copy, content)
+
+    def _unlink_on_the_way_to(self, copy: Path) -> None:
+        """A folder's sender chooses a copy's name and content, and with a link its place too."""
+        for step in reversed(copy.parents[:-1]):
+            if self._store.folder and (self._store.folder / step).is_symlink():
+                (self._store.folder / step).unlink()
 
     def played(self, source: Source | None) -> bool:
         """Whether this is what the run was played with."""

@@ -7,6 +7,7 @@ was played with, and the user has run it before or allows it now. A bot must be 
 
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.kit.commands import bot_entrant
@@ -44,8 +45,13 @@ def with_strategies(store: Store, stored_source: bool) -> Plan:
         for index, entry in enumerate(store.plan.entrants)
     )
     if stored_source and store.folder:
-        trust.allow(whole_run(store.folder))
+        trust.allow(store.folder)  # of a round, only that: the whole run may seat others
     return replace(store.plan, entrants=entries)
+
+
+def load_weights(path: Path) -> Entrant:
+    """A weights file. As a typed strategy, `a.py:b/0.npz` would run a.py, and `cmd:…` a bot."""
+    return entrant_from(Source.read(path), None, {}, str(path))
 
 
 def _load(store: Store, index: int, is_allowed: bool) -> Entrant:
