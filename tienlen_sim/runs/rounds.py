@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from tienlen_sim.errors import BadInput, RunFailed
-from tienlen_sim.files import write_whole
+from tienlen_sim.files import remove_file, write_whole
 from tienlen_sim.runs.machine import Machine
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.progress import OverallProgress
@@ -89,12 +89,15 @@ class Rounds:
         self._progress.before += sum(each.games for each in trainings if each not in missing)
         self._progress.start(0, 0, self.folder)
         kept = f"\nFinished trainings are kept. To continue: {resume_command(home)}"
+        checkpoints = self._store.checkpoints
         try:
-            with closing(self._runner.train(Trainings.of(start, missing))) as finished:
+            with closing(self._runner.train(Trainings.of(start, missing), checkpoints)) as finished:
                 for shard in finished:
                     training = missing[shard.blocks.start]
                     paths[training].parent.mkdir(exist_ok=True)
                     write_whole(paths[training], shard.totals)
+                    if checkpoints:
+                        remove_file(training.checkpoint_in(checkpoints))
                     self.count(training.games)
         except (RunFailed, OSError) as error:
             raise RunFailed(f"Training stopped. {error}{kept * bool(self.folder)}") from error

@@ -62,11 +62,11 @@ class Runner:
     def timed(self, plan: Plan) -> Plan:
         return replace(plan, time_limit=self._machine.time_limit)
 
-    def train(self, plan: Trainings) -> Generator[Shard, None, None]:
+    def train(self, plan: Trainings, checkpoints: Path | None) -> Generator[Shard, None, None]:
         """Each training as it finishes."""
         self._cost_so_far += sum(each.cost for each in plan.trainings)
         blocks = (range(number, number + 1) for number in range(plan.blocks))
-        return self._pool_for(plan, plan.blocks).play(blocks, self._progress.advance)
+        return self._pool_for(plan, plan.blocks).play(blocks, self._progress.advance, checkpoints)
 
     def prepare(self, plan: Plan, folder: Path | None) -> Pool:
         """Get ready for a new run, finding all bad input before any file is touched."""

@@ -1,5 +1,6 @@
 """Trainings side by side. To the pools they are a plan, in which each block is one training."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -7,12 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tienlen_sim.errors import BadInput
-from tienlen_sim.files import MB, read_bytes
+from tienlen_sim.files import MB, read_bytes, write_whole
 from tienlen_sim.rules import Rules
 from tienlen_sim.runs.plan import Plan
 from tienlen_sim.runs.shards import Shard
 
 TRAINING_COST = 3.5e-5  # nominal seconds for one seat to learn from one deal
+SECONDS_BETWEEN_CHECKPOINTS = 5
 _MOST_BYTES = 20 * MB
 
 
@@ -27,6 +29,9 @@ class TrainingJob(NamedTuple):
     def cost(self) -> float:
         return TRAINING_COST * self.games * self.rules.deals_per_game * self.players
 
+    def checkpoint_in(self, folder: Path) -> Path:
+        return folder / f"{self.name}.training"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Trainings(Plan):
@@ -39,17 +44,28 @@ class Trainings(Plan):
         count = len(trainings)
         return cls("train", 0, (), (), count, shard_blocks=1, start=start, trainings=(*trainings,))
 
-    def train(self, blocks: range, on_progress: Callable[[int], None]) -> Shard:
+    def train(
+        self, blocks: range, on_progress: Callable[[int], None], checkpoints: Path | None = None
+    ) -> Shard:
         """A shard that holds a weights file in place of totals."""
         from tienlen_sim.learning.nearest import TrainedFor  # these import the compiler
         from tienlen_sim.learning.shipped import fitting
         from tienlen_sim.learning.training import Trainer
         from tienlen_sim.learning.weights import read_weights
 
-        _, rules, players, games, seed = self.trainings[blocks.start]
+        _, rules, players, games, seed = job = self.trainings[blocks.start]
         start = read_weights(self.start) if self.start else fitting(rules, players)
         trainer = Trainer(TrainedFor(rules, players), start, games, seed)
+        checkpoint, saved_at = checkpoints and job.checkpoint_in(checkpoints), time.monotonic()
+        if checkpoint:
+            with suppress(BadInput):  # starting over leads to the same weights
+                trainer.restore(read_bytes(checkpoint, _MOST_BYTES))
         while not trainer.is_done:
+            if checkpoint and time.monotonic() >= saved_at + SECONDS_BETWEEN_CHECKPOINTS:
+                with suppress(OSError):  # a full disk is reported when the weights are stored
+                    checkpoint.parent.mkdir(exist_ok=True)
+                    write_whole(checkpoint, trainer.saved())
+                saved_at = time.monotonic()
             trainer.step()
             on_progress(trainer.games_played)
         return Shard(blocks, trainer.trained().content(), None, 0)

@@ -22,8 +22,9 @@ from tienlen_sim.runs.rounds import Rounds
 from tienlen_sim.runs.run import Run
 from tienlen_sim.runs.storage.commands import resume_command
 from tienlen_sim.runs.storage.sources import load_weights
+from tienlen_sim.runs.trainings import SECONDS_BETWEEN_CHECKPOINTS
 
-_CHECKPOINT, _CHECKPOINT_SECONDS = "checkpoint", 5
+_CHECKPOINT = "checkpoint"
 _MOST_BYTES = 20 * MB
 
 
@@ -108,7 +109,7 @@ class _Stages:
         games = checks.games_by(self._plan, stage)
         trainer = self._trainer = self._trainer or self._restored(games)
         while trainer.games_played < games:
-            if time.monotonic() > self._saved_at + _CHECKPOINT_SECONDS:
+            if time.monotonic() > self._saved_at + SECONDS_BETWEEN_CHECKPOINTS:
                 self._write(self._folder / _CHECKPOINT, trainer.saved())
                 self._saved_at = time.monotonic()
             trainer.step()

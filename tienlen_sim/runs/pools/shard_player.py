@@ -105,7 +105,7 @@ class ShardPlayer:
     ) -> Shard:
         plan, started = self.plan, time.perf_counter()
         if isinstance(plan, Trainings):
-            return self._train(plan, blocks, on_progress)
+            return self._train(plan, blocks, on_progress, checkpoints)
         checkpoint = None
         if checkpoints and any(entry.slow or not entry.builtin for entry in plan.entrants):
             checkpoint = Checkpoint(checkpoint_path(checkpoints, blocks))
@@ -122,7 +122,11 @@ class ShardPlayer:
         return shard
 
     def _train(
-        self, plan: Trainings, blocks: range, on_progress: Callable[[int], None] | None
+        self,
+        plan: Trainings,
+        blocks: range,
+        on_progress: Callable[[int], None] | None,
+        checkpoints: Path | None,
     ) -> Shard:
         def count(games: int) -> None:
             self._games = games
@@ -130,7 +134,7 @@ class ShardPlayer:
                 on_progress(games)
 
         try:
-            return plan.train(blocks, count)
+            return plan.train(blocks, count, checkpoints)
         finally:
             self._games = 0
 
