@@ -1,5 +1,8 @@
 """The trainings of `effects`, in a stored run."""
 
+import sys
+from pathlib import Path
+
 import pytest
 
 import tienlen_sim as tl
@@ -35,3 +38,10 @@ def test_resume_takes_no_step_of_a_training_again_and_ends_with_the_same_weights
     assert begun_at == [0, 20, 40, 60] * 2  # a step is 100 deals
     assert weights("run") == weights("unbroken")
     assert not (tmp_path / "run/under-way").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="A name has no colon there.")
+def test_the_folder_of_the_trainings_is_never_read_as_a_strategy(tienlen):
+    Path("x.py").write_text("open('mark', 'w').close()")
+    assert tl.effects(**ASKED, mixed=False, workers=1, out="x.py:run").finished
+    assert not Path("mark").exists()

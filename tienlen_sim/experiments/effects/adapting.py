@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, NamedTuple
 
 from tienlen_sim.errors import BadInput
-from tienlen_sim.experiments.common.planning import choose_games, enter, whole
+from tienlen_sim.experiments.common.planning import choose_games, whole
 from tienlen_sim.experiments.common.untrained import knows_the_rules
 from tienlen_sim.experiments.effects.contrasts import Pairing
 from tienlen_sim.experiments.effects.seating import LEARNER, can_train
@@ -185,7 +185,7 @@ def play(rounds: "Rounds", plan: Plan) -> list[Run]:
         files = dict(zip(jobs, paths, strict=True))
         for number in range(len(played)):
             seated = [files[job] for n in _trained_in(adapt, number) for job in trainings[n]]
-            entrants = *plan.entrants, *(_named(each, learner.name) for each in enter(seated))
+            entrants = *plan.entrants, *(_seated_as(learner.name, path) for path in seated)
             variants = tuple(_with_stand_ins(plan, each) for each in round_variants(plan, number))
             games = {"variants": variants, "blocks": blocks, "shard_blocks": None}
             its_round = replace(plan, kind="effects round", entrants=entrants, **games)
@@ -239,9 +239,10 @@ def _with_stand_ins(plan: Plan, round_variant: RoundVariant) -> Variant:
     return Variant(name, variant.rules, seating)
 
 
-def _named(entry: EntrantRecord, name: str) -> EntrantRecord:
-    assert entry.loaded
-    return replace(entry, name=name, loaded=replace(entry.loaded, name=name))
+def _seated_as(name: str, weights: Path) -> EntrantRecord:
+    from tienlen_sim.runs.storage.sources import load_weights  # imports Numba
+
+    return EntrantRecord.of(replace(load_weights(weights), name=name))
 
 
 def _training_seed(seed: int, rule_set: int, training: int) -> int:
