@@ -34,8 +34,8 @@ def test_every_pictured_combination_can_be_played(preset):
     [
         ("playpendium", {}, "Last place scores 0."),
         ("southern", {}, "In all, you score −4."),
-        ("nhat-an-tat", {}, "You pay the winner 9: 1 for the pot + 2 for rotten cards, ×3 for"),
-        ("dem-la", {}, "You pay the winner 72: 4 for cards left + 20 for rotten cards, ×3 for"),
+        ("nhat-an-tat", {}, "You pay the winner 9: (1 for the pot + 2 for rotten cards), ×3 for"),
+        ("dem-la", {}, "You pay the winner 72: (4 for cards left + 20 for rotten cards), ×3 for"),
         ("dem-la", {"bill_cap": 50}, "You pay the winner 50: "),
     ],
 )
@@ -67,9 +67,9 @@ def test_a_wrong_request_writes_nothing(tienlen, tmp_path, options, complaint):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_the_shortest_and_the_longest_sheet_print_on_one_page(browser):
+def test_every_presets_sheet_and_the_longest_print_on_one_page(browser):
     page = browser.new_page()
-    for rules in (load_rules(), load_rules("dem-la"), load_rules("dem-la", **EVERYTHING)):
-        for language, paper in (("en", "Letter"), ("vi", "Letter"), ("en", "A4")):
+    for rules in (*PRESETS, load_rules("dem-la", **EVERYTHING)):
+        for language in ("en", "vi"):
             page.set_content(rule_sheet(rules, lang=language))
-            assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
+            assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="Letter"))) == 1, rules

@@ -7,8 +7,8 @@ import pytest
 from tienlen_sim.drivers.games.game import Game
 from tienlen_sim.errors import BadInput
 from tienlen_sim.kit.loader import load_entrant
-from tienlen_sim.rules import PRESETS, SETTINGS, Affects, load_rules
-from tienlen_sim.rules.setting import LANGUAGES
+from tienlen_sim.rules import INSTANT_WINS, PRESETS, SETTINGS, Affects, load_rules
+from tienlen_sim.rules.setting import LANGUAGES, Part
 from tienlen_sim.rules.telling import rules_told, sentence
 
 
@@ -91,3 +91,13 @@ def test_ending_at_the_first_out_rests_on_our_ranking_only_where_places_pay():
         "ranking losers by cards left"
     ]
     assert rulings(load_rules().for_table(4)) == rulings(load_rules("dem-la").for_table(4)) == []
+
+
+def test_an_instant_win_that_no_hand_can_hold_is_not_told():
+    for size, named in [(6, 1), (17, len(INSTANT_WINS))]:
+        wins = INSTANT_WINS if size == 17 else ["dragon", "four_twos"]
+        table = load_rules(hand_size=size, instant_wins=wins).for_table(2)
+        assert (
+            len(rules_told(table, "en")[Part.DEAL]["instant_wins"].split(": ")[1].split(", "))
+            == named
+        )

@@ -1,5 +1,6 @@
 """How to play under one table's rules, as one page to print."""
 
+import re
 from pathlib import Path
 
 import jinja2
@@ -35,7 +36,8 @@ def rule_sheet(
         players=said(lang, ("{} players", "{} người chơi")).format(table.players),
         sections=sections,
         suits=_SUITS,
-        size=round(min(11.5, 1370 / length**0.62), 1),
+        pieces=re.compile("[♦♥]|[^♦♥]+").findall,
+        size=round(min(11.5, 1350 / length**0.62), 1),
     )
 
 

@@ -102,7 +102,8 @@ class Rules:
         Whole(3, 12), "The fewest cards in a sequence.", "the shortest sequence",
         Role.RULE, Part.COMBINATIONS, Affects.PLAY, learned=True, needs=when.always, truisms=(),
         rests_on={},
-        en="A sequence has {} cards or more.", vi="Sảnh có từ {} lá trở lên.",
+        en="A sequence is {} or more ranks in a row, one card of each.",
+        vi="Sảnh gồm từ {} lá có số liền nhau trở lên.",
     )
     triple_runs: bool = _setting(
         Flag(), "Whether three or more triples in a row, without 2s, are a combination.",
@@ -224,7 +225,7 @@ class Rules:
         Role.RULE, Part.ENDING, Affects.PLAY, learned=True, needs=when.three_players,
         truisms=("length",), rests_on=when.RANKING_LOSERS,
         en={"last_player": "The deal goes on until only one player has cards.",
-            "first_out": "The first player out ends the deal. Fewer cards left rank higher."},
+            "first_out": "The first player out ends the deal. The rest rank by fewest cards."},
         vi={"last_player": "Đánh cho đến khi chỉ một người còn bài.",
             "first_out": "Có người hết bài là ván kết thúc. Ai còn ít lá hơn xếp trên."},
     )
@@ -248,7 +249,8 @@ class Rules:
         Role.RULE, Part.DEAL, Affects.DEALING, learned=True, needs=when.always, truisms=(),
         rests_on={"letting the losers of an instant win tie, with no bills":
                   lambda t: t.rules.instant_wins},
-        en="These hands win as they are dealt: {}.", vi="Tới trắng, thắng ngay khi chia: {}.",
+        en="Instant wins, which end the deal before a card is played: {}.",
+        vi="Tới trắng, thắng ngay khi chia: {}.",
     )
     instant_win_scores: bool = _setting(
         Flag(), "Whether an instant win also brings the points of the scoring, or only its price.",
@@ -257,7 +259,7 @@ class Rules:
         Role.RULE, Part.POINTS, Affects.PAY, learned=False, needs=lambda t: t.rules.instant_wins,
         truisms=("swings",), rests_on={},
         en={True: "An instant win scores like any other win, and the losers tie.",
-            False: "An instant win brings only its price."},
+            False: "An instant win scores nothing but its price."},
         vi={True: "Tới trắng được tính điểm như về nhất; những người khác đồng hạng.",
             False: "Tới trắng chỉ ăn giá tới trắng."},
     )
@@ -294,7 +296,7 @@ class Rules:
         {True: "paying for rotten cards", False: "not paying for rotten cards"},
         Role.RULE, Part.POINTS, Affects.PAY, learned=True, needs=when.always, truisms=("swings",),
         rests_on={"paying for rotten cards to the seat one place above": when.rots_to_the_next},
-        en="A loser pays for each 2 left in the hand, to {rotten_payee}.",
+        en="A loser pays for each 2 left in the hand (a rotten card), to {rotten_payee}.",
         vi="Thua mà còn heo trên tay thì bị thối, và trả cho {rotten_payee}.",
     )
     rotten_bombs: bool = _setting(
@@ -302,7 +304,7 @@ class Rules:
         {True: "letting bombs rot", False: "letting only 2s rot"},
         Role.RULE, Part.POINTS, Affects.PAY, learned=True, needs=lambda t: t.rules.rotten_payments,
         truisms=("swings",), rests_on={},
-        en="Bombs left in the hand are paid for too.", vi="Hàng còn trên tay cũng bị thối.",
+        en="Bombs left in the hand are rotten too.", vi="Hàng còn trên tay cũng bị thối.",
     )
     frozen: bool = _setting(
         Flag(),
@@ -329,7 +331,7 @@ class Rules:
         "the factor for winning on the 3♠",
         Role.FACTOR, Part.POINTS, Affects.PAY, learned=True, needs=when.bills, truisms=("swings",),
         rests_on=when.FACTORS_MULTIPLY,
-        en="A win on the 3♠ alone makes every bill ×{}.",
+        en="If the winner's last play is the single 3♠, every bill is ×{}.",
         vi="Về nhất bằng lá 3♠ lẻ thì mọi người trả gấp {}.",
         on_a_bill=("the win on the 3♠", "về 3 bích"),
     )

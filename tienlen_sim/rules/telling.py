@@ -1,5 +1,6 @@
 """The rules of one table as sentences for its players, in English ("en") or Vietnamese ("vi")."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -29,12 +30,22 @@ _RUNS = (
     ("sequence of {}", "sảnh {} lá"), ("{} pairs in a row", "{} đôi thông"),
     ("{} triples in a row", "{} sám cô liền"), ("{} quads in a row", "{} tứ quý liền"),
 )  # fmt: skip
-_TWOS = (("one 2", "một heo"), ("two 2s", "đôi heo"), ("three 2s", "ba heo"))
+_TWOS = (
+    ("one 2", "một heo"),
+    ("two 2s", "đôi heo"),
+    ("three 2s", "ba heo"),
+    ("four 2s", "bốn heo"),
+)
 # Where a hand's name does not say enough to play by.
 _HAND_NOTES = {
     "dragon": (" (3 to ace)", " (từ 3 đến át)"),
     "four_threes": (" when the lowest card opens", " ở ván mà lá nhỏ nhất đi trước"),
 }
+_CARDS_NEEDED = {
+    "dragon": 12, "four_twos": 4, "six_pairs": 12, "five_pair_run": 10, "one_colour": 1,
+    "four_threes": 4, "three_triple_run": 9, "three_triples": 9, "four_triples": 12,
+    "every_rank": 13,
+}  # fmt: skip
 _TO_THE_WINNER = ("the winner", "người về nhất")
 _TO_THE_NEXT = (
     "the player one place above (the winner, if frozen or stuck)",
@@ -50,6 +61,10 @@ def said(language: str, texts: tuple[str, ...]) -> str:
 def rules_told(table: Seated, language: str) -> dict[Part, dict[str, str]]:
     """For each part of the help, the sentence of each setting in force that has one."""
     told: dict[Part, dict[str, str]] = {part: {} for part in Part}
+    wins = tuple(
+        hand for hand in table.rules.instant_wins if _CARDS_NEEDED[hand] <= table.hand_size
+    )
+    table = replace(table, rules=replace(table.rules, instant_wins=wins))
     # These two come to a number only once the players are counted.
     dealt = {"decks": table.decks, "hand_size": table.hand_size}
     for key, setting in SETTINGS.items():
@@ -83,7 +98,7 @@ def number(value: float) -> str:
 
 def shape_name(shape: Shape | Twos, language: str) -> str:
     if isinstance(shape, Twos):
-        many = (f"{shape.cards} 2s", f"{shape.cards} heo")
+        many = (f"{shape.cards} twos", f"{shape.cards} heo")
         return said(language, _TWOS[shape.cards - 1] if shape.cards <= len(_TWOS) else many)
     if shape.ranks > 1:
         return said(language, _RUNS[shape.width - 1]).format(shape.ranks)

@@ -12,7 +12,7 @@ def test_a_bill_shows_its_parts_and_factors_in_place_of_its_payments(monkeypatch
     session = play_on(seated(monkeypatch, ["3S", "4S 5C 2H"], [timid], "dem-la"))
     assert story(session)[2:] == [
         "North is frozen",
-        "North owes 138: 3 for cards left + 20 for rotten cards, ×2 for being frozen, "
+        "North owes 138: (3 for cards left + 20 for rotten cards), ×2 for being frozen, "
         "×3 for the win on the 3♠",
     ]
     assert session.points == [(138, -138)]

@@ -323,6 +323,8 @@ def test_house_rules_are_changed_saved_shown_to_a_guest_and_played(visit):
     cards.fill("99")
     cards.blur()
     expect(host.locator("[data-key=hand_size]")).to_contain_text("out of range")
+    host.click("form .primary")
+    expect(host.locator("form > .problem")).to_contain_text("was refused")
     cards.fill("5")
     host.click("form .primary")
     guest = visit(host.get_by_label("Link to this table").input_value())

@@ -325,6 +325,7 @@ def test_a_chops_payment_shows_all_that_was_chopped(server, deal):
     for turn, move in enumerate(["3S", "KS", "2H", "5S 5C 6S 6C 7S 7C", "9S 9C 9D 9H", "pass"]):
         people[turn % 2].catch_up()
         assert people[turn % 2].move(move) is None
+    assert people[1].game["for_place"] == 0
     paid = people[1].game["story"][-1]
     assert (paid["amount"], " ".join(paid["shown"])) == (2 + 3, "2H 5S 5C 6S 6C 7S 7C")
 

@@ -7,7 +7,7 @@ from tienlen_sim.cards import RANKS
 from tienlen_sim.drivers.positions.hand_check import check_hand
 from tienlen_sim.play.game.story import bill_sum
 from tienlen_sim.rules import SETTINGS, Seated, load_rules
-from tienlen_sim.rules.conditions import bills
+from tienlen_sim.rules.conditions import bills, priced_twos
 from tienlen_sim.rules.ruleset import is_combination
 from tienlen_sim.rules.setting import Part
 from tienlen_sim.rules.shapes import Shape, Twos
@@ -26,7 +26,12 @@ TITLES = {
 }
 # What holds under all rules.
 _ALWAYS = {
-    Part.DEAL: [("Be the first to shed your cards.", "Ai đánh hết bài trước là về nhất.")],
+    Part.DEAL: [
+        (
+            "Be the first to shed your cards. The highest total over all deals wins the game.",
+            "Ai đánh hết bài trước là về nhất. Tổng điểm các ván cao nhất thì thắng trận.",
+        )
+    ],
     Part.COMBINATIONS: [
         (
             f"From low to high: {' '.join(RANKS)}. Within a rank: ♠ ♣ ♦ ♥.",
@@ -49,10 +54,15 @@ _ALWAYS = {
 
 
 _OVER_CHOP = (
-    "A bomb beats a play of another kind, as shown here: this is a chop. A higher bomb of the "
-    "same kind chops it in turn.",
-    "Hàng chặt được các bài dưới đây. Hàng cùng loại mà lớn hơn thì chặt chồng được.",
+    "Some combinations are bombs: they beat, or chop, the plays shown here. A higher bomb of the "
+    "same kind chops a chop.",
+    "Hàng là những bộ chặt được các bài dưới đây. Hàng cùng loại mà lớn hơn thì chặt chồng được.",
 )
+_MIXED_SUITS = (
+    "The suits in a combination may be mixed.",
+    "Các lá trong một bộ không cần cùng chất.",
+)
+_PRICED = ("Prices, of cards chopped or rotten", "Bảng giá khi bị chặt hoặc thối")
 _A_BILL = (
     "Your bill is all that you owe the winner when a deal ends, apart from chops.",
     "Khoản phải trả là tất cả điểm bạn thua người về nhất khi hết ván, không kể chặt.",
@@ -78,6 +88,10 @@ def how_to_play(table: Seated, language: str) -> list[HelpSection]:
     }
     sections[Part.COMBINATIONS].examples = _combinations(table, language)
     sections[Part.CHOPS].examples = chops
+    if not table.rules.follow_suit:
+        sections[Part.COMBINATIONS].lines.append(say(_MIXED_SUITS))
+    if priced_twos(table) and sections[Part.PRICES].lines:
+        sections[Part.PRICES].title = say(_PRICED)
     if bills(table) and any(SETTINGS[key].on_a_bill for key in told[Part.POINTS]):
         sections[Part.POINTS].lines.insert(0, say(_A_BILL))
     *before, extras = sections.values()
@@ -92,10 +106,10 @@ def departures(table: Seated, language: str) -> list[str]:
     }
     lines = []
     for key in differences(preset, table.rules):
+        usual = sentence(SETTINGS[key], getattr(preset, key), table, language)
         if key in told:
             lines.append(told[key])
-        elif SETTINGS[key].in_force(table):
-            usual = sentence(SETTINGS[key], getattr(preset, key), table, language)
+        elif usual and SETTINGS[key].in_force(table):
             lines.append(said(language, ("Not at this table: ", "Bàn này bỏ luật: ")) + usual)
     return lines
 

@@ -43,7 +43,7 @@ def tell(record: Record, view: View) -> Iterator[Record]:
 
 
 def bill_sum(bill: Record, language: str) -> str:
-    """As in "46: 3 for cards left + 20 for rotten cards, ×2 for being frozen"."""
+    """As in "46: (3 for cards left + 20 for rotten cards), ×2 for being frozen"."""
 
     def item(amount: str, reason: str) -> str:
         return said(language, ("{} for {}", "{} ({})")).format(
@@ -52,12 +52,15 @@ def bill_sum(bill: Record, language: str) -> str:
 
     parts = [item(number(part), why) for why, part in bill["parts"].items()]
     steps = [item(f"×{factor}", why) for why, factor in bill["factors"].items()]
+    added = " + ".join(parts)
+    if steps and len(parts) > 1:
+        added = said(language, ("({})", "[{}]")).format(added)
     if over := bill.get("over_cap"):
         steps.append(
             said(language, ("less {} over the cap", "bớt {} vượt trần")).format(number(over))
         )
     total = f"{number(bill['total'])}: " if len(parts + steps) > 1 else ""
-    return total + ", ".join([" + ".join(parts), *steps])
+    return total + ", ".join([added, *steps])
 
 
 def _is_on_a_bill(event: Record, record: Record) -> bool:

@@ -96,7 +96,10 @@ def _deal(session: Session, seat: int, record: RoomRecord) -> Message:
         | {"name": member and member.name, "peeked": _codes(each.peeked)}
         for each, member in zip(seen.seats, record.playing, strict=True)
     ]
+    payments = (each for each in session.record["events"] if each["type"] == "payment")
+    received = sum(p["amount"] * ((p["to"] == seat) - (p["seat"] == seat)) for p in payments)
     return {
+        "for_place": view.points(seat) - received,
         "number": record.game,
         "phase": "over" if game.over else "deal_over" if game.deal_over else "playing",
         "deal": seen.deal,

@@ -8,6 +8,7 @@ from tienlen_sim.errors import BadInput
 from tienlen_sim.play.game.how_to_play import TITLES, departures, how_to_play
 from tienlen_sim.play.web import menu
 from tienlen_sim.rules import SETTINGS, Role, Rules, Seated, Setting
+from tienlen_sim.rules.chops import Chops
 from tienlen_sim.rules.kinds import Chance, Flag, Number, Scoring, Several, Whole
 from tienlen_sim.rules.telling import hand_name, said, sentence
 from tienlen_sim.rules.writing import base_preset, commented_toml
@@ -83,4 +84,6 @@ def _option(setting: Setting, value: Any, table: Seated, language: str) -> str:
     """Its sentence as it would be with this value, which the points by place depend on."""
     with contextlib.suppress(BadInput):  # then choosing it will be refused
         table = replace(table.rules, **{setting.key: value}).for_table(table.players)
-    return sentence(setting, value, table, language)
+    text = sentence(setting, value, table, language)
+    is_named_table = isinstance(setting.kind, Chops) and isinstance(value, str) and value != "none"
+    return f"{value.title()}. {text}" if is_named_table else text

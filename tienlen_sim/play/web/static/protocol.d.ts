@@ -154,6 +154,8 @@ interface Deal {
   points: number[][];
   /** False where it makes no difference who comes second or last. */
   places_pay: boolean;
+  /** The viewer's points in this deal, apart from payments. */
+  for_place: number;
 }
 
 interface Game extends Deal {

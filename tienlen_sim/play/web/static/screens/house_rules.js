@@ -11,6 +11,8 @@ export class HouseRules {
   changes = {};
   /** Settles when the server has answered every change so far. @type {Promise<unknown>} */
   settled = Promise.resolve();
+  /** Whether the last change was refused. The form then stays open once, to show that. */
+  refused = false;
   #preset = "";
   #players = 0;
   #latest = /** @type {RulesForm} */ ({});
@@ -49,7 +51,13 @@ export class HouseRules {
   startFrom(preset, players, changes) {
     this.settled = this.settled.then(async () => {
       [this.#preset, this.#players] = [preset, players];
-      if (!(await this.#ask(changes))) await this.#ask({}, this.#problem.textContent ?? "");
+      if (await this.#ask(changes)) return;
+      const problem = this.#problem.textContent ?? "";
+      const entries = Object.entries(changes);
+      const lessOne = entries.map((one) =>
+        Object.fromEntries(entries.filter((each) => each !== one)),
+      );
+      for (const fewer of [...lessOne, {}]) if (await this.#ask(fewer, problem)) return;
     });
   }
 
@@ -69,6 +77,7 @@ export class HouseRules {
       this.#latest = await rulesOnOffer(this.#preset, this.#players, changes);
     } catch (error) {
       this.#problem.textContent = complaint(error);
+      this.refused = true;
       return false;
     }
     // A setting that is no longer in force, or is back at its usual value, is no change.
@@ -78,6 +87,7 @@ export class HouseRules {
       Object.entries(changes).filter(([key]) => kept.includes(key)),
     );
     this.#problem.textContent = problem;
+    this.refused = Boolean(problem);
     this.#draw();
     this.onRules(this.#latest);
     return true;
@@ -185,7 +195,7 @@ function choice({ key, options = [] }, set) {
 /** A named way to score, or the points for each place. @param {Field} field @param {Setter} set */
 function points(field, set) {
   const value = Array.isArray(field.value) ? field.value.join(", ") : "";
-  const input = h("input", { id: `rule-${field.key}`, value, placeholder: "3, 1, -1, -3" });
+  const input = h("input", { id: `rule-${field.key}`, value, autocomplete: "off" });
   input.addEventListener("change", () => set(input.value.trim().replace(/[\s,;]+/g, ",") || null));
   return [
     ...choice(field, set),

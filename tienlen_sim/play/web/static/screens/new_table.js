@@ -125,6 +125,10 @@ export function chooseTable(kind, home) {
   openForm(alone ? t.newGame : t.friends, alone ? t.deal : t.openTable, fields, async (typed) => {
     await Promise.resolve(); // lets a change that is under way join the queue
     await house.settled;
+    if (house.refused) {
+      house.refused = false;
+      throw new Error("rule_dropped");
+    }
     const { changes } = house;
     remember(`changes ${preset}`, JSON.stringify(changes));
     typed("players");

@@ -84,7 +84,9 @@ function sumOf({ parts = {}, factors = {}, over_cap, total = 0 }) {
   const times = Object.entries(factors).map(([key, factor]) =>
     t.billPart(`×${factor}`, reason(key)),
   );
+  const parted =
+    added.length > 1 && times.length ? t.bracketed(added.join(" + ")) : added.join(" + ");
   if (over_cap) times.push(t.overCap(number(over_cap)));
-  const sum = [added.join(" + "), ...times].join(", ");
+  const sum = [parted, ...times].join(", ");
   return added.length + times.length > 1 ? `${number(total)}: ${sum}` : sum;
 }

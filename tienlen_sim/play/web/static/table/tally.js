@@ -27,7 +27,7 @@ export function dealResult({ game, you }) {
 
 /** @param {Dealt} room */
 export function tally(room) {
-  const { seats, story, hand } = room.game;
+  const { seats, story, hand, places_pay, for_place } = room.game;
   const rows = inOrder(seats.map(({ place }) => place)).map((index) => {
     const seat = /** @type {Seat} */ (seats[index]);
     const left = seat.cards > 0 && t.cardsLeft(seat.cards);
@@ -42,6 +42,8 @@ export function tally(room) {
   });
   const events = story.filter(({ type }) => ON_THE_TALLY.includes(type));
   const lines = events.map((event) => eventLine(room, event));
+  if (places_pay && events.some(({ to }) => to !== undefined))
+    lines.unshift(h("li", {}, t.forYourPlace(number(for_place, true))));
   if (hand.length) lines.unshift(h("li", { class: "pass-event" }, t.youStillHeld, chips(hand)));
   return [
     h("h2", {}, dealResult(room)),

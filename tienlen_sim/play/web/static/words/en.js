@@ -95,7 +95,7 @@ export const en = {
   familyRules: "This server's own rules.",
   automatic: "auto",
   zeroIsOff: "0 turns this off.",
-  ownPoints: "Or your own points, from first place to last",
+  ownPoints: "Or your own points: one number for each seat, from first place to last",
   /** @param {string} rules */
   withHouseRules: (rules) => `${rules}, with house rules`,
   /** @param {string} preset */
@@ -310,6 +310,8 @@ export const en = {
   },
   /** @param {string} amount */
   overCap: (amount) => `less ${amount} over the cap`,
+  /** @param {string} sum */
+  bracketed: (sum) => `(${sum})`,
   /** @type {(amount: string, reason: string) => string} */
   billPart: (amount, reason) => `${amount} for ${reason}`,
 
@@ -323,6 +325,8 @@ export const en = {
   rank: "Place",
   thisDeal: "Deal",
   total: "Total",
+  /** @param {string} amount */
+  forYourPlace: (amount) => `For your place: ${amount}`,
   youStillHeld: "You still held",
   openDeal: "Open a deal again",
   saveGame: "Save the game as text",
@@ -397,6 +401,7 @@ export const en = {
     no_page: "There is no such page.",
     bad_link: "That link brings no name or seat on this server. Check that it is whole.",
     bad_rules: "That value is out of range, or does not go with the other rules and the seats.",
+    rule_dropped: "One change to the rules was refused. Check them, then press again.",
     bad_day: "That is not a date.",
     day_to_come: "That day's deal has not come yet.",
     new_day: "A new day's deal has come since you opened this page.",

@@ -75,7 +75,7 @@ export const vi = {
   familyRules: "Luật riêng của máy chủ này.",
   automatic: "tự động",
   zeroIsOff: "Nhập 0 để tắt.",
-  ownPoints: "Hoặc tự đặt điểm, từ nhất đến bét",
+  ownPoints: "Hoặc tự đặt điểm: mỗi ghế một số, từ nhất đến bét",
   withHouseRules: (rules) => `${rules}, có luật riêng`,
   differsFrom: (preset) => `Khác với luật ${preset}`,
   leaderboard: "Bảng xếp hạng",
@@ -238,6 +238,7 @@ export const vi = {
     billPaidBy: (payer, who, to, sum) =>
       `${payer.name} đền thay ${object(who)}, trả ${object(to)} ${sum}`,
   },
+  bracketed: (sum) => `[${sum}]`,
   overCap: (amount) => `bớt ${amount} vượt trần`,
   billPart: (amount, reason) => `${amount} (${reason})`,
 
@@ -247,6 +248,7 @@ export const vi = {
   rank: "Hạng",
   thisDeal: "Ván",
   total: "Tổng",
+  forYourPlace: (amount) => `Điểm theo hạng của bạn: ${amount}`,
   youStillHeld: "Bạn còn",
   openDeal: "Xem lại ván",
   saveGame: "Lưu trận thành văn bản",
@@ -315,6 +317,7 @@ export const vi = {
     no_page: "Không có trang này.",
     bad_link: "Đường dẫn này không có tên hay ghế nào ở đây. Hãy xem nó có bị thiếu không.",
     bad_rules: "Giá trị này vượt giới hạn, hoặc không hợp với các luật khác và số ghế.",
+    rule_dropped: "Có một thay đổi luật không được nhận. Hãy xem lại rồi bấm lần nữa.",
     bad_day: "Đó không phải là một ngày.",
     day_to_come: "Chưa đến ngày đó.",
     new_day: "Đã sang bài của ngày mới kể từ lúc bạn mở trang này.",
