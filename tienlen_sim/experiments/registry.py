@@ -17,6 +17,7 @@ KINDS = {
     "compare": "comparison:Comparison",
     "tournament": "tournament:Tournament",
     "effects": "effects.result:Effects",
+    "design": "design.result:Design",
     "tune": "tuning.result:Tuning",
     "train": "training.result:Training",
 }

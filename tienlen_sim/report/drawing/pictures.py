@@ -12,8 +12,8 @@ import matplotlib.style
 from matplotlib.figure import Figure
 
 from tienlen_sim.files import write_new
-from tienlen_sim.report.charts import Chart, Plot, Rows
-from tienlen_sim.report.drawing import matrix, plots, rows
+from tienlen_sim.report.charts import Chart, Plot, Rows, Scatter
+from tienlen_sim.report.drawing import matrix, plots, rows, scatter
 from tienlen_sim.report.drawing.lettering import CAPTION, FONT, SMALL, TITLE
 from tienlen_sim.report.drawing.sheet import BLEED, POINTS_PER_INCH, Sheet
 from tienlen_sim.report.palette import INK, PAPER
@@ -96,6 +96,8 @@ def _figure(charts: Sequence[Chart], width: float, source: str | None = None) ->
             rows.draw(sheet, chart)
         elif isinstance(chart, Plot):
             plots.draw(sheet, chart)
+        elif isinstance(chart, Scatter):
+            scatter.draw(sheet, chart)
         else:
             matrix.draw(sheet, chart)
     body = (sheet.left - BLEED, top - BLEED, width + 2 * BLEED, sheet.y - top + 2 * BLEED)

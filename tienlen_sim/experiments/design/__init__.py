@@ -1,0 +1,1 @@
+"""`design`: a search for the house rules that a table wants."""
