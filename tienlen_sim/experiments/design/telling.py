@@ -60,17 +60,18 @@ def outcome(final: Final, name: str) -> list[str]:
 
 
 def side_effects(final: Final, name: str) -> list[Contrast]:
-    """The clear and noticeable ones: the plainest on each topic that the goal leaves open."""
-    story, asked = final.story, {each.name for each in final.goal.measures}
-    topics = {each.topic for each in final.goal.measures} - {Topic.EXTRAS, Topic.OWN}
+    """The clear and noticeable ones, the plainest on each topic, less those that echo the goal."""
+    story = final.story
+    asked = [effect for each in final.goal.measures if (effect := final.effect(name, each))]
+    told = {(each.measure.topic, each.change.sign) for each in asked}
     best: dict[Topic, Contrast] = {}
-    for each in (final.effect(name, measure) for measure in story.measures):
-        is_news = each and each.real and each.size >= 1 and not story.is_truism(each)
-        if each and is_news and story.has_words(each) and each.measure.name not in asked:
-            best.setdefault(each.measure.topic, each)
-    return sorted((e for t, e in best.items() if t not in topics), key=story.rank)[
-        :_MOST_SIDE_EFFECTS
-    ]
+    for each in filter(None, (final.effect(name, measure) for measure in story.measures)):
+        topic = each.measure.topic
+        is_echo = topic not in (Topic.EXTRAS, Topic.OWN) and (topic, each.change.sign) in told
+        is_news = not (each in asked or is_echo or story.is_truism(each))
+        if is_news and each.real and each.size >= 1 and story.has_words(each):
+            best.setdefault(topic, each)
+    return sorted(best.values(), key=story.rank)[:_MOST_SIDE_EFFECTS]
 
 
 def no_proposal(final: Final) -> str:
@@ -88,10 +89,9 @@ def nearest_miss(final: Final, trained: Final | None) -> str:
     name = final.nearest_miss()
     figures = "; ".join(_figures(final, name, each) for each in final.goal.measures)
     why = "".join(f" {each}" for each in undone(final, trained, [name], "That"))
-    if not (why or final.unmet(name) or final.gains(name)):
-        why = " More --games might show a gain." * any(
-            final.gain(name, e) > 0 for e in final.goal.aims
-        )
+    is_promising = any(final.gain(name, each) > 0 for each in final.goal.aims)
+    if is_promising and not (final.unmet(name) or final.gains(name)):
+        why = " The gain is too small, or the games too few, for it to be clear."
     return f"The nearest miss is {changes(final, name)}: {figures}.{why}"
 
 
