@@ -8,7 +8,7 @@ NAMES = """ACE BadInput Card Cards Guess Move PASS Param Result Rules RunFailed 
 Verdict View compare effects judge legal_plays load_rules load_strategy odds open_data open_run
 simulate strategy tournament train tune write_report
 action_move observe pettingzoo_env review
-advise_deal hand_worth rate rule_sheet write_game"""
+advise_deal design hand_worth rate rule_sheet write_game"""
 MEMBERS = {
     "Card": "rank suit",
     "Cards": "above count highest holds lowest of_rank",

@@ -31,6 +31,8 @@ def test_each_command_of_the_readme_answers(tienlen, tmp_path, command):
     (tmp_path / "scores.csv").write_text("An,Chi\n3,-3\n-1,1\n2,-2\n")
     if words[0] in ("simulate", "compare", "tournament", "effects", "train"):
         words += ["--games", "500", "--workers", "1"]
+    if words[0] == "design":
+        words += ["--games", "500", "--workers", "1", "--vary", "frozen_factor=1"]
     finished = tienlen(*words)
     assert finished.status == 0, finished.err
     assert finished.out or finished.err

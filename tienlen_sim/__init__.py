@@ -33,6 +33,7 @@ _HOMES = {
     # Experiments
     "Result": "experiments.common.result",
     "compare": "experiments.comparison",
+    "design": "experiments.design.ask",
     "effects": "experiments.effects.ask",
     "odds": "experiments.odds.ask",
     "rate": "experiments.rating.result",
@@ -68,6 +69,7 @@ if TYPE_CHECKING:
     from tienlen_sim.errors import RunFailed as RunFailed
     from tienlen_sim.experiments.common.result import Result as Result
     from tienlen_sim.experiments.comparison import compare as compare
+    from tienlen_sim.experiments.design.ask import design as design
     from tienlen_sim.experiments.effects.ask import effects as effects
     from tienlen_sim.experiments.game_text import write_game as write_game
     from tienlen_sim.experiments.odds.ask import odds as odds
