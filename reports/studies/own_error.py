@@ -109,7 +109,7 @@ def study(lab: Lab) -> Page:
             "The interval of a difference covers the luck of the cards and two more parts: "
             f"{own_error.OF_THE_CHANGE:.0%} of the change, and {own_error.OF_THE_NOTICEABLE:.0%} "
             "of the least change that a player would notice. The three add as squares. The two "
-            "shares were chosen on every other change, so that about 95% of the specialists' "
+            "shares were chosen on half of the changes, so that at least 95% of the specialists' "
             "figures fell within the interval. The other changes test them.",
             Figure(_chart(told), source_of_all(f"{len(CHECKED)} presets", [*quick, *long])),
             "## Clear effects with the wrong sign" * bool(wrong),

@@ -91,11 +91,15 @@ def _counted(name: str, label: str, topic: Topic, words: Words, noticeable: floa
     return Measure(name, label, ratio, topic, words, **facts)  # type: ignore[arg-type]
 
 
-def _share(name: str, label: str, topic: Topic, words: Words, of: tuple[str, str]) -> Measure:
+def _share(
+    name: str, label: str, topic: Topic, words: Words, of: tuple[str, str], noticeable: float = 0.02
+) -> Measure:
     def ratio(played: VariantSums) -> Ratio:
         return played.table.per(*of)
 
-    return Measure(name, label, ratio, topic, words, noticeable=0.02, is_share=True, counter=of[0])
+    return Measure(
+        name, label, ratio, topic, words, noticeable=noticeable, is_share=True, counter=of[0]
+    )
 
 
 def _extra(name: str, label: str, things: str, value: str, times: int = 1) -> Measure:
@@ -253,6 +257,7 @@ HABITS = (
             "{} of 2s go in the first half of the hand",
         ),
         ("early_twos", "twos_dealt"),
+        0.04,
     ),
     Measure(
         "bombs_kept_share",

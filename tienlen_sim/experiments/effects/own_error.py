@@ -9,7 +9,7 @@ from dataclasses import replace
 from tienlen_sim.stats.estimate import Estimate
 
 # Its reach is made of a part of the change itself, and a part of the least noticeable change.
-OF_THE_CHANGE = 0.3
+OF_THE_CHANGE = 0.1
 OF_THE_NOTICEABLE = 0.5
 
 
