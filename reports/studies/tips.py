@@ -17,6 +17,7 @@ from tienlen_sim.experiments.tuning.result import Tuning
 from tienlen_sim.kit.loader import load_entrant
 from tienlen_sim.report.charts import Group, Row, Rows, Scale
 from tienlen_sim.report.palette import FAINT, STRATEGY_COLOURS
+from tienlen_sim.runs.run import open_folder
 from tienlen_sim.stats.estimate import ALPHA, Estimate
 from tienlen_sim.stats.multiplicity import holm
 
@@ -26,6 +27,7 @@ TUNING_GAMES = 160_000
 GENERATIONS = 12
 STEP = 0.06  # small, as the shipped weights are a good start
 COMPARISON_GAMES = 32_000
+LEAST_WORTH = 0.02  # other tunings have moved a tip's worth by 0.015 points a deal
 CHAMPION = "champion"
 OBEDIENT_GAMES = 12_000
 _BOT = Path(tips_bot.__file__)
@@ -94,9 +96,9 @@ def study(lab: Lab) -> Page:
     whole = retune(PLANNER)
     rivals = [retune(PLANNER, seed=SEED + 1), *(retune(each) for each in without)]
     shipped = [versus(PLANNER, each) for each in without]
-    retuned = [versus(whole.result.best, each.result.best) for each in rivals]
+    retuned = [versus(_tuned(whole.result), _tuned(each.result)) for each in rivals]
     luck, *worths = (_lead(run.result) for run in retuned)
-    least = max(DEFAULT_MARGIN, abs(mean_of(luck)))
+    least = max(LEAST_WORTH, abs(mean_of(luck)))
     facts = zip(advice.values(), worths, shipped, _real(worths), strict=True)
     tips = [Tip(text, worth, _lead(run.result), real, least) for text, worth, run, real in facts]
     tips.sort(key=lambda tip: -mean_of(tip.worth))
@@ -108,6 +110,12 @@ def study(lab: Lab) -> Page:
     imposed.sort(key=lambda each: -mean_of(each.gain))
     planners = [*tunings, *(run.result for run in shipped + retuned)]
     return _page(tips, luck, planners, imposed, tables)
+
+
+def _tuned(tuning: Tuning) -> str:
+    """Not `best`, which may be the start again: that would hide the luck of the tuning."""
+    assert tuning.folder
+    return str((open_folder(tuning.folder).outcome or {})["strategy"])
 
 
 def _lead(comparison: tl.Result) -> Estimate:
@@ -140,7 +148,7 @@ def _page(
             "The intervals cover the luck of the cards, not that of the tuning. To gauge that, the "
             f"whole `planner` was retuned twice: the two differ by {figure(luck, signed=True)}. A "
             f"tip wins or loses if its effect passes Holm's method over all {len(tips)}, and is at "
-            f"least that large and at least {DEFAULT_MARGIN:g} points per deal.",
+            f"least that large and at least {LEAST_WORTH:g} points per deal.",
             "A longer retuning might close a gap further. A tip that hardly matters to `planner`, "
             "whose other weights can stand in for it, may still help a person.",
             "## For a player that taught itself",
