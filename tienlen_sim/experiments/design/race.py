@@ -116,7 +116,8 @@ class Race:
 
     def _unknown_effect(self, scales: Scales) -> Floats:
         units = np.array([*map(scales.noticeable, range(len(scales.base)))])
-        return _UNKNOWN_EFFECT * units[:, None] * self._chance.standard_normal(scales.base.shape)
+        doubt = self._chance.standard_normal(scales.base.shape)
+        return np.asarray(_UNKNOWN_EFFECT * units[:, None] * doubt)
 
     def _scales(self, heats: Iterable[int]) -> Scales:
         return Scales(self._goal, np.nan_to_num(self._draws(_BASE, heats)), self._weights)

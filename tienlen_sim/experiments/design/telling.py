@@ -60,7 +60,7 @@ def outcome(final: Final, name: str) -> list[str]:
 
 
 def side_effects(final: Final, name: str) -> list[Contrast]:
-    """The clear and noticeable ones, the plainest on each topic, less those that echo the goal."""
+    """The largest clear ones, the plainest on each topic, less those that echo the goal."""
     story = final.story
     asked = [effect for each in final.goal.measures if (effect := final.effect(name, each))]
     told = {(each.measure.topic, each.change.sign) for each in asked}
@@ -71,7 +71,7 @@ def side_effects(final: Final, name: str) -> list[Contrast]:
         is_news = not (each in asked or is_echo or story.is_truism(each))
         if is_news and each.real and each.size >= 1 and story.has_words(each):
             best.setdefault(topic, each)
-    return sorted(best.values(), key=story.rank)[:_MOST_SIDE_EFFECTS]
+    return sorted(best.values(), key=lambda each: -each.size)[:_MOST_SIDE_EFFECTS]
 
 
 def no_proposal(final: Final) -> str:
