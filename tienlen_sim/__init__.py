@@ -36,7 +36,6 @@ _HOMES = {
     "design": "experiments.design.ask",
     "effects": "experiments.effects.ask",
     "odds": "experiments.odds.ask",
-    "rate": "experiments.rating.result",
     "open_run": "experiments.registry",
     "review": "experiments.review.ask",
     "simulate": "experiments.simulation.ask",
@@ -44,10 +43,12 @@ _HOMES = {
     "train": "experiments.training.ask",
     "tune": "experiments.tuning.ask",
     "write_report": "report.writing",
+    # At a real table
     "advise_deal": "play.advice.deal",
     "hand_worth": "experiments.review.hand_worth",
-    "write_game": "experiments.game_text",
+    "rate": "experiments.rating.result",
     "rule_sheet": "play.rule_sheet",
+    "write_game": "experiments.game_text",
     # Reinforcement learning
     "action_move": "rl.encoding",
     "observe": "rl.encoding",

@@ -66,7 +66,7 @@ class TrainedFor:
 
     @property
     def par(self) -> float:
-        return math.fsum(self.rules.for_table(self.players).place_points) / self.players
+        return self.rules.for_table(self.players).par
 
     @property
     def key(self) -> int:

@@ -1,5 +1,6 @@
 """What a rule set comes to once the number of players is known."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -28,6 +29,11 @@ class Seated:
     decks: int
     hand_size: int
     place_points: tuple[float, ...]
+
+    @property
+    def par(self) -> float:
+        """The mean points of a seat in a deal. Payments only move points between seats."""
+        return math.fsum(self.place_points) / self.players
 
     @property
     def chop_table(self) -> ChopTable:

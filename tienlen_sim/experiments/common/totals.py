@@ -72,8 +72,7 @@ class Sums:
 
     @property
     def par(self) -> float:
-        """The table's mean points per deal. Payments only move points between seats."""
-        return sum(self.table.place_points) / self.table.players
+        return self.table.par
 
     @property
     def can_lose_points(self) -> bool:

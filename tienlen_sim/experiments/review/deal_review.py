@@ -23,7 +23,7 @@ from tienlen_sim.experiments.review.deal_result import (
     PlayerReview,
     ReviewedHand,
 )
-from tienlen_sim.experiments.review.hand_worth import HandPlayer, par_of
+from tienlen_sim.experiments.review.hand_worth import HandPlayer
 from tienlen_sim.experiments.review.judging import CLOSE_LOOK, MistakeFinder
 from tienlen_sim.kit.view import View
 from tienlen_sim.rules import Seated
@@ -65,7 +65,7 @@ def review_deals(
             hands.append(_Reviewer(seated, deal, deal.names.index(name), seed).review())
             progress.advance(done := done + 1)
         players.append(PlayerReview(name, hands))
-    table = file.rules, file.players, seed, len(file.deals), par_of(seated)
+    table = file.rules, file.players, seed, len(file.deals), seated.par
     return DealReview(printable(source), *table, players)
 
 

@@ -1,6 +1,5 @@
 """What a hand is worth as it is dealt, and how many hands are worth less."""
 
-import math
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -86,13 +85,8 @@ def hand_worth(
     points, firsts = player.play(cards, player.scaled(_DEALS))
     others = max(player.scaled(_OTHERS), _FEWEST_OTHERS)
     beats = mean_of(_beaten(player, float(points.mean()), others), share=True)
-    table = chosen, seated.players, seed, len(points), others, par_of(seated)
+    table = chosen, seated.players, seed, len(points), others, seated.par
     return HandWorth(cards, *table, mean_of(points), mean_of(firsts, share=True), beats)
-
-
-def par_of(seated: Seated) -> float:
-    """What the average hand gets. Payments go from seat to seat, so only places count."""
-    return math.fsum(seated.place_points) / seated.players
 
 
 class HandPlayer:
