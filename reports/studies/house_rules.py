@@ -27,13 +27,18 @@ def study(lab: Lab) -> Page:
         [
             bullets(each.findings()[0] for each in others),
             "Every setting is changed alone, on the same shuffles, from a preset in which it is in "
-            f"force. The table is {first.tables_played[MAIN]}, who know each rule, and the "
-            "intervals allow for [their own error](own-error.md). Skill is measured with "
+            f"force. The table is {first.tables_played[MAIN]}, who have learned all but "
+            "[a few rare rules](../docs/training.md#one-set-of-weights-for-all-rules). The "
+            "intervals allow for [their own error](own-error.md), yet that study finds the wrong "
+            "sign for a few slight effects. Skill is measured with "
             f"{first.tables_played[MIXED]}. `greedy` takes no notice of any rule, so a rule that "
             "is a trap for a careless player makes skill count for more.",
-            "Each row is what `tienlen effects --rules PRESET --vary CHANGE --seed "
-            f"{first.seed}` prints. A dagger (†) marks one that rests on a choice of ours, which "
-            "that command names.",
+            f"Each row has up to {_MOST_EFFECTS_A_RULE} of the effects that `tienlen effects "
+            f"--rules PRESET --vary CHANGE --seed {first.seed}` prints. A dagger (†) marks one "
+            "that rests on a choice of ours, which that command names.",
+            "“Altered no deal” is a fact about these players. The rule may not have come up, or "
+            "they may have made no use of it: `champion` overlooks a run of triples when it holds "
+            "one, so this study cannot say what that rule is worth.",
             *(from_report(first, "effects") for _ in first.story.facts[:1]),
             *(part for pair in zip(results, alone, strict=True) for part in _section(*pair)),
         ],
@@ -47,7 +52,8 @@ def _section(result: Effects, alone: Mapping[str, Effects]) -> Iterator[str]:
     if result.story.blind:
         yield (
             f"`champion` never cheats, so this table is {result.tables_played[MAIN]}, who do not "
-            "adapt. Its better player is the cheat. Cheating has "
+            f"adapt. To seat them, add `{' '.join(result.summary()['lineup'])}` to the command. "
+            "The better player is the cheat. Cheating has "
             "[a study of its own](new-orleans.md)."
         )
     rows = (_row(name, each) for name, each in alone.items())
@@ -59,7 +65,7 @@ def _row(name: str, result: Effects) -> list[str]:
     outcome = story.outcomes[name]
     habits = [each for each in story.clear if each.measure.topic is Topic.HABITS]
     others = story.facts or [each for each in story.clear if each not in habits]
-    nothing = "none" if outcome.came_into_play else "never came into play"
+    nothing = "none" if outcome.came_into_play else "altered no deal"
     return [
         f"{outcome.words}{'†' * bool(outcome.rulings)}<br>`{name}`",
         "<br>".join(map(_written, others[:_MOST_EFFECTS_A_RULE])) or nothing,

@@ -153,6 +153,12 @@ def test_greedy_never_meets_the_lock_out_but_random_does():
     ]
 
 
+@pytest.mark.parametrize(("who", "vary"), [("greedy", "price_quad=9"), ("champion", "cheating")])
+def test_a_rule_that_the_players_make_no_use_of_is_said_to_be_their_result(who, vary):
+    (finding,) = [e for e in measure(who, vary=vary, games=60).findings() if "no deal" in e]
+    assert finding.startswith(f"With {who} playing, ")
+
+
 def test_another_scoring_leaves_play_alone_and_makes_points_incomparable():
     result = measure(["greedy", "random"], vary=["scoring=winner,3+2+1+0", "chop_payments"])
     winner, same, paying = by_name(result).values()

@@ -61,11 +61,11 @@ def notes(outcomes: Sequence[Outcome], mixed: TableEffects | None, games: int) -
     if unmet := [each for each in idle.values() if each.is_in_force]:
         yield (
             f"In {counted(games, 'game')} each way, {which(unmet)} altered no card, place or "
-            "point. That is not the same as having no effect: other players or rarer hands may "
-            "meet the rule."
+            "point. That is not the same as having no effect: the rule may not have come up, or "
+            "these players may have made no use of it."
         )
     if only_mixed := [idle[n].words for n in idle if mixed and mixed.came_into_play(n)]:
-        yield f"At the mixed table, {series(only_mixed)} did come into play."
+        yield f"At the mixed table, {series(only_mixed)} did alter some deals."
     if disputed := [each for each in outcomes if each.disputed]:
         first, others = disputed[0], len(disputed) - 1
         yield (

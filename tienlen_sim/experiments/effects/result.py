@@ -132,6 +132,9 @@ class Effects(Result):
         def gap(measure: Measure, *variants: str) -> Estimate:
             return self._at[self._table_for(measure)].gap(measure, *map(self._number, variants))
 
+        def who(at: str) -> str:
+            return series([self.strategies[each] for each in self._seated_at(at)])
+
         measures = (
             m for at in self._at.values() for m in at.measures if at.name == self._table_for(m)
         )
@@ -147,8 +150,9 @@ class Effects(Result):
             keyed(self._adaptation),
             self._options.get("whole", False),
             gap,
+            who(MAIN),
             {
-                at: series([self.strategies[each] for each in self._seated_at(at)])
+                at: who(at)
                 for at in self._names
                 # At the mixed table greedy is only the yardstick.
                 if not all(map(self._adapts, self._seated_at(at)[: 1 if at == MIXED else None]))

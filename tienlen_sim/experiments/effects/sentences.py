@@ -33,7 +33,7 @@ def findings(story: Story, most: int) -> list[str]:
     crossed = list(_interaction(story))
     surprises = any(story.rank(each)[0] < 2 for each in story.real_interactions)
     opening = crossed * surprises
-    closing = [*crossed * (not surprises), *_habits(story), *_no_effect(story)]
+    closing = [*crossed * (not surprises), *_no_effect(story), *_habits(story)]
     room, unmoved = most - len(opening) - len(closing), _unmoved(story)
     facts = facts_told(story, room)
     told = [_fact(story, fact, before) for fact, before in zip(facts, [None, *facts], strict=False)]
@@ -205,14 +205,14 @@ def _no_effect(story: Story) -> Iterator[str]:
     """One sentence on the variants that get no other."""
     moved = {each.variant for each in story.effects.values() if each.real}
     quiet = [each for each in story.outcomes.values() if each.name not in moved]
-    if len(story.outcomes) > 1:  # a note tells of those that never came into play
+    if len(story.outcomes) > 1:  # a note tells of those that altered no deal
         quiet = [each for each in quiet if each.came_into_play] or quiet * (not moved)
     if not quiet or _unmoved(story):
         return
     if all(each.is_the_base for each in quiet):
         yield f"Nothing differs from the base rules under {series([e.name for e in quiet])}."
     elif not any(each.came_into_play for each in quiet):
-        yield f"In these games, {_some(quiet)} never came into play."
+        yield attributed(story.players, f"{_some(quiet)} altered no deal.")
     else:
         whose = story.whose(MAIN, *(each.name for each in quiet))
         yield attributed(whose, f"no effect of {_some(quiet)} is clear.")

@@ -36,6 +36,7 @@ class Story:
     adaptation: Mapping[Key, Contrast]
     side_by_side: bool
     gap: Callable[[Measure, str, str], Estimate]  # one variant minus another
+    players: str  # who sits at the main table
     blind: Mapping[str, str]  # who sits at each table whose players do not all know the rules
 
     def words(self, variant: str) -> str:
