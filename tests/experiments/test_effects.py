@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -428,6 +429,22 @@ def test_the_better_player_is_the_one_that_scores_more_under_those_rules():
     assert "Under scoring=0+1+2+3, it is random instead." in result.who_plays()
     # Three seats of random would win more games than one of greedy, skill or no.
     assert "better_player_wins" not in result.summary()["variants"][0]["effects"]
+
+
+def test_going_out_first_is_not_called_a_gain_where_another_place_scores_more():
+    result = measure((), vary="scoring=0+1+2+3", mixed=True)
+    said = [claim(result.story, each) for each in result.story.clear]
+    assert "Scoring the places 0, 1, 2, 3 lets the opener go out first more often" in said
+    assert not re.search("worth|winning|helps|hurts", " ".join(said))
+
+
+def test_no_rule_set_is_called_fairest_where_the_opener_may_not_want_to_be_first():
+    def said(scoring):
+        others = [tl.load_rules("fayetteville", scoring=scoring), "southern"]
+        return " ".join(measure(against=others, whole=True, games=3000).findings())
+
+    assert "fairest" in said([3, 1, 0, 0])
+    assert "fairest" not in said([1, 3, 0, 0])
 
 
 def test_the_suggested_check_seats_the_same_players(tienlen):

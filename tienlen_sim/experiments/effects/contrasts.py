@@ -121,6 +121,8 @@ class TableEffects:
         if len(ranked := self.ranked(0)) > 1:
             names = {entrant: self._strategies[entrant] for entrant in ranked}
             measures = [*strategy_measures(names, by_places, self._metrics), *measures]
+        if any(each.table.place_points[0] < max(each.table.place_points) for each in tables):
+            measures = [each.taken_literally() for each in measures]
         counted = (each for each in measures if each.counter in self._counters)
         return [each for each in counted if any(each.applies(t.table.rules) for t in tables)]
 

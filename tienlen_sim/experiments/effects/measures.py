@@ -68,6 +68,15 @@ class Measure:
     needs_same: Literal["scoring", "players", "seats"] | None = None
     applies: Callable[[Rules], object] = lambda rules: True
     settled_by_the_deal: bool = False  # whatever is played afterwards
+    # For one that calls first place a win: its label and words where another place scores more.
+    literal: tuple[str, Words] | None = None
+
+    @property
+    def is_literal(self) -> bool:
+        return self.literal == (self.label, self.words)
+
+    def taken_literally(self) -> "Measure":
+        return replace(self, label=self.literal[0], words=self.literal[1]) if self.literal else self
 
     @property
     def needs_unlike_players(self) -> bool:
@@ -105,6 +114,11 @@ def _share(
 def _extra(name: str, label: str, things: str, value: str, times: int = 1) -> Measure:
     words = Words(f"means more {things}", f"means fewer {things}", value, times)
     return _counted(name, label, Topic.EXTRAS, words, 0.2)
+
+
+def _out_first(label: str, who: str, value: str) -> tuple[str, Words]:
+    more, less = (f"lets {who} go out first {how} often" for how in ("more", "less"))
+    return label, Words(more, less, value)
 
 
 _SKILL_COUNTS = "makes skill count for more", "makes skill count for less"
@@ -163,25 +177,33 @@ _COMEBACKS = _share(
     ("comebacks", "comeback_chances"),
 )
 _OPENER = (
-    _share(
-        "opener_wins_share",
-        "Opener wins the deal",
-        Topic.OPENER,
-        Words(
-            "makes opening worth more", "makes opening worth less", "the opener wins {} of deals"
+    replace(
+        _share(
+            "opener_wins_share",
+            "Opener wins the deal",
+            Topic.OPENER,
+            Words(
+                "makes opening worth more",
+                "makes opening worth less",
+                "the opener wins {} of deals",
+            ),
+            ("opener_wins", "opener_deals"),
         ),
-        ("opener_wins", "opener_deals"),
+        literal=_out_first("Opener goes out first", "the opener", "it does so in {} of deals"),
     ),
-    _counted(
-        "repeat_wins_share",
-        "Winner wins again",
-        Topic.OPENER,
-        Words(
-            "makes winning streaks more common",
-            "makes winning streaks rarer",
-            "a winner wins the next deal {} of the time",
+    replace(
+        _counted(
+            "repeat_wins_share",
+            "Winner wins again",
+            Topic.OPENER,
+            Words(
+                "makes winning streaks more common",
+                "makes winning streaks rarer",
+                "a winner wins the next deal {} of the time",
+            ),
+            0.03,
         ),
-        0.03,
+        literal=_out_first("First out again", "the same seat", "it does so again {} of the time"),
     ),
 )
 _PACE = (
@@ -379,6 +401,9 @@ def _of_entrant(
         noticeable=0.04,
         is_share=True,
         needs_same="players",
+        literal=_out_first(
+            f"First out: {strategy}", strategy, "each of its seats does so in {} of deals"
+        ),
     )
     yield replace(
         measure(POINTS.name, "Points", POINTS.ratio), in_points=True, needs_same="scoring"

@@ -89,7 +89,8 @@ def leaders(story: Story, measure: Measure) -> list[str]:
 
 
 def superlative(story: Story, measure: Measure, *, figures: bool = True) -> str | None:
-    if not (measure.name in _SUPERLATIVES and measure.words and (best := leaders(story, measure))):
+    has_title = measure.name in _SUPERLATIVES and not measure.is_literal
+    if not (has_title and measure.words and (best := leaders(story, measure))):
         return None
     line = f"{_SUPERLATIVES[measure.name][1]} under {series([*map(story.words, best)])}"
     line = attributed(story.whose(story.table_of(measure)), line)
