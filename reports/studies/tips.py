@@ -53,9 +53,7 @@ class Tip:
     def verdict(self) -> str:
         if self.counts:
             return "wins" if self.wins else "loses"
-        if self.worth.within(DEFAULT_MARGIN):
-            return "hardly matters"
-        return "too small to call" if self.real else "undecided"
+        return _short_of_a_verdict(self.worth, self.real)
 
 
 @dataclass(frozen=True)
@@ -69,7 +67,13 @@ class Imposed:
     def verdict(self) -> str:
         if self.real and abs(mean_of(self.gain)) >= DEFAULT_MARGIN:
             return "gains" if mean_of(self.gain) > 0 else "costs"
-        return "hardly matters" if self.gain.within(DEFAULT_MARGIN) else "undecided"
+        return _short_of_a_verdict(self.gain, self.real)
+
+
+def _short_of_a_verdict(effect: Estimate, is_real: bool) -> str:
+    if effect.within(DEFAULT_MARGIN):
+        return "hardly matters"
+    return "too small to call" if is_real else "undecided"
 
 
 def study(lab: Lab) -> Page:

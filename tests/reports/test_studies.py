@@ -11,7 +11,7 @@ from reports.page import Page
 from reports.publishing import publish, update_summaries
 from reports.rule_changes import BASES, each_alone
 from reports.studies.new_orleans import break_even, first_zero
-from reports.studies.tips import Tip
+from reports.studies.tips import Imposed, Tip
 from tienlen_sim.rules import SETTINGS
 from tienlen_sim.stats.estimate import Estimate
 
@@ -46,6 +46,8 @@ def test_a_break_even_point_has_the_range_of_its_intervals():
 )
 def test_a_tip_wins_only_if_its_gain_is_both_real_and_large(worth, real, verdict):
     assert Tip("", worth, worth, real).verdict == verdict
+    imposed = {"wins": "gains", "loses": "costs"}.get(verdict, verdict)
+    assert Imposed("", "", worth, real).verdict == imposed
 
 
 def test_making_one_study_keeps_the_others_findings_and_the_rest_of_the_readme(tmp_path):
