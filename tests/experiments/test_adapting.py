@@ -7,6 +7,7 @@ import pytest
 import tienlen_sim as tl
 from tests.stored.samples import assert_still_says
 from tienlen_sim.experiments.effects.adapting import trainings_of
+from tienlen_sim.experiments.effects.own_error import OF_THE_NOTICEABLE
 from tienlen_sim.learning.shipped import fitting
 from tienlen_sim.learning.training import train_weights
 from tienlen_sim.learning.weights import read_weights
@@ -50,6 +51,26 @@ def test_champion_trains_unasked_for_just_the_rule_sets_that_it_has_not_learned(
     assert tienlen(*result.command.split()[1:], "--workers", 1, "--json").json() == found
     shutil.rmtree("run/rounds/0002")
     assert tienlen("resume", "run", "--workers", 1, "--json").json() == found
+
+
+def test_a_variant_that_calls_for_no_other_play_has_the_players_that_trained_for_the_base(tmp_path):
+    asked = TINY | {"adapt": False, "train_games": 40, "out": tmp_path / "run"}
+    result = tl.effects(rules=tl.load_rules(hand_size=2), vary=["price_quad=9", "frozen"], **asked)
+    assert result.summary()["trained"]["variants"] == ["base", "frozen=true"]
+    assert len(list((result.folder / "trained").iterdir())) == 4
+    moot, freezing = result.summary()["variants"]
+    assert all(each["mean"] == 0 for each in moot["effects"].values())
+    assert freezing["came_into_play"]
+    notes = " ".join(result.notes())
+    assert "9 points cannot matter" in notes
+    assert "has not learned playpendium, hand_size=2 at 4 seats and frozen=true" in notes
+
+
+def test_the_own_error_counts_where_only_one_side_trained_for_a_chance():
+    asked = TINY | {"adapt": False, "train_games": 20, "games": 1200, "mixed": False}
+    result = tl.effects(rules="new-orleans", vary="blunder_chance=0.2", **asked)
+    effect = result.story.effects["blunder_chance=0.2", "turns_per_deal"]
+    assert effect.change.high - effect.change.mean > OF_THE_NOTICEABLE * effect.noticeable
 
 
 def test_a_stored_run_of_the_first_champion_resumes_to_the_figures_that_it_had(tienlen):

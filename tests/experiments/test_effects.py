@@ -466,6 +466,11 @@ def test_ranking_losers_by_cards_is_called_our_choice_where_their_places_pay(rul
     assert ("rests on ranking losers by cards left" in notes) == is_ours
 
 
+def test_a_ruling_names_the_change_that_rests_on_it_and_not_each_combination():
+    notes = " ".join(measure(vary=["deal_ends", "hand_size=9"], cross=True, games=40).notes())
+    assert "ranking losers by cards left (deal_ends=first_out)." in notes
+
+
 def test_a_price_that_nothing_uses_is_said_not_to_matter():
     (note,) = measure(vary="price_quad=9", games=20).notes()
     assert "cannot matter" in note

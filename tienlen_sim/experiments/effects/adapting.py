@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.common.planning import choose_games, whole
 from tienlen_sim.experiments.common.untrained import knows_the_rules
+from tienlen_sim.experiments.effects.changes import calls_for_other_play
 from tienlen_sim.experiments.effects.contrasts import Pairing
 from tienlen_sim.experiments.effects.seating import LEARNER, can_train
 from tienlen_sim.learning.learned_range import beyond_range
@@ -38,6 +39,8 @@ class Adapt:
     train_games: int = 20_000  # in each
     # Without `--adapt`, the rule sets that are beyond what the learner knows. No others train.
     only: Sequence[int] | None = None
+    # Variants that call for no other play than a base that trains, and so have its players.
+    like_the_base: Sequence[int] = ()
 
     @property
     def is_asked(self) -> bool:
@@ -46,6 +49,12 @@ class Adapt:
 
     def trains_for(self, rule_set: int) -> bool:
         return self.only is None or rule_set in self.only
+
+    def players_of(self, rule_set: int) -> list[int]:
+        """The rule sets whose players play this one, its own first."""
+        if self.is_asked:
+            return list(dict.fromkeys([rule_set, 0]))
+        return [0 if rule_set in self.like_the_base else rule_set]
 
 
 class RoundVariant(NamedTuple):
@@ -81,7 +90,11 @@ def needed(
         return asked
     beyond = [n for n, each in enumerate(played) if beyond_range(each.rules, each.players)]
     if beyond and [knows_the_rules(each) for each in entrants if can_train(each)] == [True]:
-        return replace(asked or Adapt(), only=beyond)
+        tables = [each.rules.for_table(each.players) for each in played]
+        variants = beyond[1:] if 0 in beyond else []
+        alike = [n for n in variants if not calls_for_other_play(tables[0], tables[n])]
+        only = [n for n in beyond if n not in alike]
+        return replace(asked or Adapt(), only=only, like_the_base=alike)
     if asked:
         raise BadInput("--trainings and --train-games belong to --adapt. Add that too.")
     return None
@@ -137,13 +150,11 @@ def all_variants(plan: Plan) -> Iterator[Variant]:
 def round_variants(plan: Plan, number: int) -> list[RoundVariant]:
     """The variants of the round for this rule set, in order."""
     adapt = Adapt(**plan.options["adapt"])
-    players = dict.fromkeys([number, 0] if adapt.is_asked else [number])
-    trainings = range(adapt.trainings) if adapt.trains_for(number) else [None]
     return [
         RoundVariant(table, Pairing(number, trained_for), training)
         for table in range(_tables(plan))
-        for trained_for in players
-        for training in trainings
+        for trained_for in adapt.players_of(number)
+        for training in (range(adapt.trainings) if adapt.trains_for(trained_for) else [None])
     ]
 
 
@@ -201,8 +212,7 @@ def all_games(plan: Plan) -> int:
 
 def _trained_in(adapt: Adapt, rule_set: int) -> list[int]:
     """The rule sets whose trainings are entrants of this one's round, in order."""
-    wanted = {0, rule_set} if adapt.is_asked else {rule_set}
-    return sorted(filter(adapt.trains_for, wanted))
+    return sorted(filter(adapt.trains_for, adapt.players_of(rule_set)))
 
 
 def _tables(plan: Plan) -> int:

@@ -11,10 +11,12 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from tienlen_sim.errors import BadInput, unknown
+from tienlen_sim.learning.learned_range import beyond_range
 from tienlen_sim.rules import (
     MAX_PLAYERS,
     PRESETS,
     SETTINGS,
+    Affects,
     Role,
     Rules,
     Seated,
@@ -205,7 +207,11 @@ def _crossed(base: Rules, players: int, singles: Sequence[Change]) -> list[Chang
 
 def calls_for_other_play(one: Seated, other: Seated) -> bool:
     """Whether a player who knew the rules might play differently at these two tables."""
-    return one.players != other.players or any(each.learned for each in in_force(one, other))
+    # A chance that champion has not learned, as of a blunder, is one that it trains for.
+    is_new = any(beyond_range(each.rules, each.players) for each in (one, other))
+    return one.players != other.players or any(
+        each.learned or (is_new and Affects.CHANCE in each.affects) for each in in_force(one, other)
+    )
 
 
 def in_force(one: Seated, other: Seated) -> list[Setting]:

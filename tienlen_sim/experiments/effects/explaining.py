@@ -10,6 +10,7 @@ from tienlen_sim.experiments.effects.changes import Departure, rules_in_words, s
 from tienlen_sim.experiments.effects.contrasts import BASE, TableEffects
 from tienlen_sim.experiments.effects.seating import LEARNER
 from tienlen_sim.experiments.effects.significance import Outcome
+from tienlen_sim.experiments.effects.story import combinations
 from tienlen_sim.learning.learned_range import beyond_range
 from tienlen_sim.learning.nearest import TrainedFor, nearest_shipped
 from tienlen_sim.rules.writing import rules_label
@@ -75,9 +76,11 @@ def notes(outcomes: Sequence[Outcome], mixed: TableEffects | None, games: int) -
             * bool(others)
         )
     rulings: dict[str, list[str]] = defaultdict(list)
+    parts = combinations(outcomes)  # naming a part says it of each combination too
     for each in outcomes:
         for ruling in each.rulings if each.came_into_play else ():
-            rulings[ruling].append(each.name)
+            if not any(part in rulings[ruling] for part in parts.get(each.name, ())):
+                rulings[ruling].append(each.name)
     if rulings:
         listed = (f"{k} ({'; '.join(v)})" if outcomes[1:] else k for k, v in rulings.items())
         yield (
@@ -92,7 +95,7 @@ def unlearned(plan: Plan) -> str | None:
     if not (adapt and adapt.only):
         return None
     beyond = [adapting.rule_sets(plan)[number] for number in adapt.only]
-    names = [rules_label(each.rules) if each.name == BASE else each.name for each in beyond]
+    names = [str(TrainedFor(e.rules, e.players)) if e.name == BASE else e.name for e in beyond]
     which = series(names) if len(names) <= _MOST_IN_A_TITLE else counted(len(names), "rule set")
     why = dict.fromkeys(beyond_range(each.rules, each.players) or "" for each in beyond)
     return f"{LEARNER} has not learned {which} ({'; '.join(list(why)[:_MOST_IN_A_TITLE])})"

@@ -438,7 +438,7 @@ class Effects(Result):
                 "It counted by place, so it cannot say how much skill counts, or give the opener's "
                 "edge or scaled places, where points do not follow places."
             )
-        trainings = self._adapt.trainings if self._adapt and self._is_split else 1
+        trainings = self._adapt.trainings if self._adapt and self._adapt.trains_for(0) else 1
         games = self.blocks * self._rule_sets[0].games_per_block * trainings
         return [*notes, *explaining.notes(self._outcomes, self._at.get(MIXED), games)]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from tienlen_sim.experiments.common.wording import counted, figure, series
 from tienlen_sim.experiments.effects import sentences
-from tienlen_sim.experiments.effects.changes import name_of, setting_in_words
+from tienlen_sim.experiments.effects.changes import PLAYERS, name_of, setting_in_words
 from tienlen_sim.experiments.effects.contrasts import BASE, Contrast
 from tienlen_sim.experiments.effects.listings import change_of, listings, of_measure, value_like
 from tienlen_sim.experiments.effects.measures import Measure, Topic
@@ -176,7 +176,7 @@ def _curves(story: Story) -> Iterator[Chart]:
                     _finding(story, effects),
                     "The band is the interval of each value. Their differences are surer, as all "
                     "play the same shuffles."
-                    if key != "players"
+                    if key != PLAYERS
                     else "",
                     [Series("", curve, _CHANGED)],
                     Across(_axis_name(key), percent=is_chance),
