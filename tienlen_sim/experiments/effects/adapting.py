@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tienlen_sim.errors import BadInput
 from tienlen_sim.experiments.common.planning import choose_games, whole
@@ -67,7 +67,7 @@ class RoundVariant(NamedTuple):
 
 def asked_for(adapt: bool, trainings: int | None, train_games: int | None) -> Adapt | None:
     given = {"trainings": trainings, "train_games": train_games}
-    sizes = {name: whole(name, size) for name, size in given.items() if size is not None}
+    sizes: dict[str, Any] = {k: whole(k, size) for k, size in given.items() if size is not None}
     if not (adapt or sizes):
         return None
     asked = Adapt(**sizes, only=None if adapt else ())
