@@ -5,7 +5,6 @@ from itertools import pairwise
 import tienlen_sim as tl
 from reports.lab import Lab
 from reports.page import (
-    COLOURS,
     Figure,
     Page,
     bullets,
@@ -18,6 +17,7 @@ from tienlen_sim.experiments.common.wording import figure
 from tienlen_sim.experiments.simulation.result import Simulation
 from tienlen_sim.report.charts import Group, Row, Rows
 from tienlen_sim.report.kinds.shared import points_scale
+from tienlen_sim.report.palette import colours_of
 from tienlen_sim.stats.estimate import Estimate
 
 RUNGS = ("master", "champion", "search", "planner", "greedy", "random")
@@ -87,9 +87,9 @@ def _step(duels: Duels, higher: str, lower: str) -> str:
 
 
 def _chart(duels: Duels) -> Figure:
-    runs = list(duels.values())
+    runs, colours = list(duels.values()), colours_of(RUNGS)  # as in the tournament's charts
     rows = [
-        Row(f"{lone} against three {others}", _alone(duels, lone, others), COLOURS[lone])
+        Row(f"{lone} against three {others}", _alone(duels, lone, others), colours[lone])
         for lone, others in duels
     ]
     caption = (
