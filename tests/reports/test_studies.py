@@ -1,6 +1,8 @@
 """The studies' sentences follow their data, and publishing touches only what is marked."""
 
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 import typer
@@ -10,10 +12,13 @@ from reports.__main__ import main
 from reports.page import Page
 from reports.publishing import publish, update_summaries
 from reports.rule_changes import BASES, each_alone
+from reports.studies import STUDIES
 from reports.studies.new_orleans import break_even, first_zero
 from reports.studies.tips import Imposed, Tip
 from tienlen_sim.rules import SETTINGS
 from tienlen_sim.stats.estimate import Estimate
+
+ROOT = Path(__file__).parents[2]
 
 
 def around(mean, half):
@@ -64,6 +69,16 @@ def test_making_one_study_keeps_the_others_findings_and_the_rest_of_the_readme(t
         "<!-- /findings -->",
         "End",
     ]
+
+
+@pytest.mark.parametrize("summary", ["README.md", "reports/README.md"])
+def test_the_published_findings_are_those_of_the_studies_pages(tmp_path, summary):
+    (tmp_path / "reports").mkdir()
+    for page in (ROOT / "README.md", *ROOT.glob("reports/*.md")):
+        shutil.copy(page, tmp_path / page.relative_to(ROOT))
+    update_summaries(tmp_path / "reports", list(STUDIES))
+    published, now = ((each / summary).read_text(encoding="utf-8") for each in (ROOT, tmp_path))
+    assert published == now
 
 
 def test_a_draft_has_its_charts_commands_and_the_known_odds(tmp_path):
