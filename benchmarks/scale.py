@@ -25,7 +25,7 @@ def measure(scale: float) -> Iterator[Row]:
     yield _second_worker(large, "totals", least=1.85)
     yield from _memory(small, large)
     yield from _tournament_memory(small // 4, 2 * small)
-    yield _many_rule_sets(scaled(400, scale))
+    yield _many_rule_sets(scaled(100_000, scale))
     for keep, workers in (("rows", 2), ("totals", 1)):
         before, after = (_greedy(games, keep, workers).cost.cpu for games in (small, large))
         label = f"CPU time for ten times the games, `--keep {keep}`"

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import re
 import threading
+import weakref
 from dataclasses import replace
 
 import polars as pl
@@ -324,3 +325,23 @@ def test_time_spent_compiling_is_not_counted_against_a_move():
     player = ShardPlayer(plan_simulation([probe], Conditions("playpendium", 4, games=1, seed=1)))
     player.play(range(1))
     assert moves_being_timed[:2] == [False, True]
+
+
+def test_tables_beyond_those_that_are_kept_are_let_go_and_play_the_same(monkeypatch):
+    rule_sets = [load_rules("southern", price_red_two=price) for price in range(1, 6)]
+    variants = tuple(Variant(str(n), each, Lineup((0,) * 4)) for n, each in enumerate(rule_sets))
+    plan = replace(plan_of("champion", blocks=4), variants=variants)
+    all_kept = ShardPlayer(plan).play(range(2, 4))
+
+    monkeypatch.setattr("tienlen_sim.runs.pools.shard_player.KEPT_TABLES", 2)
+    made, make = weakref.WeakSet(), ShardPlayer._new_batch
+
+    def make_and_note(player, variant):
+        made.add(batch := make(player, variant))
+        return batch
+
+    monkeypatch.setattr(ShardPlayer, "_new_batch", make_and_note)
+    player = ShardPlayer(plan)
+    player.play(range(2))
+    assert player.play(range(2, 4)) == all_kept
+    assert len(made) == 2

@@ -16,6 +16,10 @@ WANTED_SHARDS = 32
 SHORTEST_SHARD, LONGEST_SHARD = 0.1, 1.0
 # A long run starts on shorter shards, so that it soon has results, and may stop early.
 FIRST_SHARD_HALVINGS = 4
+# A table that is ready to play holds up to 4 MB. Those beyond so many are set up for every shard,
+# which is then made long enough to pay for that: so many blocks, if they fit in so many seconds.
+KEPT_TABLES = 16
+CROWDED_BLOCKS, CROWDED_SECONDS, FEWEST_CROWDED_SHARDS = 64, 8.0, 4
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,10 @@ def with_shard_size(plan: Plan) -> Plan:
     size = max(1, round(seconds / cost))
     if has_unknown_pace(plan):
         return replace(plan, shard_blocks=size, shards_grow=True)
+    if len(plan.variants) > KEPT_TABLES:
+        share = -(-plan.blocks // FEWEST_CROWDED_SHARDS)
+        crowded = min(CROWDED_BLOCKS, round(CROWDED_SECONDS / cost), share)
+        return replace(plan, shard_blocks=max(size, crowded))
     halvings = min(FIRST_SHARD_HALVINGS, size.bit_length() - 1) if seconds == LONGEST_SHARD else 0
     return replace(plan, shard_blocks=size, shard_halvings=halvings)
 

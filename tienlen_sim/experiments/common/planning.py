@@ -29,6 +29,7 @@ DEFAULT_PLAYERS = 4
 DEFAULT_GAMES = 100_000
 SLOW_GAMES = 300
 _MOST_HAND_TOTALS = 2**16  # given hands times buckets
+_MOST_TABLE_TOTALS = 2**13  # variants times buckets
 _SHORT_SEEDS = 10**9  # a drawn seed should be easy to type again
 
 
@@ -96,6 +97,7 @@ class Conditions:
         seed = choose_seed(self.seed)
         blocks = blocks_for(choose_games(self.games, entrants), variants)
         hands = sum(len(deal.hands) for deal in self.deals) or 1
+        room = min(_MOST_HAND_TOTALS // hands, _MOST_TABLE_TOTALS // len(variants))
         return Plan(
             kind,
             seed,
@@ -105,7 +107,7 @@ class Conditions:
             self.keep,
             options,
             on_fault=self.on_fault,
-            buckets=min(MOST_BUCKETS, max(_MOST_HAND_TOTALS // hands, 32)),
+            buckets=min(MOST_BUCKETS, max(room, 32)),
             deals=self.deals,
             deal_file=self.deal_file,
         )

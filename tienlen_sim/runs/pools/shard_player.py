@@ -20,9 +20,9 @@ from tienlen_sim.drivers.seats.faults import Fault, Forfeits, Moment
 from tienlen_sim.engine.native.cache import is_compiling
 from tienlen_sim.errors import StrategyFailed
 from tienlen_sim.runs.hand_totals import hand_totals
-from tienlen_sim.runs.plan import GameAddress, Plan
+from tienlen_sim.runs.plan import GameAddress, Plan, Variant
 from tienlen_sim.runs.pools.logs import log
-from tienlen_sim.runs.shards import Shard
+from tienlen_sim.runs.shards import KEPT_TABLES, Shard
 from tienlen_sim.runs.storage.rows import Columns, encode_counts, encode_rows, play_digest
 from tienlen_sim.runs.trainings import Trainings
 from tienlen_sim.text import printable
@@ -61,38 +61,39 @@ class ShardPlayer:
         crash_record: CrashRecord | None = None,
         workers: int = 1,
     ) -> None:
-        """Compiles, or loads what was compiled, so that playing never has to."""
+        """Compiles, or loads what was compiled, so that playing seldom has to."""
         self.plan, self.bots, self._crash_record = plan, Bots(time_limit), crash_record
         self._logged = Counter[str]()
-        entrants = plan.loaded_entrants()
-        watch = not WATCHED.isdisjoint(plan.counters or ())
-        self._batches = [
-            Batch(
-                each.rules,
-                each.players,
-                entrants,
-                self.bots,
-                crash_record,
-                watch=watch,
-                deals=plan.given_hands,
-            )
-            for each in plan.variants
-        ]
-        for batch, variant in zip(self._batches, plan.variants, strict=True):
-            if not plan.forfeits:  # a tailored loop cannot repeat a fault that is foreseen
-                batch.expect(variant.rows_per_block * plan.blocks, workers)
-            batch.prepare()
+        self._entrants, self._workers = plan.loaded_entrants(), workers
+        self._kept = [self._new_batch(each) for each in plan.variants[:KEPT_TABLES]]
         self._games = 0
-        self._variant_in_play: int | None = None
+        self._in_play: tuple[int, Batch] | None = None  # with the number of its variant
+
+    def _new_batch(self, variant: Variant) -> Batch:
+        plan = self.plan
+        batch = Batch(
+            variant.rules,
+            variant.players,
+            self._entrants,
+            self.bots,
+            self._crash_record,
+            watch=not WATCHED.isdisjoint(plan.counters or ()),
+            deals=plan.given_hands,
+        )
+        if not plan.forfeits:  # a tailored loop cannot repeat a fault that is foreseen
+            batch.expect(variant.rows_per_block * plan.blocks, self._workers)
+        batch.prepare()
+        return batch
 
     def pulse(self) -> Pulse:
         """Safe to call from another thread."""
         # A plain strategy's first use of a helper compiles it, which is not the strategy's time.
-        if (variant := self._variant_in_play) is None or is_compiling():
+        if (in_play := self._in_play) is None or is_compiling():
             return Pulse(self._games)
-        if self.bots.is_between_moves or self._batches[variant].is_between_moves:
+        variant, batch = in_play
+        if self.bots.is_between_moves or batch.is_between_moves:
             return Pulse(self._games)
-        beat = self._batches[variant].heartbeat()
+        beat = batch.heartbeat()
         game = self.plan.game_number(GameAddress(variant, beat.block, beat.seating))
         return Pulse(self._games, (game, beat.ticks), beat.entrant)
 
@@ -112,7 +113,7 @@ class ShardPlayer:
         try:
             played = [
                 self._play_variant(n, blocks, on_progress, (foreseen or {}).get(n, {}), checkpoint)
-                for n in range(len(self._batches))
+                for n in range(len(plan.variants))
             ]
             shard = self._encode(blocks, played)
         finally:
@@ -153,10 +154,12 @@ class ShardPlayer:
             if on_progress:
                 on_progress(self._games)
 
-        self._now_playing(index)
-        forfeits = Forfeits(foreseen, partial(self._log_forfeit, index), plan.forfeits_in_full)
+        batch = self._kept[index] if index < KEPT_TABLES else self._new_batch(plan.variants[index])
+        self._now_playing((index, batch))
+        report = partial(self._log_forfeit, index, batch)
+        forfeits = Forfeits(foreseen, report, plan.forfeits_in_full)
         try:
-            played = self._batches[index].play(
+            played = batch.play(
                 plan.seed_of(plan.variants[index]),
                 blocks.start,
                 len(blocks),
@@ -172,31 +175,30 @@ class ShardPlayer:
             failed.game = plan.game_number(GameAddress(index, error.block or 0, error.seating or 0))
             if isinstance(error, Fault):
                 self._now_playing(None)  # what follows is not the strategy's time
-                failed.strategy, failed.position = self._position(index)
+                failed.strategy, failed.position = self._position(index, batch)
             raise failed from error.__cause__
         finally:
             self._now_playing(None)
         count(len(blocks) * seating.games)
         return played
 
-    def _now_playing(self, variant: int | None) -> None:
-        self._variant_in_play = variant
+    def _now_playing(self, in_play: tuple[int, Batch] | None) -> None:
+        self._in_play = in_play
         if self._crash_record:
-            self._crash_record.mark(variant)
+            self._crash_record.mark(in_play[0] if in_play else None)
 
-    def _log_forfeit(self, variant: int, moment: Moment, fault: Fault) -> None:
+    def _log_forfeit(self, variant: int, batch: Batch, moment: Moment, fault: Fault) -> None:
         self._logged[fault.kind] += 1
         if self._logged[fault.kind] <= _MOST_LOGGED:
             game = self.plan.game_number(GameAddress(variant, moment.block, moment.seating))
-            _, position = self._position(variant)
+            _, position = self._position(variant, batch)
             said = f"{fault}\n{position.text if position else ''}".rstrip()
             log.warning("forfeit in game %d: %s", game, printable(said, keep="\n"))
 
-    def _position(self, variant: int) -> tuple[str, "DealText | None"]:
+    def _position(self, variant: int, batch: Batch) -> tuple[str, "DealText | None"]:
         """The strategy to move, and the deal up to there."""
         from tienlen_sim.runs.pools.fault_position import position_of
 
-        batch = self._batches[variant]
         name = self.plan.entrants[batch.heartbeat().entrant].name
         return name, position_of(batch.state, self.plan.variants[variant].rules, name)
 

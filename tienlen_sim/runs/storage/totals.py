@@ -19,7 +19,7 @@ SCHEMA = pl.Schema(
 # A sum of floats depends on its order, and so on Polars' threads. A sum of fixed-point numbers
 # does not, so a run's totals are the same to the last bit on any machine.
 _FIXED_POINT = 2.0**60
-_ROWS_AT_A_TIME = 250_000
+_ROWS_AT_A_TIME = 50_000
 
 
 def encode_totals(totals: pl.DataFrame) -> bytes:
