@@ -163,6 +163,24 @@ def rare_differences(blocks: int, runs: int = RUNS) -> Iterator[Rate]:
     yield Rate(f"most false equivalents, {events}", max(equivalent), most=ALPHA)
 
 
+def skewed_blocks(blocks: int, runs: int = RUNS) -> Iterator[Rate]:
+    """Of made-up blocks with a long tail. Thirty blocks hardly see that of the last kind."""
+    generator, size = np.random.default_rng(SEED), (runs, blocks)
+    now_and_then = np.where(generator.random(size) < 0.1, 20, 1)
+    least = 1 - ALPHA - 3 * math.sqrt(ALPHA * (1 - ALPHA) / runs)
+    for label, drawn, truth in (
+        ("lognormal", generator.lognormal(size=size), math.exp(0.5)),
+        (
+            "a tenth of them twenty times as large",
+            now_and_then * generator.exponential(1, size),
+            2.9,
+        ),
+    ):
+        found = (estimate(Ratio(each, np.ones(blocks), blocks)) for each in drawn)
+        covered = float(np.mean([_covers(each, truth) for each in found]))
+        yield Rate(f"{blocks} skewed blocks covered: {label}", covered, least)
+
+
 def planted_ratings(runs: int, blocks: int = 60) -> Iterator[Rate]:
     """Of ratings fitted to finishing orders drawn from a known Plackett-Luce model."""
     planted = np.array([0.9, 0.3, -0.3, -0.9])
@@ -201,6 +219,8 @@ def measure(scale: float) -> Iterator[Row]:
     for rate in (
         *coverage(blocks=10, runs=runs),
         *coverage(blocks=100, runs=runs),
+        *skewed_blocks(blocks=30, runs=runs),
+        *skewed_blocks(blocks=100, runs=runs),
         *rare_differences(blocks=50, runs=runs),
         *rare_differences(blocks=1000, runs=runs),
         *false_winners(blocks=200, every=2, players=4, runs=runs),

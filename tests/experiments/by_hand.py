@@ -29,8 +29,12 @@ def _as_estimate(mean, low, high):
 
 
 def _students(mean, residuals, n):
-    half = stats.t.ppf(0.975, n - 1) * (n / (n - 1) * (residuals**2).sum()) ** 0.5
-    return _as_estimate(mean, mean - half, mean + half)
+    t, squares = stats.t.ppf(0.975, n - 1), (residuals**2).sum()
+    s = (n / (n - 1) * squares) ** 0.5
+    g = (residuals**3).sum() / squares**1.5 if squares else 0
+    allowance = s * (t * t + 0.5) * max(abs(g) - max(6**0.5 / n, 0.05), 0)
+    low, high = mean - t * s - allowance * (g < 0), mean + t * s + allowance * (g > 0)
+    return _as_estimate(mean, low, high)
 
 
 def _gamma(q, m, v):
