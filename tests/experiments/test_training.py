@@ -46,7 +46,7 @@ def test_an_interrupted_training_resumes_to_the_same_weights(
 
     with monkeypatch.context() as patch:
         patch.setattr(Trainer, "step", step_until_interrupted)
-        patch.setattr("tienlen_sim.experiments.training.stages._CHECKPOINT_SECONDS", -1)
+        patch.setattr("tienlen_sim.experiments.training.stages.SECONDS_BETWEEN_CHECKPOINTS", -1)
         stopped = tienlen(*LINE.split(), "run")
     assert stopped.status == 130
     assert '"best": null' in stopped.out

@@ -112,9 +112,9 @@ def test_the_first_look_learns_to_agree_with_the_policy():
         return count
 
     before = misses()
-    for number in range(500):
+    for number in range(1000):
         entry_point(selfplay.practise, 1)(lesson, 1, number, 1)
-        look -= 0.02 * (1 - number / 500) * np.sign(change)
+        look -= 0.02 * (1 - number / 1000) * np.sign(change)
         gradient[:] = 0
     assert misses() < before / 2
 

@@ -23,6 +23,7 @@ from tienlen_sim.cards import RANKS
 from tienlen_sim.errors import StrategyFailed
 from tienlen_sim.play.daily.editions import daily_table
 from tienlen_sim.play.daily.leaderboard import Leaderboard
+from tienlen_sim.play.game.how_to_play import how_to_play
 from tienlen_sim.play.game.session import Session
 from tienlen_sim.play.game.table import free_table
 from tienlen_sim.play.saves.lobby import take_seat
@@ -238,9 +239,12 @@ def test_every_card_and_button_fits_80_by_24(rules, players, hand_size):
         assert "▶You" in "".join(lines).replace(" ", "")
         for button in pilot.app.screen.query("KeyButton"):
             assert str(button.label) in lines[button.region.y]
-        await pilot.press("?", "end")  # the longest rules scroll
-        await pilot.wait_for_scheduled_animations()
+        await pilot.press("?")
         assert "tienlen rules show" in await shown(pilot)
+        await pilot.press("end")  # the rules scroll
+        await pilot.wait_for_scheduled_animations()
+        last = how_to_play(load_rules(rules, hand_size=hand_size).for_table(players), "en")[-1]
+        assert f"{last.title}." in await shown(pilot)
 
     drive(session, script)
 

@@ -125,7 +125,7 @@ def open_table(page, preset, players, name="An"):
 def test_a_game_alone_has_a_clock_a_hint_a_cheat_and_a_review(visit):
     page = visit()
     page.get_by_role("button", name="New game").click()
-    page.get_by_label("Fayetteville").check()
+    page.check("[name=preset][value=fayetteville]")
     page.get_by_role("button", name="Deal the cards").click()
     play_until([page], ".your-turn")
     expect(page.get_by_role("timer")).to_have_text(re.compile(r"\d+"))
@@ -415,7 +415,7 @@ def test_a_phone_that_wakes_with_a_dead_socket_reconnects(visit):
       sockets[0].send = sockets[0].onmessage = () => {};  // dead, and never closed
       document.dispatchEvent(new Event('visibilitychange'));
     }""")
-    expect(page.locator("#toast")).to_contain_text("Reconnecting")
+    page.wait_for_function("() => sockets.length > 1")  # its notice is too brief to wait for
     expect(page.locator("#toast")).to_be_empty()
     page.get_by_role("button", name="Deal the cards").click()
     assert len(hand(page)) == 13

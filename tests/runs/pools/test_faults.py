@@ -216,21 +216,26 @@ def test_a_plain_strategy_that_never_returns_is_stopped_and_named(command, tmp_p
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_the_game_in_which_a_strategy_hangs_is_named(command, tmp_path, workers):
+    first_hands = []
+
+    def probe(view):
+        if not view.notes:
+            view.notes["seen"] = True
+            first_hands.append(str(view.hand))
+        return view.cheapest()
+
+    execute(plan_of(probe, "greedy", blocks=2, seed=1))
     write_bot(
         tmp_path,
         "import time\n"
         "from tienlen_sim import strategy\n"
-        "games = []\n"
         "@strategy\n"
         "def bot(view):\n"
-        "    if not view.notes:\n"
-        "        view.notes['counted'] = True\n"
-        "        games.append(1)\n"
-        "    if len(games) == 7:\n"
+        f"    if str(view.hand) == {first_hands[6]!a}:\n"
         "        time.sleep(3600)\n"
         "    return view.cheapest()\n",
     )
-    run = command(f"simulate bot.py greedy --games 20 --time-limit 1 --workers {workers}")
+    run = command(f"simulate bot.py greedy --games 20 --seed 1 --time-limit 1 --workers {workers}")
     assert run.wait() == 1
     assert "within the time limit of 1 s, in game 6." in run.err
 
