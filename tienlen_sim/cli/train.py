@@ -24,7 +24,7 @@ def train(
     Without --games it trains for about a minute. It confirms the gain on fresh shuffles, and
     prints the strategy to use:
 
-    tienlen train --rules southern --set price_red_two=10
+    tienlen train --set scoring=1+3+0+0
     """
     from tienlen_sim.experiments.training.ask import plan_training
 
