@@ -29,6 +29,15 @@ def test_the_scoring_changes_only_where_no_figure_is_in_points():
     assert "places" in values_of("scoring", usual_singles(DEM_LA, same_points=False))
 
 
+def test_playing_on_is_a_change_of_stakes_only_where_losers_pay_by_the_card():
+    def endings(base, same_points):
+        return values_of("deal_ends", usual_singles(base, same_points=same_points))
+
+    assert endings(DEM_LA, True) == []
+    assert endings(DEM_LA, False) == ["last_player"]
+    assert endings(load_rules("southern").for_table(4), True) == ["first_out"]
+
+
 def test_no_cap_is_lower_than_the_dearest_single_price():
     assert values_of("bill_cap", usual_singles(DEM_LA, same_points=True)) == [50, 100, 200]
     assert values_of("bill_cap", named_singles(DEM_LA, ["bill-cap"])) == [50, 100, 200]

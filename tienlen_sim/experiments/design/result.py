@@ -18,9 +18,9 @@ from tienlen_sim.experiments.design.budget import HEATS
 from tienlen_sim.experiments.design.finals import Final, trained_effects
 from tienlen_sim.experiments.design.goal import Goal
 from tienlen_sim.experiments.design.search import search
-from tienlen_sim.experiments.design.space import change_of, seated
+from tienlen_sim.experiments.design.space import change_of, same_stakes, seated
 from tienlen_sim.experiments.effects.changes import name_of
-from tienlen_sim.experiments.effects.contrasts import BASE, points_comparable
+from tienlen_sim.experiments.effects.contrasts import BASE
 from tienlen_sim.experiments.effects.measures import Measure
 from tienlen_sim.experiments.effects.result import Effects
 from tienlen_sim.experiments.effects.seating import LEARNER
@@ -201,12 +201,12 @@ class Design(Result):
             each.label
             for each in self.shown
             if any(SETTINGS[key].role is Role.STAKE for key in each.changes)
-            or not points_comparable(base, each.rules.for_table(self.players))
+            or not same_stakes(base, each.rules.for_table(self.players))
         ]
         if restaked and any(each.in_points for each in self.goal.measures):
             yield (
                 f"{series(restaked)} would change the stakes, as --vary allowed. Other stakes "
-                "move every figure in points, even where the game stays the same."
+                "move every figure in points, whatever becomes of the game."
             )
 
     def _arguments(self) -> list[str]:

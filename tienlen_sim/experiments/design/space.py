@@ -66,14 +66,23 @@ def seated(base: Seated, settings: Mapping[str, Any]) -> Seated | None:
 
 
 def usual_singles(base: Seated, *, same_points: bool) -> list[Single]:
-    """Every switch, factor and cap. With `same_points`, none that changes what a point is worth."""
+    """Every switch, factor and cap. With `same_points`, none that changes the stakes."""
     found = _others(base, ((e, value) for e in SETTINGS.values() for value in _usual(e, base)))
     tables = (seated(base, {key: value}) for key, value in found)
     return [
         single
         for single, table in zip(found, tables, strict=True)
-        if not (same_points and table and not points_comparable(base, table))
+        if not (same_points and table and not same_stakes(base, table))
     ]
+
+
+def same_stakes(base: Seated, other: Seated) -> bool:
+    """Whether the scoring asks as much of the losers.
+
+    Where they pay by the card, playing on does not: all but the last get rid of theirs.
+    """
+    ends_alike = base.rules.deal_ends == other.rules.deal_ends or base.players == 2
+    return points_comparable(base, other) and (ends_alike or base.rules.scoring != "cards_left")
 
 
 def named_singles(base: Seated, vary: Sequence[str]) -> list[Single]:
