@@ -23,7 +23,10 @@ NOISE = {LOSS.name: 250, SKILL.name: 0.3}  # of one block; about that of đếm 
 
 
 class World:
-    """A change multiplies the loss and adds to skill. One that is not listed does nothing."""
+    """A change multiplies the loss and adds to skill. One that is not listed does nothing.
+
+    Changes that are listed together, as "a, b", have that effect only together.
+    """
 
     def __init__(self, effects, goal, seed, rules="dem-la"):
         base = load_rules(rules).for_table(4)
@@ -53,7 +56,8 @@ class World:
             return chance.normal(0, NOISE[measure] / np.sqrt(2 * blocks / BUCKETS), BUCKETS)
 
         values = BASE[measure] + luck(0) + luck(1 + len(candidate), *candidate)
-        for factor, gain in (self.effects.get(name, (1, 0)) for name in self.names(candidate)):
+        names = self.names(candidate)
+        for factor, gain in (e for key, e in self.effects.items() if {*key.split(", ")} <= names):
             values = values * factor if measure == LOSS.name else values + gain
         return Ratio(values, np.ones(BUCKETS), blocks, signed=True)
 
@@ -75,6 +79,21 @@ def test_luck_earns_no_change_a_place(seed):
     leaders = World({"frozen_factor=1": (0.7, 0)}, Goal([LESS_LOSS]), seed).search(games=200_000)
     assert leaders[0] == {"frozen_factor=1"}
     assert all(len(each) == 1 for each in leaders)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_change_that_helps_only_beside_the_leader_is_found(seed):
+    """As with instant wins, which make the bad nights only once the large bills are gone."""
+    helpful = (
+        *("rotten_bombs=false", "must_block=false", "chop_payments=false", "bill_cap=50"),
+        *("three_spades_loss_factor=1", "three_spades_win_factor=1", "triple_runs=true"),
+        *("quad_runs=true", "later_leader=lowest_card", "twos_in_sequences=true"),
+    )
+    effects = dict.fromkeys(helpful, (0.7, 0))
+    effects |= {"follow_suit=true": (0.55, 0), "frozen_factor=1": (0.6, 0)}
+    best = "follow_suit=true, frozen_factor=1, instant_wins=none"
+    leaders = World(effects | {best: (0.4, 0)}, Goal([LESS_LOSS]), seed).search()
+    assert leaders[0] == set(best.split(", "))
 
 
 def test_a_change_that_only_restores_a_requirement_earns_its_place():
@@ -109,3 +128,14 @@ def test_where_no_candidate_meets_a_requirement_the_nearest_leads():
     effects = {"frozen_factor=1": (0.5, 0), "pass_locks_out=false": (1, 0.1)}
     goal = Goal([LESS_LOSS], [Requirement(SKILL, MORE, 0.95)])
     assert World(effects, goal, seed=0).search(changes=1)[0] == {"pass_locks_out=false"}
+
+
+@pytest.mark.parametrize("games", [6000, 1_000_000])
+def test_what_a_small_race_leaves_goes_to_the_final_until_that_has_enough(games):
+    small, large = (Budget.of(games, Goal([LESS_LOSS]), singles, 3) for singles in (1, 50))
+    assert small.expected <= games
+    if games < 100_000:
+        assert small.expected > 0.95 * games
+        assert small.final > 5 * large.final
+    else:
+        assert small.final == large.final

@@ -12,10 +12,11 @@ HEATS = (1, 1, 2, 4, 8)  # the length of each heat of a race, where the first is
 BEST_SINGLES = 2  # go to the final, in case the first fails there
 
 _RACE, _AUDIT, _FINAL, _TRAINING, _CHECK = 0.5, 0.14, 0.2, 0.09, 0.07  # shares of the games
-_WIDTHS = (60, 40, 24, 12)
+_WIDTHS = (120, 60, 40, 24, 12)
 _TELLING_BLOCKS = 64  # a first heat shorter than this is too much of a lottery: race fewer
 _SMALLEST_RACE = 200  # in first heats. A smaller race does not lengthen its heats, but ends sooner
 _USUAL_AUDIT = 12  # rule sets
+_ENOUGH_IN_THE_FINAL = 6000  # games for each rule set
 
 
 @dataclass(frozen=True)
@@ -50,11 +51,13 @@ class Budget:
         final = max(int(_FINAL * games / in_final), 3 * MIN_BLOCKS)
         training = max(int(_TRAINING * games / trained), 1)
         check = max(int(_CHECK * games / trained), 3 * MIN_BLOCKS)
-        expected = (
-            block * (first_heat * heats + audit)
-            + final * min(in_final, 1 + sum(fields))
-            + (training + check) * min(trained, 1 + sum(fields))
-        )
+        in_final, trained = min(in_final, 1 + sum(fields)), min(trained, 1 + sum(fields))
+        searching = block * (first_heat * heats + audit) + training * trained
+        # What a small race leaves goes to the figures, which few games would leave unclear.
+        grown = (games - searching) / (final * in_final + check * trained)
+        grown = max(min(grown, _ENOUGH_IN_THE_FINAL / final), 1)
+        final, check = int(final * grown), int(check * grown)
+        expected = searching + final * in_final + check * trained
         return cls(width, leaders, finalists, first_heat, audit, final, training, check, expected)
 
     def audit_blocks(self, rule_sets: int) -> int:

@@ -54,7 +54,7 @@ class Race:
         leaders = self._race(self._space.alone(), [])
         singles = leaders[:BEST_SINGLES]
         for size in range(2, changes + 1):
-            leaders = self._race(self._combinations(size), leaders)
+            leaders = self._race(self._combinations(size, leaders), leaders)
         raced = len(self._ratios) - 1
         return Shortlist(self._audited(leaders)[: self._budget.finalists], singles, raced)
 
@@ -85,8 +85,11 @@ class Race:
         first, *rest = by_promise(ranks, ~out)
         return [field[first], *(field[n] for n in rest if chances[n] >= _HOPELESS)]
 
-    def _combinations(self, size: int) -> list[Candidate]:
-        """The most promising of this size, supposing that effects add up."""
+    def _combinations(self, size: int, leaders: Sequence[Candidate]) -> list[Candidate]:
+        """Half add a change to the leader, and the rest promise most if effects add up.
+
+        A change may do nothing alone and much beside others, as a bad night has many causes.
+        """
         space, scales = self._space, self._scales(range(len(HEATS)))
         effects = {each: self._effect(each) for each in self._ratios}
         alone = [
@@ -107,8 +110,10 @@ class Race:
             ]
         )
         found = list(sums)
-        order = by_promise(scales.ranks(draws, np.full(len(found), size)))
-        return list(islice(filter(space.allows, (found[n] for n in order)), self._budget.width))
+        order = [found[n] for n in by_promise(scales.ranks(draws, np.full(len(found), size)))]
+        leader, width = next((e for e in leaders if len(e) == size - 1), _BASE), self._budget.width
+        grown = islice((e for e in order if {*leader} < {*e} and space.allows(e)), width // 2)
+        return list(dict.fromkeys([*grown, *islice(filter(space.allows, order), width)]))[:width]
 
     def _effect(self, candidate: Candidate) -> Floats:
         heats = list(self._ratios[candidate])

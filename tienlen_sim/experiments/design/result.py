@@ -282,7 +282,8 @@ class Design(Result):
         yield (
             f"The search could change {settings}, at most {options['changes']} at once, and raced "
             f"{counted(self._outcome['raced'], 'rule set')}. Single changes raced first, and then "
-            "the combinations that promised most if effects add up. A race is "
+            "combinations: the leader with one more change, and those that promised most if "
+            "effects add up. A race is "
             f"{len(HEATS)} heats, in which all play the same shuffles. At most half go on from "
             "each heat, down to the last few."
         )
