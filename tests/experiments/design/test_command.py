@@ -44,6 +44,30 @@ def test_the_change_that_helps_is_proposed_without_the_idle_one(gentler):
     assert gentler.findings()[0].startswith("Setting the cap on bills at 5 makes scores swing less")
 
 
+def test_a_gain_in_points_is_told_with_how_much_less_is_at_stake(gentler):
+    summary = gentler.summary()
+    was, now = (
+        each["bad_night_loss"]["mean"] / each["wildness"]["mean"]
+        for each in (summary["base"], summary["proposals"][0]["measures"])
+    )
+    told = f"on an ordinary night: a score's usual swing is {now:.0f} points, down from {was:.0f}."
+    assert f"Less is at stake {told}" in gentler.findings()[1]
+
+
+def test_where_vary_allows_other_stakes_a_note_says_so():
+    result = design(**QUICKLY, less="paid_per_deal", vary="deal_ends")
+    assert [each.changes for each in result.proposals] == [{"deal_ends": "last_player"}]
+    assert any("Proposal 1 would change the stakes" in each for each in result.notes())
+
+
+def test_a_proposal_is_ready_for_effects_and_for_a_rule_sheet(gentler, tienlen):
+    file = gentler.proposals[0].file
+    found = tienlen("effects", *TYPED[1:], "--against", file, "--games", 60, "--json").json()
+    assert found["variants"][0]["effects"]["score_spread"]["mean"] < 0
+    assert tienlen("rules", "sheet", file, "--out", "sheet.html").status == 0
+    assert "Nobody pays more than 5 in bills" in Path("sheet.html").read_text(encoding="utf-8")
+
+
 def test_the_figures_are_those_of_effects_on_shuffles_that_the_search_never_saw(gentler):
     rounds = [each.plan for each in open_folder(gentler.folder).rounds]
     seeds = {
@@ -177,6 +201,7 @@ def test_a_wrong_measure_or_requirement_gets_the_measures_in_plain_words(tienlen
     refusal = tienlen(*TYPED, *options).refusal()
     assert message in refusal
     assert "bad_night_loss Points lost on a bad night" in " ".join(refusal.split())
+    assert "wildness A bad night costs so many times the usual swing" in " ".join(refusal.split())
     assert not Path("runs").exists()
 
 

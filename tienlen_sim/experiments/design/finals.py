@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from tienlen_sim.experiments.design.goal import Aim, Goal, Requirement
-from tienlen_sim.experiments.effects.contrasts import Contrast
+from tienlen_sim.experiments.effects.contrasts import BASE, Contrast
 from tienlen_sim.experiments.effects.measures import Measure
 from tienlen_sim.experiments.effects.result import Effects
 from tienlen_sim.experiments.effects.significance import mark_real
@@ -37,6 +37,11 @@ class Final:
 
     def effect(self, name: str, measure: Measure) -> Contrast | None:
         return self.story.effects.get((name, measure.name))
+
+    def usual_swing(self, name: str) -> float:
+        """A score's mean distance from the table's, which is what wildness divides by."""
+        loss, wildness = (self.story.levels[name, e].mean for e in ("bad_night_loss", "wildness"))
+        return loss / wildness if loss and wildness else 0
 
     def gain(self, name: str, aim: Aim) -> float:
         effect = self.effect(name, aim.measure)
@@ -111,11 +116,13 @@ class Final:
         return len(self.keys(name))
 
     def _merit(self, name: str) -> float:
-        """The gains together, each as a part of the best finalist's."""
-        return sum(
-            self.gain(name, aim) / (max(abs(self.gain(e, aim)) for e in self.finalists) or 1)
-            for aim in self.goal.aims
-        )
+        """The gains together, each as a part of the largest, unless that is too small to notice."""
+
+        def unit(aim: Aim) -> float:
+            least = aim.measure.noticeable_between(self.level(BASE, aim.measure).mean or 0, 0)
+            return max(least, *(abs(self.gain(each, aim)) for each in self.finalists))
+
+        return sum(self.gain(name, aim) / unit(aim) for aim in self.goal.aims)
 
     @cached_property
     def _clear(self) -> dict[tuple[str, str], int]:

@@ -130,5 +130,12 @@ def _requirement(typed: str, known: Mapping[str, Measure]) -> Requirement:
 
 def _listing(known: Mapping[str, Measure]) -> str:
     width = max(map(len, known))
-    lines = (f"  {name:{width}}  {each.label}" for name, each in known.items())
+    lines = (f"  {name:{width}}  {_in_plain_words(each)}" for name, each in known.items())
     return "\n".join(["The measures are these, and any that you define with --metric:", *lines])
+
+
+def _in_plain_words(measure: Measure) -> str:
+    """A label that is only the name again, as "Wildness" is, explains nothing."""
+    if measure.words and measure.label == measure.name.capitalize():
+        return measure.words.value.format("so many").capitalize()
+    return measure.label

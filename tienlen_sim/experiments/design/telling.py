@@ -51,12 +51,31 @@ def headline(final: Final, name: str) -> str:
 
 
 def outcome(final: Final, name: str) -> list[str]:
-    """A sentence on each of the goal's measures, and one on what else a player would notice."""
-    told = [f"{capital(_figures(final, name, each))}." for each in final.goal.measures]
+    """A sentence on each of the goal's measures, and on what else a player would notice."""
+    told = [*(on_measure(final, name, each) for each in final.goal.measures), *stakes(final, name)]
     if others := side_effects(final, name):
         ways = (f"{_of_players(e.measure, direction(e))} ({before_and_after(e)})" for e in others)
         return [*told, f"It also {series(list(ways))}."]
     return [*told, "These games show nothing else that a player would notice."]
+
+
+def on_measure(final: Final, name: str, measure: Measure) -> str:
+    return f"{capital(_figures(final, name, measure))}."
+
+
+def stakes(final: Final, name: str) -> Iterator[str]:
+    """A gain in points may come only from playing for fewer of them, so say when that changes."""
+    spread = final.story.effects.get((name, "score_spread"))
+    if not (spread and spread.change.sign and any(e.measure.in_points for e in final.goal.aims)):
+        return
+    before, after = final.usual_swing(BASE), final.usual_swing(name)
+    if abs(after - before) > spread.measure.noticeable_between(before, after):
+        was, now = values_written(spread.measure, before, after)
+        amount, way = ("More", "up") if after > before else ("Less", "down")
+        yield (
+            f"{amount} is at stake on an ordinary night: a score's usual swing is {now} points, "
+            f"{way} from {was}."
+        )
 
 
 def side_effects(final: Final, name: str) -> list[Contrast]:

@@ -11,7 +11,7 @@ from tienlen_sim.report.charts import Group, Row, Rows, Scale, Scatter, Section,
 from tienlen_sim.report.palette import FAINT, INK, NEUTRAL, STRATEGY_COLOURS
 
 _PROPOSED = STRATEGY_COLOURS[0]
-_LONGEST_LABEL = 95  # letters that fit beside a row; longer words give way to the settings
+_LONGEST_LABEL = 110  # letters that fit beside a row; longer words give way to the settings
 
 
 def sections(result: Design) -> list[Section]:
