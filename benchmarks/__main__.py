@@ -14,7 +14,7 @@ from benchmarks.table import Row, markdown, put_between_markers
 # Half an hour in all, on two cores.
 USUAL = ("speed", "scale", "rules", "strength", "champion", "peers", "web", "lab")
 # These train players, or repeat an experiment hundreds of times.
-LONG = ("calibration", "sheets", "effects", "response", "learned")
+LONG = ("calibration", "sheets", "effects", "design", "response", "learned")
 SECTIONS = USUAL + LONG
 PAGE = Path(__file__).parent.parent / "docs" / "performance.md"
 
