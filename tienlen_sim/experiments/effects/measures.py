@@ -308,7 +308,10 @@ _EXTRAS = (
     ),
     replace(
         _extra(
-            "paid_per_deal", "Points paid per deal", "payments", "{} points change hands in a deal"
+            "paid_per_deal",
+            "Points paid per deal",
+            "payments",
+            "{} points a deal go in side payments",
         ),
         in_points=True,
     ),
