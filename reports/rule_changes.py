@@ -2,13 +2,18 @@
 
 from copy import copy
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
 
-import tienlen_sim as tl
 from reports.lab import Lab, Pending
+from tienlen_sim.experiments.common.planning import Conditions
+from tienlen_sim.experiments.effects.ask import plan_effects
+from tienlen_sim.experiments.effects.changes import Request
 from tienlen_sim.experiments.effects.result import Effects
+from tienlen_sim.runs.machine import Machine
+from tienlen_sim.runs.plan import MOST_BUCKETS
 from tienlen_sim.runs.run import Run, open_folder
 
 GAMES = 50_001  # for each rule set: half of a default run, in whole blocks
@@ -25,7 +30,24 @@ class Base(NamedTuple):
     def start(self, lab: Lab) -> Pending[Effects]:
         count = 1 + len(self.changes)
         games = {"games": GAMES * count, "least": _FEWEST_GAMES * count}
-        return lab.start(tl.effects, self.strategies, rules=self.rules, vary=self.changes, **games)
+        return lab.start(effects_in_full, *self, **games)
+
+
+def effects_in_full(
+    rules: str,
+    changes: tuple[str, ...],
+    strategies: tuple[str, ...],
+    *,
+    games: int,
+    seed: int,
+    workers: int,
+    keep: str,
+    out: Path,
+) -> Effects:
+    """`effects`, in as many buckets as a run of one change has, so that the intervals agree."""
+    asked = Conditions(rules, None, games, seed, keep)
+    plan = plan_effects(strategies, Request(changes), asked, (), None, mixed=True)
+    return Effects.play(replace(plan, buckets=MOST_BUCKETS), Machine(workers), out)
 
 
 BASES = (
