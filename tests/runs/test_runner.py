@@ -327,10 +327,11 @@ def test_time_spent_compiling_is_not_counted_against_a_move():
     assert moves_being_timed[:2] == [False, True]
 
 
-def test_tables_beyond_those_that_are_kept_are_let_go_and_play_the_same(monkeypatch):
+@pytest.mark.parametrize("on_fault", ["stop", "forfeit"])
+def test_tables_beyond_those_that_are_kept_are_let_go_and_play_the_same(monkeypatch, on_fault):
     rule_sets = [load_rules("southern", price_red_two=price) for price in range(1, 6)]
     variants = tuple(Variant(str(n), each, Lineup((0,) * 4)) for n, each in enumerate(rule_sets))
-    plan = replace(plan_of("champion", blocks=4), variants=variants)
+    plan = replace(plan_of("champion", blocks=4, on_fault=on_fault), variants=variants)
     all_kept = ShardPlayer(plan).play(range(2, 4))
 
     monkeypatch.setattr("tienlen_sim.runs.pools.shard_player.KEPT_TABLES", 2)

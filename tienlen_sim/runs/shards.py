@@ -17,9 +17,10 @@ SHORTEST_SHARD, LONGEST_SHARD = 0.1, 1.0
 # A long run starts on shorter shards, so that it soon has results, and may stop early.
 FIRST_SHARD_HALVINGS = 4
 # A table that is ready to play holds up to 4 MB. Those beyond so many are set up for every shard,
-# which is then made long enough to pay for that: so many blocks, if they fit in so many seconds.
+# which may then be longer where the pace is known: so many blocks, within these seconds and rows.
 KEPT_TABLES = 16
-CROWDED_BLOCKS, CROWDED_SECONDS, FEWEST_CROWDED_SHARDS = 64, 8.0, 4
+CROWDED_BLOCKS, CROWDED_SECONDS, CROWDED_ROWS = 64, 8.0, 1_000_000
+FEWEST_CROWDED_SHARDS = 4
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,8 @@ def with_shard_size(plan: Plan) -> Plan:
         return replace(plan, shard_blocks=size, shards_grow=True)
     if len(plan.variants) > KEPT_TABLES:
         share = -(-plan.blocks // FEWEST_CROWDED_SHARDS)
-        crowded = min(CROWDED_BLOCKS, round(CROWDED_SECONDS / cost), share)
-        return replace(plan, shard_blocks=max(size, crowded))
+        fitting = min(round(CROWDED_SECONDS / cost), CROWDED_ROWS // plan.rows_per_block)
+        return replace(plan, shard_blocks=max(size, min(CROWDED_BLOCKS, fitting, share)))
     halvings = min(FIRST_SHARD_HALVINGS, size.bit_length() - 1) if seconds == LONGEST_SHARD else 0
     return replace(plan, shard_blocks=size, shard_halvings=halvings)
 

@@ -2,6 +2,7 @@
 
 import math
 import time
+import weakref
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -156,7 +157,7 @@ class ShardPlayer:
 
         batch = self._kept[index] if index < KEPT_TABLES else self._new_batch(plan.variants[index])
         self._now_playing((index, batch))
-        report = partial(self._log_forfeit, index, batch)
+        report = partial(self._log_forfeit, index, weakref.proxy(batch))  # the batch holds this
         forfeits = Forfeits(foreseen, report, plan.forfeits_in_full)
         try:
             played = batch.play(
