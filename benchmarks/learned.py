@@ -99,7 +99,7 @@ def new_tables() -> Iterator[TrainedFor]:
     met = {terms(table_numbered(number)) for number in range(TABLES)}
     for number in count():
         seats = {2 + number % 5: 1.0}
-        table = random_table(Random(f"new {number}"), seats, dict.fromkeys((1, 2, 3), 1.0))
+        table = random_table(Random(f"unmet {number}"), seats, dict.fromkeys((1, 2, 3), 1.0))
         if terms(table) not in met:
             met.add(terms(table))
             yield table

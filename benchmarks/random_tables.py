@@ -13,8 +13,8 @@ from tienlen_sim.rules import PRESETS, SETTINGS
 T = TypeVar("T")
 Draw = Callable[[Random, tl.Rules, int], dict[str, Any]]
 
-SEATS = {2: 15, 3: 15, 4: 54, 5: 5, 6: 6, 7: 1.5, 8: 3.5}
-CHANGES = {0: 18, 1: 34, 2: 20, 3: 13, 4: 6, 6: 6, 9: 3}
+SEATS = {2: 15, 3: 16, 4: 44, 5: 10, 6: 10, 7: 1.5, 8: 3.5}
+CHANGES = {0: 14, 1: 32, 2: 24, 3: 16, 4: 6, 6: 6, 9: 3}
 _PRESETS = dict.fromkeys(PRESETS, 1.0) | {
     "playpendium": 3.5,
     "southern": 1.8,
@@ -113,11 +113,11 @@ _DRAWS: dict[Draw, float] = {
     _other("finish_on_twos"): 6,
     _other("scoring"): 9,
     _places(1): 6,
-    _places(-1): 7,
+    _places(-1): 9,
     _other("chop_payments"): 4,
     _other("rotten_payments"): 5,
     _other("rotten_bombs"): 1.5,
-    _other("frozen"): 2.5,
+    _other("frozen"): 4,
     _other("frozen_factor", (1, 2, 3, 5, 10), frozen=True): 1,
     _bills("three_spades_win_factor", (1, 2, 3, 5, 10)): 1.5,
     _bills("three_spades_loss_factor", (1, 2, 3, 5, 10)): 1.5,
@@ -127,5 +127,5 @@ _DRAWS: dict[Draw, float] = {
     _prices("black_two"): 1,
     _prices("red_two"): 1.5,
     _prices(*_BOMBS): 2,
-    _prices("frozen"): 1.5,
+    _prices("frozen"): 3,
 }

@@ -1,12 +1,15 @@
-"""Teaches the stack of `champion@2` by self-play at random tables, in about an hour of one core.
+"""Teaches the stack of `champion@2` by self-play at random tables, in half an hour of two cores.
 
 It keeps a checkpoint in the folder, and goes on from it when it is run again. It uses BLAS, so
 another machine reaches weights that are as good, and not the same.
 """
 
 import argparse
+import math
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import count, repeat
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -23,15 +26,15 @@ from tienlen_sim.learning import selfplay
 from tienlen_sim.learning.first_look import LOOK_ROWS
 from tienlen_sim.learning.nearest import SHIPPED, TrainedFor
 from tienlen_sim.learning.rewards import leads_again, set_rewards
-from tienlen_sim.learning.stack import stack_file
+from tienlen_sim.learning.stack import Stack, stack_file
 from tienlen_sim.learning.terms import terms_of
 from tienlen_sim.learning.training import new_lesson, unbiased
 from tienlen_sim.learning.weights import Floats, flat, new_memory, read_weights, set_flat
 from tienlen_sim.rules import load_rules
 
-STEPS = 6000
-TABLES, TABLES_A_STEP, CARDS_A_TABLE = 6000, 32, 16 * 260  # that is 16 games of the usual table
-USUAL_TABLES_A_STEP = 2
+STEPS, THREADS = 6000, 2
+TABLES, TABLES_A_STEP, CARDS_A_TABLE = 12_000, 32, 16 * 260  # that is 16 games of the usual table
+USUAL_TABLES_A_STEP, MOST_GAMES_A_TABLE = 3, 40
 # Each of these moves in a straight line, from the first step to the last.
 RATE, ENTROPY_BONUS, TRACE = (5.5e-4, 5e-6), (0.015, 0.004), (0.78, 0.9)
 FORFEIT_CHANCE = 0.015
@@ -70,7 +73,7 @@ def prepared(number: int) -> TrainingTable:
     # Tables that split hands alike share what has been found, which saves time and memory.
     setup = scene.state.rules
     runs = tuple(setup.run_ranks[width] for width in range(5))
-    alike = setup.follow_suit, setup.shortest_sequence, setup.bombs, runs
+    alike = number % THREADS, setup.follow_suit, setup.shortest_sequence, setup.bombs, runs
     scene.splitter = _splitters.setdefault(alike, scene.splitter)
     return TrainingTable(table, scene, term_values(table))
 
@@ -94,10 +97,64 @@ def first_stack() -> Floats:
     return np.vstack([base, ridge.astype(np.float32) @ changes])
 
 
+def layers_of(stack: Stack) -> Floats:
+    """A term that is new since it was trained starts from nothing."""
+    blank = np.zeros_like(stack.layer("base"))
+    return np.array([stack.layer(n) if n in stack.lead_worths else blank for n in terms_of(USUAL)])
+
+
+def drawn_tables(seed: int) -> list[list[int]]:
+    """For each thread. A table always goes to the same one, as its scene cannot be shared."""
+    random, each = Random(seed), TABLES_A_STEP // THREADS
+    drawn = [random.sample(range(THREADS + n, TABLES, THREADS), each) for n in range(THREADS)]
+    drawn[0][:USUAL_TABLES_A_STEP] = [0] * USUAL_TABLES_A_STEP
+    return drawn
+
+
+class Practice(NamedTuple):
+    """What a table's games showed, beside their gradient."""
+
+    games: int
+    later_deals: float
+    opener_edge: float  # in units
+
+
+class SelfPlayer:
+    """One for each thread."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+        self._model, self._gradient = new_memory(), new_memory()
+        self._lesson = new_lesson(self._model, self._gradient)
+        self._lesson.forfeit_chance, self._lesson.model.look_margin = FORFEIT_CHANCE, math.inf
+
+    def practise(
+        self, at: TrainingTable, weights: Floats, lead_worth: float, done: float, first_game: int
+    ) -> Practice:
+        """Replaces the weights by their gradient."""
+        lesson, table, setup = self._lesson, at.table, at.scene.state.rules
+        set_flat(self._model, weights)
+        self._gradient[:] = 0
+        lesson.scene, lesson.later_deals, lesson.opener_edge = at.scene, 0, 0
+        lesson.entropy_bonus, lesson.trace = between(ENTROPY_BONUS, done), between(TRACE, done)
+        set_rewards(lesson.model, table)
+        unit, cards = lesson.model.unit, setup.deals_per_game * setup.players * setup.cards_each
+        lesson.model.lead_worth = unit * lead_worth * leads_again(table)
+        games = min(CARDS_A_TABLE // cards, MOST_GAMES_A_TABLE)
+        entry_point(selfplay.practise, setup.words)(lesson, self._seed, first_game, games)
+        weights[:] = flat(self._gradient)
+        edge = lesson.opener_edge / unit * table.players / (table.players - 1)
+        return Practice(games, lesson.later_deals, edge)
+
+
+def between(ends: tuple[float, float], done: float) -> float:
+    return ends[0] + (ends[1] - ends[0]) * done
+
+
 class StackTrainer:
-    def __init__(self, steps: int) -> None:
-        start = first_stack()
-        self.steps, self.step, self.games = steps, 0, 0
+    def __init__(self, steps: int, earlier: Stack | None) -> None:
+        start = layers_of(earlier) if earlier else first_stack()
+        self.steps, self.step, self.games = steps, 0, earlier.games if earlier else 0
         self.stack, self.gradient, self.means, self.squares = (
             zeros(*start.shape) for _ in range(4)
         )
@@ -105,9 +162,8 @@ class StackTrainer:
         # What opening a deal is worth is a ridge regression on the terms too.
         self.lead_squares, self.lead_sums = 3000 * np.eye(len(start)), np.zeros(len(start))
         self.lead_sums[0] = 3000 * 0.35
-        self._model, self._table_gradient = new_memory(), new_memory()
-        self._lesson = new_lesson(self._model, self._table_gradient)
-        self._lesson.forfeit_chance, self._lesson.model.has_first_look = FORFEIT_CHANCE, True
+        self._players = [SelfPlayer(seed=self.games) for _ in range(THREADS)]
+        self._pool = ThreadPoolExecutor(THREADS)
         self._weights = zeros(TABLES_A_STEP, start.shape[1])
 
     def lead_worths(self) -> Floats:
@@ -115,46 +171,41 @@ class StackTrainer:
 
     def take_step(self) -> None:
         self.step += 1
-        rate, self._lesson.entropy_bonus, self._lesson.trace = (
-            first + (last - first) * self.step / self.steps
-            for first, last in (RATE, ENTROPY_BONUS, TRACE)
+        shares = [[prepared(number) for number in each] for each in drawn_tables(self.games)]
+        terms = np.array([each.terms for share in shares for each in share])
+        practised = self._pool.map(self._practise, range(THREADS), shares)
+        games, deals, edges = np.array([each for share in practised for each in share]).T
+        self.games += int(games.sum())
+        self.lead_squares += (terms.T * deals) @ terms
+        self.lead_sums += edges @ terms
+        list(self._pool.map(self._learn, range(THREADS), [terms] * THREADS))
+
+    def _practise(self, thread: int, tables: list[TrainingTable]) -> list[Practice]:
+        first, done = thread * len(tables), self.step / self.steps
+        terms = np.array([each.terms for each in tables])
+        weights = np.matmul(terms, self.stack, out=self._weights[first : first + len(tables)])
+        lead_worths, player = (terms @ self.lead_worths()).tolist(), self._players[thread]
+        first_games = count(
+            MOST_GAMES_A_TABLE * (TABLES_A_STEP * self.step + first), MOST_GAMES_A_TABLE
         )
-        drawn = Random(self.step).sample(range(1, TABLES), TABLES_A_STEP - USUAL_TABLES_A_STEP)
-        tables = [prepared(number) for number in [0] * USUAL_TABLES_A_STEP + drawn]
-        terms, lead_worths = np.array([each.terms for each in tables]), self.lead_worths()
-        np.matmul(terms, self.stack, out=self._weights)
-        for table, weights in zip(tables, self._weights, strict=True):
-            weights[:] = self._practise(table, weights, float(table.terms @ lead_worths))
-        np.matmul(terms.T, self._weights, out=self.gradient)
-        rate *= min(self.step / 30, 1)
-        for layer in range(len(self.stack)):
+        return list(map(player.practise, tables, weights, lead_worths, repeat(done), first_games))
+
+    def _learn(self, thread: int, terms: Floats) -> None:
+        """Each thread changes its share of the layers."""
+        rate = between(RATE, self.step / self.steps) * min(self.step / 30, 1)
+        ours = slice(*(len(self.stack) * n // THREADS for n in (thread, thread + 1)))
+        np.matmul(terms.T[ours], self._weights, out=self.gradient[ours])
+        for layer in range(ours.start, ours.stop):
             networks, look = (BASE, LOOK_BASE) if layer == 0 else (LAYER, LOOK_LAYER)
             self._follow((layer, slice(LOOK_SIZE, None)), rate, networks)
             self._follow((layer, slice(None, LOOK_SIZE)), rate, look)
 
-    def _practise(self, prepared: TrainingTable, weights: Floats, lead_worth: float) -> Floats:
-        """The gradient at one table."""
-        lesson, (table, scene, terms), setup = self._lesson, prepared, prepared.scene.state.rules
-        set_flat(self._model, weights)
-        self._table_gradient[:] = 0
-        lesson.scene, lesson.later_deals, lesson.opener_edge = scene, 0, 0
-        set_rewards(lesson.model, table)
-        unit, deals = lesson.model.unit, setup.deals_per_game
-        lesson.model.lead_worth = unit * lead_worth * leads_again(table)
-        games = min(CARDS_A_TABLE // (deals * setup.players * setup.cards_each), 40)
-        entry_point(selfplay.practise, setup.words)(lesson, 2, self.games, games)
-        self.games += games
-        edge = lesson.opener_edge / unit * table.players / (table.players - 1)
-        self.lead_squares += lesson.later_deals * np.outer(terms, terms)
-        self.lead_sums += edge * terms
-        return flat(self._table_gradient)
-
     def _follow(self, part: tuple[int, slice], rate: float, pace: LayerPace) -> None:
         arrays = self.stack, self.gradient, self.means, self.squares
         stack, gradient, means, squares = (Array.over(Wide, each[part]) for each in arrays)
-        count, kept = self.stack[part].size // Wide.lanes, 1 - rate * pace.speed * pace.decay
+        vectors, kept = self.stack[part].size // Wide.lanes, 1 - rate * pace.speed * pace.decay
         rate = unbiased(rate * pace.speed, self.step)
-        selfplay.follow_gradient(stack, gradient, means, squares, count, rate, kept)
+        selfplay.follow_gradient(stack, gradient, means, squares, vectors, rate, kept)
 
     def content(self) -> bytes:
         names = list(terms_of(USUAL))
@@ -176,18 +227,20 @@ class StackTrainer:
 _SAVED = ("step", "games", "stack", "means", "squares", "lead_squares", "lead_sums")
 
 
-def main(folder: Path, steps: int) -> None:
+def main(folder: Path, steps: int, start: Path | None) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    trainer, checkpoint = StackTrainer(steps), folder / "checkpoint.npz"
+    earlier = Stack(start.read_bytes()) if start else None
+    trainer, checkpoint = StackTrainer(steps, earlier), folder / "checkpoint.npz"
     if checkpoint.exists():
         trainer.restore(checkpoint)
+    started = time.monotonic()
     while trainer.step < steps:
         trainer.take_step()
         if trainer.step % CHECKPOINT_STEPS == 0 or trainer.step == steps:
             trainer.save(checkpoint)
         if trainer.step % 50 == 0:
             print(
-                f"step {trainer.step}: {trainer.games:,} games, {time.process_time():.0f} CPU s",
+                f"step {trainer.step}: {trainer.games:,} games, {time.monotonic() - started:.0f} s",
                 flush=True,
             )
     (folder / "stack_2.zip").write_bytes(trainer.content())
@@ -197,4 +250,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="for the checkpoint and the result")
     parser.add_argument("--steps", type=int, default=STEPS)
+    parser.add_argument("--start", type=Path, help="an earlier result, to train further")
     main(**vars(parser.parse_args()))

@@ -87,12 +87,17 @@ def test_the_sum_has_the_bits_that_it_had_when_it_shipped():
     digest = hashlib.sha256(STACK_FILE.read_bytes())
     for each in varied_tables():
         digest.update(flat(fitting(each.rules, each.players).memory).astype("<f4").tobytes())
-    assert digest.hexdigest()[:16] == "69b54068c1c6fb83"
+    assert digest.hexdigest()[:16] == "394d13cebaf93d4d"
 
 
 @pytest.mark.parametrize(
     "settings",
-    [{"hand_size": 5}, {"scoring": [0, 1, 2, 3]}, {"rotten_payments": True, "price_red_two": 1000}],
+    [
+        {"hand_size": 5},
+        {"scoring": [0, 1, 2, 3]},
+        {"scoring": [0, 1, 2, 3], "frozen": True},  # passing all the way is then dear
+        {"rotten_payments": True, "price_red_two": 1000},
+    ],
     ids=str,
 )
 @pytest.mark.parametrize("rival", ["greedy", "planner"])

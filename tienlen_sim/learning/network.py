@@ -45,7 +45,7 @@ class Model(Struct):
     lead_worth: float  # what opening the next deal is worth to a winner, in points
     pride: Array[float] = inline(MAX_PLAYERS)  # for each place, in units; see `rewards`
     rules_key: int  # of the table that it was trained for
-    has_first_look: bool  # only the shipped weights do
+    look_margin: float  # of the first look, which only the shipped weights have; else 0
 
 
 @primitive(lower_identity)

@@ -37,7 +37,6 @@ from tienlen_sim.learning.network import (
 )
 
 MOST_CANDIDATES = 120
-MARGIN = 3.3  # of the first look: a wider one is slower, and misses less
 _FEW_THREATS = 4
 
 
@@ -115,7 +114,7 @@ def _keep_promising(view: View, look: FirstLook, count: int, margin: float) -> i
 
 @inlined
 def best_candidate(view: View, model: Model, count: int, margin: float) -> Move:
-    if model.has_first_look and count > 1:
+    if model.look_margin and count > 1:
         count = _keep_promising(view, model.first_look[0], count, margin)
     best = score_candidates(view, model, count, new_scores().of) if count > 1 else 0
     return view._scene.plays[best]
@@ -123,7 +122,7 @@ def best_candidate(view: View, model: Model, count: int, margin: float) -> Move:
 
 @entry
 def best_move(view: View, model: Model) -> Move:
-    return best_candidate(view, model, list_candidates(view), MARGIN)
+    return best_candidate(view, model, list_candidates(view), model.look_margin)
 
 
 @entry

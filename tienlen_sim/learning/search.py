@@ -8,14 +8,14 @@ from tienlen_sim.kit.view import View
 from tienlen_sim.learning.eager_rivals import eager_rivals
 from tienlen_sim.learning.features import describe_table, new_features
 from tienlen_sim.learning.network import CRITIC, Model, output, second_layer, sum_rows
-from tienlen_sim.learning.policy import MARGIN, best_candidate, list_candidates, ranked_moves
+from tienlen_sim.learning.policy import best_candidate, list_candidates, ranked_moves
 from tienlen_sim.learning.reading import fit_guess, new_reading, read_table
 
 TO_THE_END = 1 << 20  # a horizon that no deal reaches
 _HORIZON = 3  # the critic judges a play-out at the seat's third choice from now
 _MOST_TRIED, _MOST_BEHIND = 4, 6.0  # in the policy's score
 # Of the first look. A rival's slips differ from guess to guess, where the seat's own would recur.
-_RIVALS_MARGIN = 1.5
+_OWN_MARGIN, _RIVALS_MARGIN = 3.3, 1.5
 TRADES = 36  # tried for each guess: about enough to mix three hands
 # The policy's opinion counts too: each unit of its score starts a move this far ahead, in
 # standard deviations of points. So more guesses trust it less.
@@ -59,7 +59,7 @@ def play_on(imagined: View, model: Model, seat: int, horizon: int, eager: int = 
         horizon -= count > 1 and imagined.seat == seat
         if not horizon:
             break
-        margin = MARGIN if imagined.seat == seat else _RIVALS_MARGIN
+        margin = _OWN_MARGIN if imagined.seat == seat else _RIVALS_MARGIN
         imagined = imagined.after(best_candidate(imagined, model, count, margin))
     return imagined
 

@@ -11,7 +11,7 @@ import math
 from tienlen_sim.engine import chance, codes
 from tienlen_sim.engine.dealing import start_deal, start_game
 from tienlen_sim.engine.move import PASS, Move
-from tienlen_sim.engine.native.functions import compiled, entry, inlined, long_entry
+from tienlen_sim.engine.native.functions import compiled, inlined, long_entry
 from tienlen_sim.engine.native.machine import bit_count, on_stack
 from tienlen_sim.engine.native.structs import Array, Struct, inline
 from tienlen_sim.engine.native.vectors import Narrow, Wide, square_root, zeros_like
@@ -167,7 +167,7 @@ def decide(lesson: Lesson, view: View) -> Move:
     lesson.option_count += count
     _score_options(lesson, view, decision)
     _judge_table(lesson, view, decision)
-    if lesson.model.has_first_look:
+    if lesson.model.look_margin:
         look, wanted = lesson.model.first_look[0], new_scores().of
         for index in range(count):
             wanted[index] = lesson.options[decision.first_option + index].chance
@@ -320,7 +320,7 @@ def teach_reader(lesson: Lesson, view: View) -> None:
     teach_choice(lesson, READER, decision, 1.0, 0.0)
 
 
-@entry
+@long_entry
 def follow_gradient(
     weights: Array[Wide],
     gradient: Array[Wide],

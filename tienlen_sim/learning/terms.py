@@ -21,7 +21,12 @@ Terms = dict[str, float]
 _QUAD, _THREE_PAIRS, _FOUR_PAIRS = Shape(4, 1), Shape(2, 3), Shape(2, 4)
 # Terms of play and pay that mean something else at another size of table.
 _BY_SEATS = ("first_out", "no_lock_out", "follow_suit", "rising", "card", "rotten", "short_hand")
-_WHEN_RISING = ("first_out", "follow_suit", "no_lock_out", "rotten", "short_hand")
+_TOGETHER = (
+    *(("follow_suit", name) for name in ("first_out", "rotten", "frozen", "short_hand")),
+    ("first_out", "short_hand"),
+    ("many_seats", "frozen"),
+)
+_WHEN_RISING = ("first_out", "follow_suit", "no_lock_out", "rotten", "short_hand", "frozen")
 
 
 def terms_of(table: TrainedFor) -> Terms:
@@ -49,8 +54,8 @@ def _measured(table: TrainedFor) -> Terms:
     for name, share in seats.items():
         terms[name] = 2 * share
         terms |= {f"{name}_{other}": share * terms[other] / 2 for other in _BY_SEATS}
-    for name in ("first_out", "rotten"):
-        terms[f"follow_suit_{name}"] = terms["follow_suit"] * terms[name] / 2
+    for name, other in _TOGETHER:
+        terms[f"{name}_{other}"] = terms[name] * terms[other] / 2
     del terms["two_seats_first_out"], terms["two_seats_no_lock_out"]  # which are always 0
     return terms
 
@@ -161,6 +166,7 @@ def _capped(rules: Rules, bill: float) -> float:
 
 def _of_payments(seated: Seated, unit: float) -> Terms:
     rules, hand, first_out = seated.rules, seated.hand_size, _ends_at_first_out(seated)
+    plays_on = seated.players > 2 and not first_out
     black, red, quad = rules.price_black_two, rules.price_red_two, rules.price_quad
     bomb = (rules.price_three_pairs * 2 + quad) / 3 if rules.pair_runs else quad
     losers = [_Loser(-(-hand * tenths // 10)) for tenths in (1, 3, 5, 8)]
@@ -184,7 +190,7 @@ def _of_payments(seated: Seated, unit: float) -> Terms:
     blocked = _capped(rules, payers * usual_bill + (rules.scoring == "pot") * payers)
     return {
         "card": 2 * _worth(5 * cost(cards=1), unit),
-        "card_playing_on": _worth(5 * cost(cards=1), unit) * (not first_out and seated.players > 2),
+        "card_playing_on": _worth(5 * cost(cards=1), unit) * plays_on,
         "winnings": 2 * _worth(payers * usual_bill, unit),
         "rotten": 2 * _worth(2 * held_two, unit),
         "rotten_first_out": 1.5 * _worth(2 * held_two, unit) * first_out,
@@ -194,6 +200,7 @@ def _of_payments(seated: Seated, unit: float) -> Terms:
         "chopped_red": 1.5 * _worth(2 * red, unit) * is_chopped,
         "chopped_bomb": 0.5 * _worth(bomb + rules.price_four_pairs / 10, unit) * is_chopped,
         "frozen": rules.frozen * (0.2 + _worth(frozen, 2 * unit)),
+        "frozen_playing_on": rules.frozen * plays_on * (0.5 + 1.5 * _worth(frozen, 2 * unit)),
         "must_block": must_block * _worth(2 * (blocked - min(usual_bill, blocked)), unit),
         "three_spades_win": _worth(payers * cost(factor=rules.three_spades_win_factor), 2 * unit),
         "three_spades_loss": _worth(cost(factor=rules.three_spades_loss_factor), unit),
