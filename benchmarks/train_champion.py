@@ -50,6 +50,7 @@ class LayerPace(NamedTuple):
 # The base of the networks starts well trained, and that of the first look from nothing.
 BASE, LAYER = LayerPace(0.25, 0.005), LayerPace(1, 0.2)
 LOOK_BASE, LOOK_LAYER = LayerPace(14, 0.01), LayerPace(2, 0.8)
+LONE_LAYER = LayerPace(6, 0.05)  # it must move as far as all of them do together
 LOOK_SIZE = LOOK_ROWS * Wide.lanes
 
 
@@ -103,11 +104,18 @@ def layers_of(stack: Stack) -> Floats:
     return np.array([stack.layer(n) if n in stack.lead_worths else blank for n in terms_of(USUAL)])
 
 
-def drawn_tables(seed: int) -> list[list[int]]:
-    """For each thread. A table always goes to the same one, as its scene cannot be shared."""
+@cache
+def tables_with(term: str, thread: int) -> list[int]:
+    """A table always goes to the same thread, as its scene cannot be shared."""
+    numbers = range(thread, TABLES, THREADS)
+    return [number for number in numbers if terms_of(table_numbered(number))[term]]
+
+
+def drawn_tables(seed: int, only: str | None) -> list[list[int]]:
     random, each = Random(seed), TABLES_A_STEP // THREADS
-    drawn = [random.sample(range(THREADS + n, TABLES, THREADS), each) for n in range(THREADS)]
-    drawn[0][:USUAL_TABLES_A_STEP] = [0] * USUAL_TABLES_A_STEP
+    drawn = [random.sample(tables_with(only or "base", n), each) for n in range(THREADS)]
+    if not only:
+        drawn[0][:USUAL_TABLES_A_STEP] = [0] * USUAL_TABLES_A_STEP
     return drawn
 
 
@@ -152,7 +160,8 @@ def between(ends: tuple[float, float], done: float) -> float:
 
 
 class StackTrainer:
-    def __init__(self, steps: int, earlier: Stack | None) -> None:
+    def __init__(self, steps: int, earlier: Stack | None, only: str | None) -> None:
+        self._earlier, self._only = earlier, only
         start = layers_of(earlier) if earlier else first_stack()
         self.steps, self.step, self.games = steps, 0, earlier.games if earlier else 0
         self.stack, self.gradient, self.means, self.squares = (
@@ -171,7 +180,9 @@ class StackTrainer:
 
     def take_step(self) -> None:
         self.step += 1
-        shares = [[prepared(number) for number in each] for each in drawn_tables(self.games)]
+        shares = [
+            [prepared(number) for number in each] for each in drawn_tables(self.games, self._only)
+        ]
         terms = np.array([each.terms for share in shares for each in share])
         practised = self._pool.map(self._practise, range(THREADS), shares)
         games, deals, edges = np.array([each for share in practised for each in share]).T
@@ -195,8 +206,12 @@ class StackTrainer:
         rate = between(RATE, self.step / self.steps) * min(self.step / 30, 1)
         ours = slice(*(len(self.stack) * n // THREADS for n in (thread, thread + 1)))
         np.matmul(terms.T[ours], self._weights, out=self.gradient[ours])
-        for layer in range(ours.start, ours.stop):
+        for layer, name in list(enumerate(terms_of(USUAL)))[ours]:
+            if self._only not in (None, name):
+                continue
             networks, look = (BASE, LOOK_BASE) if layer == 0 else (LAYER, LOOK_LAYER)
+            if self._only:
+                networks = look = LONE_LAYER
             self._follow((layer, slice(LOOK_SIZE, None)), rate, networks)
             self._follow((layer, slice(None, LOOK_SIZE)), rate, look)
 
@@ -210,6 +225,8 @@ class StackTrainer:
     def content(self) -> bytes:
         names = list(terms_of(USUAL))
         lead_worths = dict(zip(names, self.lead_worths().tolist(), strict=True))
+        if self._only and self._earlier:  # so that no other table's weights change
+            lead_worths = dict.fromkeys(names, 0.0) | self._earlier.lead_worths
         return stack_file(dict(zip(names, self.stack, strict=True)), lead_worths, self.games)
 
     def save(self, path: Path) -> None:
@@ -227,10 +244,10 @@ class StackTrainer:
 _SAVED = ("step", "games", "stack", "means", "squares", "lead_squares", "lead_sums")
 
 
-def main(folder: Path, steps: int, start: Path | None) -> None:
+def main(folder: Path, steps: int, start: Path | None, only: str | None) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     earlier = Stack(start.read_bytes()) if start else None
-    trainer, checkpoint = StackTrainer(steps, earlier), folder / "checkpoint.npz"
+    trainer, checkpoint = StackTrainer(steps, earlier, only), folder / "checkpoint.npz"
     if checkpoint.exists():
         trainer.restore(checkpoint)
     started = time.monotonic()
@@ -251,4 +268,5 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path, help="for the checkpoint and the result")
     parser.add_argument("--steps", type=int, default=STEPS)
     parser.add_argument("--start", type=Path, help="an earlier result, to train further")
+    parser.add_argument("--only", metavar="TERM", help="train one layer, where its term is not 0")
     main(**vars(parser.parse_args()))

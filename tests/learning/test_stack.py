@@ -87,7 +87,7 @@ def test_the_sum_has_the_bits_that_it_had_when_it_shipped():
     digest = hashlib.sha256(STACK_FILE.read_bytes())
     for each in varied_tables():
         digest.update(flat(fitting(each.rules, each.players).memory).astype("<f4").tobytes())
-    assert digest.hexdigest()[:16] == "394d13cebaf93d4d"
+    assert digest.hexdigest()[:16] == "106fb2ce978a7929"
 
 
 @pytest.mark.parametrize(
