@@ -142,6 +142,7 @@ def test_pride_parts_only_the_places_that_pay_alike():
         (4, {"decks": 5}, "4 decks"),
         (4, {"hand_size": 2}, "3 cards"),
         (4, {"scoring": [1, 3, 0, 0]}, "fall, or rise"),
+        (4, {"scoring": [0, 1, 2, 3], "frozen": True}, "can be frozen"),
         (4, {"chops": {"2": ["pair"]}}, "chops"),
         (4, {"shots": True, "blunder_chance": 0.1}, "drinkers"),
     ],

@@ -23,6 +23,9 @@ def beyond_range(rules: Rules, players: int) -> str | None:
         return f"it knows hands of {FEWEST_CARDS} cards or more"
     if min(steps) < 0 < max(steps):
         return "it knows only points that fall, or rise, from first place to last"
+    if rules.frozen and max(steps) > 0:
+        # It was trained here, but expects everyone to hang back, and `greedy` can beat that.
+        return "it plays badly where points rise toward last place and a seat can be frozen"
     if not _has_usual_chops(table):
         return "it knows only chops in which a bomb takes 2s or another bomb"
     if rules.blunder_chance and SETTINGS["blunder_chance"].in_force(table):
