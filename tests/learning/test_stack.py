@@ -46,6 +46,7 @@ def test_the_stack_fits_in_12_mb():
 
 @pytest.mark.parametrize("key", [key for key, each in SETTINGS.items() if each.learned])
 def test_every_setting_that_bears_on_play_moves_a_term_or_leaves_the_range(key, monkeypatch):
+    terms_of(table())  # so that the usual terms, which are cached, have the true unit
     monkeypatch.setattr("tienlen_sim.learning.terms.unit_of", lambda table: 10.0)
     setting = SETTINGS[key]
     values = [5] if setting.role in (Role.STAKE, Role.FACTOR) else OTHER_VALUES.get(key)
