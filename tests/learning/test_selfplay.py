@@ -101,7 +101,7 @@ def test_the_first_look_learns_to_agree_with_the_policy():
     def misses():
         """With no margin, the look alone chooses."""
         state, count = lesson.scene.state, 0
-        for deal in range(3):
+        for deal in range(20):
             start_game(state, 1, deal, 0)
             start_deal(state)
             while state.turn >= 0:
