@@ -18,7 +18,7 @@ SHORTEST_SHARD, LONGEST_SHARD = 0.1, 1.0
 FIRST_SHARD_HALVINGS = 4
 # A table that is ready to play holds up to 4 MB. Those beyond so many are set up for every shard,
 # which may then be longer where the pace is known: so many blocks, within these seconds and rows.
-KEPT_TABLES = 16
+KEPT_TABLES = 12
 CROWDED_BLOCKS, CROWDED_SECONDS, CROWDED_ROWS = 64, 8.0, 1_000_000
 FEWEST_CROWDED_SHARDS = 4
 
