@@ -79,6 +79,7 @@ def _tournament_memory(small: int, large: int) -> Iterator[Row]:
 def _many_rule_sets(games: int) -> Row:
     """`champion` has weights of its own for each."""
     prices = "--rules", "southern", "--vary", "price_red_two=1..100"
+    played("effects", *prices, "--games", 100, "--workers", 1)  # fills the compile cache
     run = played("effects", *prices, "--games", games, "--workers", 1)
     label = "Peak memory, `effects` on 100 rule sets"
     return Row.at_most(label, run.cost.peak_bytes / MIB, 500, "{:,.0f} MiB")
