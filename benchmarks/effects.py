@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+import polars as pl
+
 import tienlen_sim as tl
 from benchmarks.calibration import SEED
 from benchmarks.table import Row, scaled
@@ -45,9 +47,8 @@ def _same_rules(runs: int) -> Iterator[Row]:
         result = tl.effects(
             vary=vary, adapt=True, games=GAMES, seed=SEED + run, keep="totals", **TRAINING
         )
-        found = [
-            each for each in result.tables()["effects"].to_dicts() if each["low"] < each["high"]
-        ]
+        # This also drops the measures that have too few games for an interval.
+        found = result.tables()["effects"].filter(pl.col("low") < pl.col("high")).to_dicts()
         missed += sum(not each["low"] <= 0 <= each["high"] for each in found)
         intervals += len(found)
         alarms += len({each["variant"] for each in found if each["real"]})
