@@ -13,6 +13,7 @@ from benchmarks.commands import new_folder
 from benchmarks.random_tables import random_table
 from benchmarks.table import Row, scaled
 from benchmarks.train_champion import TABLES, table_numbered
+from tienlen_sim.learning.learned_range import beyond_range
 from tienlen_sim.learning.nearest import TrainedFor
 from tienlen_sim.learning.rewards import unit_of
 from tienlen_sim.learning.shipped import fitting
@@ -79,7 +80,8 @@ def against_simple_players(scale: float) -> Row:
 
 def after_more_training(scale: float) -> Iterator[Row]:
     gains, file = [], new_folder() / "trained.npz"
-    for seed, table in enumerate(islice(new_tables(), NEW_TABLES)):
+    tables = list(islice(new_tables(), NEW_TABLES))
+    for seed, table in enumerate(tables):
         start, games = fitting(table.rules, table.players).content(), scaled(MORE_GAMES, scale)
         file.write_bytes(
             train_weights(table.rules, table.players, start=start, games=games, seed=seed)
@@ -88,6 +90,13 @@ def after_more_training(scale: float) -> Iterator[Row]:
     label = f"Gain of {games:,} more games, at {len(gains)} new tables of 2 to 6 seats"
     yield Row.at_most(f"{label}: mean", fmean(gains), 0.015, "{:+.3f}")
     yield Row.at_most("The same: largest", max(gains), 0.04, "{:+.3f}")
+    known = [
+        gain
+        for gain, table in zip(gains, tables, strict=True)
+        if not beyond_range(table.rules, table.players)
+    ]
+    label = f"The same, at the {len(known)} within its range: mean and largest"
+    yield Row(label, f"{fmean(known):+.3f}, {max(known):+.3f}")
 
 
 def new_tables() -> Iterator[TrainedFor]:

@@ -62,9 +62,8 @@ def study(lab: Lab) -> Page:
             ),
             "## Side by side",
             _side_by_side(found),
-            "Wildness is a bad night's loss over the usual swing of a score. Where it rises, "
-            "ordinary nights shrink more than bad ones do. The better player's wins are measured "
-            "against greedy, which takes no notice of any rule.",
+            "Wildness is a bad night's loss over the usual swing of a score. The better player's "
+            "wins are measured against greedy, which takes no notice of any rule.",
             " ".join(found.notes()),
         ],
         [found.command, alone.command],

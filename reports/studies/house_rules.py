@@ -29,8 +29,8 @@ def study(lab: Lab) -> Page:
             "Every setting is changed alone, on the same shuffles, from a preset in which it is in "
             f"force. The table is {first.tables_played[MAIN]}, who have learned all but "
             "[a few rare rules](../docs/training.md#one-set-of-weights-for-all-rules). The "
-            "intervals allow for [their own error](own-error.md), yet that study finds the wrong "
-            "sign for a few slight effects. Skill is measured with "
+            "intervals allow for [their own error](own-error.md), yet a few clear effects have the "
+            "wrong sign: that study lists those that it found. Skill is measured with "
             f"{first.tables_played[MIXED]}. `greedy` takes no notice of any rule, so a rule that "
             "is a trap for a careless player makes skill count for more.",
             f"Each row has up to {_MOST_EFFECTS_A_RULE} of the effects that `tienlen effects "

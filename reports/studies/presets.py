@@ -27,8 +27,10 @@ def study(lab: Lab) -> Page:
             f"Every preset is played on the same shuffles at a table of "
             f"{result.tables_played[MAIN]}, and skill is measured with `champion` and `greedy` in "
             "alternate seats. `champion` knows each preset's rules, but does not cheat. The "
-            "table's ± is the luck of the cards; who gets a title also allows for "
+            "table's ± is the widest in its row, and covers the luck of the cards. Who gets a "
+            "title also allows for "
             "[`champion`'s own error](own-error.md).",
+            "The most skilful gives the better player the most games. "
             "The fairest gives the opener the least advantage. The wildest has the worst bad "
             "nights, measured in its own usual swings so that the stakes do not matter. Presets "
             "that these games cannot tell apart share a title.",

@@ -143,7 +143,7 @@ def _page(
         [
             "## For a player built on them",
             "The PlayPendium and Fayetteville rules both come with advice, and `planner` has a "
-            "switch for each piece. Just turning one off would flatter that tip, because the "
+            "switch for each piece. Just turning one off could flatter that tip, because the "
             "weights were tuned to rely on it. So `planner` is retuned without each tip, and with "
             f"them all, on {results[0].games:,} games each. The two then take turns in one seat, "
             "on fresh shuffles, against three of the shipped `planner`.",

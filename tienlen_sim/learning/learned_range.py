@@ -1,6 +1,6 @@
 """The tables that `champion` has learned. This imports no compiler.
 
-`master` searches otherwise beyond this range, so a line may be added only for a new setting.
+`master@2` searches otherwise beyond this range. To keep its games, add only new settings here.
 """
 
 from itertools import pairwise
