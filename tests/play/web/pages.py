@@ -19,6 +19,7 @@ _FIRST_OF = """async ([selectors, milliseconds]) => {
   } while (performance.now() < deadline);
 }"""
 _NEXT = "body:not(.offline) .tally:not([hidden]) #next:enabled"
+_READY = ".tally:not([hidden]) #next:disabled"  # the hidden button stays disabled in the next deal
 _PASS = "body:not(.offline) #pass:enabled"
 _DECLINE = "body:not(.offline) .chop-window #pass:enabled"
 _CARD = (
@@ -44,7 +45,7 @@ def act(page):
         assert first_of(page, ".line b")
         tap(page, first_of(page, "#play:enabled", _PASS))
     moved_on = f'.table:not([data-mark="{found["mark"]}"])'
-    assert first_of(page, moved_on, "#next:disabled", ".results")
+    assert first_of(page, moved_on, _READY, ".results")
     return True
 
 
